@@ -1,0 +1,3 @@
+module github.com/gocl/gocl
+
+go 1.24
