@@ -1,7 +1,10 @@
-# Shared by the scripts in this folder; source it from bash.
+# shellcheck shell=bash disable=SC2034
+# Shared by the scripts in this folder.
 set -euo pipefail
 
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache_home=${XDG_CACHE_HOME:-$HOME/.cache}
+tools=$cache_home/gocl-tools
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() {
@@ -16,20 +19,27 @@ as_root() {
   elif have sudo; then
     sudo "$@"
   else
-    die "this needs root, and there is no sudo: $*"
+    die "there is no sudo; run this as root: $*"
   fi
+}
+
+apt_update() {
+  [ -z "${apt_updated:-}" ] || return 0
+  apt_updated=yes
+  # One dead source must not stop an install from the others.
+  as_root apt-get -qq update || say "Some package lists could not be updated"
 }
 
 # apt_install PACKAGE... installs those that are missing.
 apt_install() {
-  have apt-get || die "no apt-get here; install your system's equivalent of: $*"
+  have apt-get || die "there is no apt-get; install your system's equivalent of: $*"
   local package missing=()
   for package; do
-    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   say "Installing with apt-get: ${missing[*]}"
-  as_root apt-get -qq update
+  apt_update
   as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o DPkg::Lock::Timeout=300 \
     --no-install-recommends install "${missing[@]}" >/dev/null
 }

@@ -1,0 +1,80 @@
+# Builds of the C++ sources outside the go tool. The Makefile runs this from the root, in parallel.
+
+VARIANT ?= release
+OUT = build/$(VARIANT)
+ABI = 0
+VERSION = 0.1.0
+
+WARNINGS = -Wall -Wextra
+flags_release = -O2
+flags_asan = -O0 -g1 -Werror -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize-recover=all
+flags_tsan = -O0 -g1 -fsanitize=thread
+flags_fuzz = -O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+FLAGS = $(flags_$(VARIANT)) $(WARNINGS) -pthread
+LANGUAGE = -std=c++20 -Icshim
+ifeq ($(VARIANT),fuzz)
+CXX = clang++
+endif
+
+objects = $(patsubst cshim/%.cc,$(OUT)/%.o,$(wildcard $1))
+ENGINE = $(call objects,cshim/unit_*.cc)
+
+$(OUT)/%.o: cshim/%.cc
+	@mkdir -p $(@D) && echo "CXX $@"
+	@$(CXX) $(LANGUAGE) $(FLAGS) $(CXXFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c $< -o $@
+
+-include $(wildcard $(OUT)/*.d $(OUT)/test/*.d $(OUT)/test/*/*.d)
+.SECONDARY:
+.PHONY: install check fuzz tidy
+
+# ---- The library ----
+
+# It is never unloaded: its threads and the driver's outlive dlclose.
+$(OUT)/libgocl.so.$(ABI): $(ENGINE) .ci/exports.map
+	@$(CXX) $(FLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),--version-script,.ci/exports.map,-z,nodelete $(ENGINE) -ldl -o $@
+
+install: $(OUT)/libgocl.so.$(ABI)
+	install -d '$(DESTDIR)$(PREFIX)/include' '$(DESTDIR)$(PREFIX)/lib/pkgconfig'
+	install -m 644 cshim/gocl.h '$(DESTDIR)$(PREFIX)/include/'
+	install -m 755 $< '$(DESTDIR)$(PREFIX)/lib/'
+	ln -sf $(<F) '$(DESTDIR)$(PREFIX)/lib/libgocl.so'
+	@printf '%s\n' 'prefix=$${pcfiledir}/../..' '' 'Name: gocl' 'Description: Run OpenCL kernels like functions' \
+		'Version: $(VERSION)' 'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lgocl' \
+		>'$(DESTDIR)$(PREFIX)/lib/pkgconfig/gocl.pc'
+
+# ---- Tests ----
+
+$(OUT)/test/%.o: flags_release = -O0
+
+$(OUT)/libfaulty.so: $(call objects,cshim/test/faulty/*.cc)
+	@$(CXX) $(FLAGS) -shared $^ -ldl -o $@
+
+$(OUT)/engine_test: $(call objects,cshim/test/*_test.cc) $(ENGINE)
+	@$(CXX) $(FLAGS) $^ -lgtest_main -lgtest -ldl -o $@
+
+$(OUT)/c99_test: cshim/test/c99_test.c $(OUT)/libgocl.so.$(ABI)
+	@$(CC) -std=c99 -pedantic -Werror -Icshim $(FLAGS) $^ -Wl,-rpath,'$$ORIGIN' -o $@
+
+check: export GOCL_CACHE = off
+check: export LSAN_OPTIONS = suppressions=cshim/test/lsan.supp:print_suppressions=0
+check: export TSAN_OPTIONS = suppressions=cshim/test/tsan.supp:halt_on_error=1
+check: $(OUT)/engine_test $(OUT)/c99_test
+	$(OUT)/engine_test --gtest_brief=1
+	$(OUT)/c99_test
+	@! nm -D --defined-only $(OUT)/libgocl.so.$(ABI) | grep -v ' gocl_' || { echo 'libgocl exports more than gocl_*'; exit 1; }
+
+FUZZERS = $(patsubst cshim/test/fuzz/%.cc,%,$(wildcard cshim/test/fuzz/*.cc))
+
+$(OUT)/%_fuzzer: $(OUT)/test/fuzz/%.o $(ENGINE)
+	@$(CXX) $(FLAGS) -fsanitize=fuzzer $^ -ldl -o $@
+
+fuzz: $(FUZZERS:%=fuzz-%)
+fuzz-%: $(OUT)/%_fuzzer
+	@mkdir -p $(OUT)/corpus/$*
+	@$< -max_total_time=$(FUZZTIME) -timeout=10 -dict=cshim/test/fuzz/words.dict -artifact_prefix=$(OUT)/$*- \
+		$(OUT)/corpus/$* 2>$(OUT)/$*.log || { tail -n 60 $(OUT)/$*.log; exit 1; }
+	@echo "$*: $$(tail -n 1 $(OUT)/$*.log)"
+
+tidy: $(patsubst %,tidy-%,$(notdir $(wildcard cshim/unit_*.cc)))
+tidy-%:
+	clang-tidy --quiet cshim/$* -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics

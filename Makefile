@@ -1,0 +1,89 @@
+# `make help` lists the targets. Using gocl from Go needs none of them.
+
+PREFIX ?= /usr/local
+DRIVERS ?= pocl pocl-basic pocl7 intel rusticl played-gpu
+FUZZTIME ?= 30
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+# Where `make deps` puts Go, if the system has none that is new enough.
+export PATH := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/gocl-tools/go/bin:$(PATH)
+
+GO_TEST = go test -count=1
+NATIVE = $(MAKE) --no-print-directory -j$(JOBS) -f .ci/native.mk
+LIBRARY = ./cshim ./gocl ./gocl/algo
+C_FILES = $(shell find cshim gocl examples -name '*.cc' -o -name '*.c' -o -name '*.h' -o -name '*.cl' | grep -v /testdata/)
+
+.NOTPARALLEL:
+.PHONY: help deps run test lint bench install race sanitize fuzz soak test-drivers test-cluster \
+	conformance cross clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
+
+deps: ## Install what building and testing need (Debian, Ubuntu)
+	@.ci/deps
+
+run: ## Square four numbers on the best device
+	go run ./examples/squares
+
+test: ## Run the C, C++ and Go tests
+	@$(NATIVE) check
+	$(GO_TEST) ./...
+
+lint: ## Check format and lint every language
+	@.ci/deps clang-format clang-tidy shellcheck libclblast-dev
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck --external-sources --source-path=SCRIPTDIR $(filter-out %.mk %.map,$(wildcard .ci/*))
+	go mod tidy -diff
+	.ci/golangci-lint run
+	@$(NATIVE) tidy
+
+bench: ## Time gocl beside plain OpenCL, PyOpenCL and Boost.Compute
+	@.ci/deps libboost-dev
+	go run ./gocl/internal/bench
+	go run ./gocl/internal/algobench
+
+install: ## Install libgocl.so, gocl.h and gocl.pc under PREFIX
+	@$(NATIVE) install PREFIX='$(PREFIX)'
+
+race: ## Run the library's Go tests with the race detector and full cgo pointer checks
+	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race $(LIBRARY)
+
+sanitize: ## Run the C and C++ tests under ASan with UBSan, then TSan
+	@$(NATIVE) check VARIANT=asan
+	@$(NATIVE) check VARIANT=tsan
+
+fuzz: ## Fuzz each parser for FUZZTIME seconds
+	@.ci/deps clang libclang-rt-dev
+	@$(NATIVE) fuzz VARIANT=fuzz FUZZTIME=$(FUZZTIME)
+	@.ci/fuzz-go $(FUZZTIME)
+
+soak: ## Check that memory, handles, threads and files stay flat over a million calls
+	$(GO_TEST) -timeout=0 -v ./gocl/internal/faulttest -run Soak -long
+
+test-drivers: ## Install the DRIVERS and run the library's tests on each
+	@failed=; for driver in $(DRIVERS); do \
+		echo "==> $$driver"; \
+		.ci/with-driver $$driver $(GO_TEST) -timeout=30m $(LIBRARY) ./gocl/internal/hosttest || failed="$$failed $$driver"; \
+	done; [ -z "$$failed" ] || { echo "Failed on:$$failed"; exit 1; }
+
+test-cluster: ## Run jobs on two PoCL-Remote servers on loopback
+	@.ci/with-driver pocl7
+	$(GO_TEST) -v -tags cluster ./gocl/internal/clustertest
+
+conformance: ## Run piglit's OpenCL programs through the Go API
+	$(GO_TEST) -timeout=0 -v -tags conformance ./gocl/internal/conformance
+
+# $(call cross_build,GOOS,GOARCH,compiler prefix,compiler suffix)
+cross_build = CGO_ENABLED=1 GOOS=$1 GOARCH=$2 CC=$3-gcc$4 CXX=$3-g++$4 \
+	CGO_CPPFLAGS="'-I$(CURDIR)/build/cross/include'" CGO_CXXFLAGS='-O2 -Wall -Wextra -Werror' \
+	go build -o build/cross/$1-$2/ $(LIBRARY) ./gocl/cmd/gocl
+
+cross: ## Compile and link for linux/arm64 and windows/amd64
+	@.ci/deps g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix
+	@mkdir -p build/cross/include && ln -sfn /usr/include/CL build/cross/include/CL
+	$(call cross_build,linux,arm64,aarch64-linux-gnu)
+	$(call cross_build,windows,amd64,x86_64-w64-mingw32,-posix)
+
+clean: ## Remove build/
+	rm -rf build
