@@ -1,0 +1,60 @@
+// An OpenCL driver for tests: an ICD that passes calls to PoCL, and can fail them, count handles and play
+// a discrete GPU. Run a program on it with `.ci/with-driver faulty` or `.ci/with-driver played-gpu`.
+//
+//   FAULTY_DRIVER   the real driver's library
+//   FAULTY_PLAY     "gpu" to play a device with memory of its own
+//   FAULTY_CONTROL  a file that holds a Control, shared with the test by mapping it
+//
+// Objects are the real driver's own. The first word of each points to a dispatch table, and this driver
+// points it to its own table, so no object needs a wrapper.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_icd.h>
+
+#include <atomic>
+#include <cstdint>
+
+namespace faulty {
+
+enum Kind { kSubDevice, kContext, kQueue, kMemory, kSampler, kProgram, kKernel, kEvent, kSvm, kKindCount };
+
+// gocl/internal/faulttest has the same layout. Releases are never numbered or failed: nobody could recover.
+struct Control {
+  std::atomic<int64_t> calls;    // the number of the last call
+  std::atomic<int64_t> fail_at;  // the call that fails
+  std::atomic<int64_t> lose_at;  // from this call on, if it is not 0, the device is lost
+  std::atomic<int64_t> status;   // what failing calls return
+  std::atomic<int64_t> hold;     // while set, builds of a source that says FAULTY_HOLD do not return
+  std::atomic<int64_t> held;     // builds waiting for that
+  std::atomic<int64_t> misuses;  // references taken or given back on handles that are not alive
+  std::atomic<int64_t> live[kKindCount];
+  char failed[64];  // the name of the call that failed
+};
+
+Control& control();
+
+// The real driver's table, and the one that the loader calls.
+inline cl_icd_dispatch real, table;
+
+inline void redirect(void* object) {
+  auto** dispatch = static_cast<cl_icd_dispatch**>(object);
+  if (*dispatch != &table) *dispatch = &table;  // most inherit it, and another thread may be reading it
+}
+
+// Redirects a new object and counts it.
+void adopt(void* object, Kind kind);
+void retain(void* object);
+void release(void* object);
+// False only the first time for each event.
+bool is_polled_again(cl_event event);
+// Whether the pointer lies in a live SVM allocation.
+bool is_svm(const void* pointer);
+
+// Each replaces entries of `table` with functions that end in what was there before.
+void track_svm();
+void play_gpu();
+void hold_builds();
+void inject_faults();
+
+}  // namespace faulty

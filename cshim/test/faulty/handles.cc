@@ -1,0 +1,95 @@
+// The references that the program holds.
+#include <map>
+#include <mutex>
+#include <unordered_map>
+#include <utility>
+
+#include "faulty.h"
+
+namespace faulty {
+namespace {
+
+struct Handle {
+  Kind kind;
+  int64_t references;
+  bool polled = false;
+};
+
+struct Ledger {
+  std::mutex mutex;
+  std::unordered_map<void*, Handle> handles;
+  std::map<uintptr_t, size_t> svm_sizes;
+};
+
+// Never destroyed: calls may come while the process exits.
+Ledger& ledger() {
+  static auto* only = new Ledger;
+  return *only;
+}
+
+void count(void* object, int change) {
+  std::lock_guard lock(ledger().mutex);
+  auto found = ledger().handles.find(object);
+  if (found == ledger().handles.end()) {
+    ++control().misuses;
+  } else if ((found->second.references += change) == 0) {
+    --control().live[found->second.kind];
+    ledger().handles.erase(found);
+  }
+}
+
+void* svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+  void* pointer = real.clSVMAlloc(context, flags, size, alignment);
+  if (pointer == nullptr) return nullptr;
+  std::lock_guard lock(ledger().mutex);
+  ledger().svm_sizes[reinterpret_cast<uintptr_t>(pointer)] = size;
+  ++control().live[kSvm];
+  return pointer;
+}
+
+void svm_free(cl_context context, void* pointer) {
+  if (pointer != nullptr) {
+    std::lock_guard lock(ledger().mutex);
+    if (ledger().svm_sizes.erase(reinterpret_cast<uintptr_t>(pointer)) == 0) {
+      ++control().misuses;
+      return;
+    }
+    --control().live[kSvm];
+  }
+  real.clSVMFree(context, pointer);
+}
+
+}  // namespace
+
+void adopt(void* object, Kind kind) {
+  if (object == nullptr) return;
+  redirect(object);
+  std::lock_guard lock(ledger().mutex);
+  if (ledger().handles.try_emplace(object, Handle{kind, 1}).second) ++control().live[kind];
+}
+
+void retain(void* object) { count(object, 1); }
+void release(void* object) { count(object, -1); }
+
+bool is_polled_again(cl_event event) {
+  std::lock_guard lock(ledger().mutex);
+  auto found = ledger().handles.find(event);
+  if (found == ledger().handles.end()) return false;
+  return std::exchange(found->second.polled, true);
+}
+
+bool is_svm(const void* pointer) {
+  auto address = reinterpret_cast<uintptr_t>(pointer);
+  std::lock_guard lock(ledger().mutex);
+  auto after = ledger().svm_sizes.upper_bound(address);
+  if (after == ledger().svm_sizes.begin()) return false;
+  auto [start, size] = *--after;
+  return address - start < size;
+}
+
+void track_svm() {
+  table.clSVMAlloc = svm_alloc;
+  table.clSVMFree = svm_free;
+}
+
+}  // namespace faulty
