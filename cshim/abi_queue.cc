@@ -1,0 +1,109 @@
+//go:build ignore
+
+#include "abi.h"
+#include "launch_event.h"
+#include "launch_tokens.h"
+
+using namespace gocl;
+
+struct gocl_queue {
+  std::shared_ptr<Queue> queue;
+};
+
+struct gocl_event {
+  Event::Ptr event;
+};
+
+gocl_error* gocl_queue_create(gocl_device* device, uint32_t flags, gocl_queue** queue) {
+  return guarded([&] {
+    gocl_queue*& out = GOCL_REQUIRED(queue);
+    const auto& runtime = GOCL_REQUIRED(device).runtime;
+    on_device(*runtime, [&] { out = new gocl_queue{std::make_shared<Queue>(runtime, flags)}; });
+  });
+}
+
+gocl_error* gocl_queue_submit(gocl_queue* queue, const gocl_command* command, gocl_event* const* after,
+                              uint32_t after_count, gocl_event** event) {
+  return guarded([&] {
+    std::vector<Event::Ptr> earlier;
+    for (uint32_t i = 0; i < after_count; ++i)
+      earlier.push_back(required((&GOCL_REQUIRED(after))[i], "an event to wait for").event);
+    // Made first, since nothing may fail once the command has been taken.
+    auto handle = std::make_unique<gocl_event>();
+    handle->event = submit_command(GOCL_REQUIRED(queue).queue, GOCL_REQUIRED(command), earlier);
+    if (event != nullptr) *event = handle.release();
+  });
+}
+
+uintptr_t gocl_queue_raw(gocl_queue* queue) {
+  if (queue == nullptr) return 0;
+  queue->queue->exposed = true;
+  return export_raw(queue->queue->lane.get());
+}
+
+void gocl_queue_release(gocl_queue* queue) { delete queue; }
+
+gocl_error* gocl_event_wait(gocl_event* event, int64_t timeout_ns, uint32_t* done) {
+  return guarded([&] {
+    const Event::Ptr& awaited = GOCL_REQUIRED(event).event;
+    bool over = timeout_ns == 0 ? awaited->done.load() : wait_for_event(awaited, deadline_after(timeout_ns));
+    if (over && awaited->failure) {
+      awaited->failure->reported = true;
+      throw Error(awaited->failure->error);
+    }
+    if (done != nullptr) *done = over ? 1 : 0;
+  });
+}
+
+uint32_t gocl_event_is_done(gocl_event* event) { return event == nullptr || event->event->done ? 1 : 0; }
+
+void gocl_event_cancel(gocl_event* event) {
+  gocl_error_free(guarded([&] { cancel_event(GOCL_REQUIRED(event).event); }));
+}
+
+gocl_error* gocl_event_timing(gocl_event* event, gocl_timing* timing) {
+  return guarded([&] {
+    const Event& timed = *GOCL_REQUIRED(event).event;
+    if (!timed.done) refuse({"the event is not done"});
+    if (timed.failure) throw Error(timed.failure->error);
+    GOCL_REQUIRED(timing) = timed.timing;
+  });
+}
+
+gocl_error* gocl_event_create(gocl_queue* queue, gocl_event** event) {
+  return guarded([&] {
+    gocl_event*& out = GOCL_REQUIRED(event);
+    out = new gocl_event{create_user_event(queue != nullptr ? queue->queue : nullptr)};
+  });
+}
+
+void gocl_event_complete(gocl_event* event, const char* failure, uint64_t cause) {
+  gocl_error_free(guarded([&] {
+    complete_user_event(
+        GOCL_REQUIRED(event).event,
+        failure != nullptr ? std::make_shared<Failure>(Error{GOCL_ERROR_INVALID, failure}, cause) : nullptr);
+  }));
+}
+
+uint64_t gocl_event_cause(gocl_event* event) {
+  return event != nullptr && event->event->done && event->event->failure ? event->event->failure->cause : 0;
+}
+
+gocl_error* gocl_event_watch(gocl_event* event, uint64_t token, uint32_t eager) {
+  return guarded([&] { watch_event(GOCL_REQUIRED(event).event, token, eager != 0); });
+}
+
+uint64_t gocl_next_token(void) { return TokenBox::get().take(); }
+
+uintptr_t gocl_event_raw(gocl_event* event) {
+  cl_event raw = nullptr;
+  gocl_error_free(guarded([&] { raw = raw_event(GOCL_REQUIRED(event).event); }));
+  return export_raw(raw);
+}
+
+void gocl_event_release(gocl_event* event) {
+  // Nobody could complete it any more, and what waits for it would wait for ever.
+  if (event != nullptr && event->event->by_user)
+    gocl_event_complete(event, "a user event was dropped before it was completed", 0);
+  delete event;
+}

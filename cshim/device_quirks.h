@@ -1,0 +1,35 @@
+// Where drivers differ in ways that no query tells.
+#pragma once
+
+#include "text.h"
+
+namespace gocl {
+
+struct Quirks {
+  // A new local size costs a compilation of tens of milliseconds.
+  bool compiles_each_group_size = false;
+  // Asking for a binary compiles every kernel again.
+  bool binaries_are_slow = false;
+  // clFinish sleeps, and callbacks come promptly. Others spin in the first and delay the second.
+  bool sleeps_while_waiting = false;
+  // A command costs more with an event than a marker after it does.
+  bool events_are_costly = false;
+  // An interpreter: host addresses mean nothing to its kernels, and it is never the best device.
+  bool simulated = false;
+  // Keeps clang from printing "1 error generated." on the host's stderr.
+  std::string_view quiet_flags;
+};
+
+inline Quirks quirks_of(std::string_view platform_name, bool is_cpu) {
+  Quirks quirks;
+  if (contains(platform_name, "Portable Computing Language")) {
+    quirks.compiles_each_group_size = quirks.binaries_are_slow = quirks.sleeps_while_waiting = is_cpu;
+    // PoCL vets options split at spaces, and its compiler then splits them at tabs too.
+    if (is_cpu) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
+  }
+  quirks.events_are_costly = contains(platform_name, "NVIDIA");
+  quirks.simulated = contains(platform_name, "Oclgrind");
+  return quirks;
+}
+
+}  // namespace gocl

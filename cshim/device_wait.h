@@ -1,0 +1,36 @@
+// Waiting for the device: a brief spin, then sleep.
+#pragma once
+
+#include "clock.h"
+#include "device_list.h"
+
+namespace gocl {
+
+// Whether the event is complete. Throws if its command failed.
+bool is_complete(cl_event event);
+
+// The wait for one event, which may be taken up again after a deadline.
+class Waiter {
+ public:
+  Waiter() = default;
+  // The event's queue has been flushed.
+  Waiter(const Hardware& hardware, cl_event event) : hardware_(&hardware), event_(event), began_(now()) {}
+
+  // False if the deadline came first.
+  bool wait(Nanos deadline);
+
+ private:
+  bool spin(Nanos deadline);
+  bool sleep(Nanos deadline);
+
+  const Hardware* hardware_ = nullptr;
+  cl_event event_ = nullptr;
+  Nanos began_ = 0;
+  bool has_callback_ = false;
+};
+
+// Waits until the queue's commands are over, so that their memory may be freed, and returns the first
+// failure.
+cl_int drain(cl_command_queue queue) noexcept;
+
+}  // namespace gocl

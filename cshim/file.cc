@@ -1,0 +1,65 @@
+//go:build ignore
+
+#include "file.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "error.h"
+
+namespace gocl {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path native_path(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+std::string utf8_path(const fs::path& path) {
+  std::u8string utf8 = path.generic_u8string();
+  return {utf8.begin(), utf8.end()};
+}
+
+}  // namespace
+
+std::optional<std::string> read_file(const std::string& path, uint64_t limit) {
+  std::error_code error;
+  uint64_t size = fs::file_size(native_path(path), error);
+  if (error == std::errc::permission_denied) refuse({"cannot read ", path, ": ", error.message()});
+  if (error) return std::nullopt;
+  if (size > limit) refuse({path, " has ", size, " bytes; the limit is ", limit});
+  std::string bytes(size, '\0');
+  std::ifstream file(native_path(path), std::ios::binary);
+  if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) refuse({"cannot read ", path});
+  return bytes;
+}
+
+void touch_file(const std::string& path) {
+  std::error_code ignored;
+  fs::last_write_time(native_path(path), fs::file_time_type::clock::now(), ignored);
+}
+
+void prune_folder(const std::string& path, bool (*is_ours)(std::string_view name), uint64_t max_bytes,
+                  size_t max_files) {
+  std::error_code ignored;  // other processes prune too
+  std::vector<fs::path> files;
+  std::vector<std::pair<fs::file_time_type, size_t>> by_age;
+  for (const fs::directory_entry& entry : fs::directory_iterator(native_path(path), ignored)) {
+    if (!is_ours(utf8_path(entry.path().filename()))) continue;
+    by_age.emplace_back(entry.last_write_time(ignored), files.size());
+    files.push_back(entry.path());
+  }
+  std::sort(by_age.rbegin(), by_age.rend());
+  uint64_t total = 0;
+  for (size_t kept = 0; auto [time, index] : by_age) {
+    uint64_t size = fs::file_size(files[index], ignored);
+    total += ignored ? 0 : size;
+    if (total > max_bytes || ++kept > max_files) fs::remove(files[index], ignored);
+  }
+}
+
+std::string join_path(const std::string& dir, const std::string& name) {
+  return utf8_path((native_path(dir) / native_path(name)).lexically_normal());
+}
+
+}  // namespace gocl

@@ -1,0 +1,190 @@
+//go:build ignore
+
+#include "launch_job.h"
+
+#include <thread>
+
+#include "journal.h"
+#include "launch_copy.h"
+#include "launch_kernel.h"
+
+namespace gocl {
+namespace {
+
+// Work that ends within this never counts as traffic.
+constexpr Nanos kMoment = 50 * kMicrosecond;
+
+template <class Visit>
+void for_each_storage(std::span<const std::unique_ptr<Task>> tasks, Visit visit) {
+  for (const auto& task : tasks) {
+    for (const Binding& binding : task->bindings) {
+      if (binding.memory) visit(binding.memory->storage());
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Task> make_task(Runtime& runtime, const gocl_command& command) {
+  constexpr const char* kNames[] = {"", "copy", "fill", "migrate", "migrate"};
+  if (command.kind == GOCL_MARKER || command.kind == GOCL_BARRIER) return nullptr;
+  if (command.kind >= std::size(kNames)) refuse({"unknown kind of command ", command.kind});
+  if (command.kind == GOCL_LAUNCH && command.kernel == nullptr) refuse({"the kernel is null"});
+  if (command.args == nullptr && command.arg_count > 0) refuse({"the arguments are null"});
+  try {
+    if (command.kind == GOCL_COPY) return make_copy(runtime, command);
+    if (command.kind == GOCL_FILL) return make_fill(runtime, command);
+    if (command.kind != GOCL_LAUNCH) return make_migration(runtime, command);
+    auto launch = std::make_unique<Launch>(runtime, command, Launch::kRun);
+    launch->plan(command.grid);
+    return launch;
+  } catch (const Error&) {
+    rethrow_for(command.kind == GOCL_LAUNCH ? command.kernel->kernel->info().name : kNames[command.kind]);
+  }
+}
+
+Job::Job(std::shared_ptr<Runtime> runtime, Stream::Options options)
+    : runtime_(std::move(runtime)), stream_(*runtime_->heap, runtime_->staging, options) {}
+
+Job::~Job() {
+  stream_.settle();
+  leave_traffic();
+  if (abandoned_)
+    for_each_storage(std::span(tasks_).subspan(finished_, started_ - finished_),
+                     [](Storage& storage) { --storage.abandoned; });
+}
+
+void Job::add(std::unique_ptr<Task> task) {
+  if (task) tasks_.push_back(std::move(task));
+}
+
+bool Job::is_on_host() const {
+  return std::any_of(tasks_.begin(), tasks_.end(), [](const auto& task) { return task->on_host; });
+}
+
+size_t Job::host_bytes() const {
+  size_t bytes = 0;
+  for (const auto& task : tasks_) bytes += task->host_bytes;
+  return bytes;
+}
+
+bool Job::advance(Nanos deadline) {
+  try {
+    while (finished_ < tasks_.size() && !abandoned_) {
+      if (started_ > finished_) {
+        if (!wait_for_batch(deadline)) return false;
+        finish_batch();
+        // Lets a caller cancel between batches.
+        if (finished_ < tasks_.size() && deadline != kNever && now() >= deadline) return false;
+      } else if (may_start(*tasks_[started_])) {
+        start_batch();
+      } else {
+        if (now() >= deadline) return false;
+        std::this_thread::sleep_for(std::chrono::microseconds(500));
+      }
+    }
+    return true;
+  } catch (...) {
+    fail_job();
+  }
+}
+
+bool Job::try_start() {
+  try {
+    if (tasks_.empty()) return true;
+    if (!may_start(*tasks_[0])) return false;
+    start_batch();
+    stream_.submit();
+    return true;
+  } catch (...) {
+    fail_job();
+  }
+}
+
+bool Job::may_start(const Task& task) {
+  for (const Binding& binding : task.bindings) {
+    if (binding.memory && binding.memory->storage().abandoned > 0) return false;
+  }
+  return !(stream_.options().abandonable && task.groups > 0 && runtime_->traffic.is_jammed(arrival_));
+}
+
+void Job::start_batch() {
+  culprit_ = started_;
+  runtime_->device->throw_if_lost();
+  if (!working_) working_.emplace(*runtime_->device);
+  batch_start_ = now();
+  if (started_ == 0) start_ = batch_start_;
+  for (;;) {
+    Task& task = *tasks_[culprit_ = started_++];
+    task.start(stream_);
+    if (started_ == tasks_.size() || task.on_host || tasks_[started_]->on_host ||
+        !may_start(*tasks_[started_]))
+      return;
+  }
+}
+
+bool Job::wait_for_batch(Nanos deadline) {
+  Device& device = *runtime_->device;
+  uint64_t groups = 0;
+  // Another call's long kernel could hold up a brief one, and clFinish would spin all that time.
+  bool brief = device.work_begun - device.work_ended == 1;
+  for (size_t i = finished_; i < started_; ++i) {
+    groups = std::max(groups, tasks_[i]->groups);
+    brief = brief && tasks_[i]->brief && tasks_[i]->host_bytes <= (1 << 20);
+  }
+  if (traffic_.groups == 0 && groups > 0) {
+    if (stream_.wait(std::min(deadline, batch_start_ + kMoment), brief)) return true;
+    traffic_ = {groups, batch_start_};
+    runtime_->traffic.enter(traffic_);
+  }
+  if (!stream_.wait(deadline, brief)) return false;
+  leave_traffic();
+  return true;
+}
+
+void Job::finish_batch() {
+  bool traced = journal::keeps(GOCL_RECORD_SPAN);
+  stream_.deliver();
+  for (culprit_ = finished_; culprit_ < started_; ++culprit_) tasks_[culprit_]->finish();
+  culprit_ = finished_;
+  stream_.release();
+  if (traced || stream_.options().keeps_event) end_ = now();
+  Nanos batch_end = end_;
+  if (Nanos start = 0, end = 0; stream_.profile(start, end)) {
+    start_ = batch_start_ + start;
+    end_ = batch_start_ + end;
+  }
+  for (; finished_ < started_; ++finished_) {
+    const Task& task = *tasks_[finished_];
+    if (traced) {
+      journal::span(runtime_->device->hardware().name, task.name(), stream_.lane_index() + 1, batch_start_,
+                    batch_end, static_cast<int64_t>(task.host_bytes));
+    }
+  }
+}
+
+void Job::leave_traffic() {
+  if (traffic_.groups > 0) runtime_->traffic.leave(traffic_);
+  traffic_.groups = 0;
+}
+
+void Job::fail_job() {
+  stream_.abort();
+  leave_traffic();
+  finished_ = started_ = tasks_.size();
+  Error error = current_error();
+  if (error.code == GOCL_ERROR_OUT_OF_MEMORY) runtime_->heap->trim();
+  runtime_->device->diagnose(error);
+  error.message = cat({tasks_[culprit_]->name(), ": ", error.message});
+  throw std::move(error);
+}
+
+void Job::abandon() noexcept {
+  if (std::exchange(abandoned_, true)) return;
+  auto running = std::span(tasks_).subspan(finished_, started_ - finished_);
+  for_each_storage(running, [](Storage& storage) { ++storage.abandoned; });
+  if (std::any_of(running.begin(), running.end(), [](const auto& task) { return task->in_place; }))
+    stream_.settle();
+}
+
+}  // namespace gocl

@@ -1,0 +1,171 @@
+//go:build ignore
+
+#include "launch_kernel.h"
+
+#include "os.h"
+
+namespace gocl {
+namespace {
+
+constexpr uint64_t kBriefItems = 1 << 20;
+
+// What a CPU driver may compile a kernel for.
+uint64_t shape_of(const NdRange& range) {
+  uint64_t hash = hash_number(range.offset == Sizes{} ? 1 : 2, kHashSeed);
+  for (size_t d = 0; d < 3; ++d)
+    hash = hash_number(range.group[d] * 2 + (range.size[d] < 65535 ? 1 : 0), hash);
+  return hash;
+}
+
+}  // namespace
+
+Launch::Launch(Runtime& runtime, const gocl_command& command, Mode mode)
+    : runtime_(runtime), kernel_(command.kernel->kernel), mode_(mode) {
+  if (command.kernel->runtime.get() != &runtime) refuse({"the kernel belongs to another device"});
+  size_t params = kernel_->signature().params.size();
+  if (mode == kExecute && params == 0) refuse({"the kernel has no parameter for its result"});
+  check_count(command, params - (mode == kExecute ? 1 : 0));
+  bindings.resize(params);
+  for (size_t i = 0; i < command.arg_count; ++i) {
+    const gocl_arg& arg = command.args[i];
+    if (mode == kExecute && arg.access == GOCL_OUT)
+      blame_argument(*kernel_, i, "an output",
+                     {"only the last parameter is an output here; use Run for more"});
+    bind_argument(runtime, *kernel_, i, arg, bindings[i]);
+    if (mode != kRun) bindings[i].access = GOCL_IN;
+    if (mode == kExecute) bindings[i].is_apart = true;
+    if (mode == kRehearse && bindings[i].memory &&
+        (bindings[i].memory->is_pipe() || bindings[i].memory->svm() != nullptr)) {
+      blame_argument(*kernel_, i, describe_argument(arg), {"a pipe or SVM cannot be copied for tuning"});
+    }
+  }
+  check_overlaps();
+}
+
+void Launch::check_count(const gocl_command& command, size_t wanted) const {
+  if (command.arg_count == wanted) return;
+  std::string list;
+  for (size_t i = 0; i < wanted; ++i) {
+    const Param& param = kernel_->signature().params[i];
+    append(list, {i > 0 ? ", " : " (", param.name, " ", param.type_name, i + 1 == wanted ? ")" : ""});
+  }
+  bool few = command.arg_count < wanted;
+  blame_argument(*kernel_, std::min<size_t>(command.arg_count, wanted),
+                 few ? "nothing" : describe_argument(command.args[wanted]),
+                 {few ? "missing" : "one too many", ": the kernel takes ", wanted,
+                  wanted == 1 ? " argument" : " arguments", list,
+                  mode_ == kExecute ? " before its result" : "", ", got ", command.arg_count});
+}
+
+// A slice that no sub-buffer can cover runs on a copy, whose return would undo writes made beside it.
+void Launch::check_overlaps() const {
+  for (size_t i = 0; i < bindings.size(); ++i) {
+    const Memory* memory = bindings[i].memory.get();
+    if (memory == nullptr || memory->raw() != nullptr || memory->svm() != nullptr || !bindings[i].writes)
+      continue;
+    for (const Binding& other : bindings) {
+      if (!other.memory || !other.writes || !memory->overlaps(*other.memory)) continue;
+      if (other.memory->offset() == memory->offset() && other.size == memory->size()) continue;
+      blame_argument(*kernel_, i, memory->describe(),
+                     {"it overlaps another writable argument, so it must start at a multiple of ",
+                      runtime_.device->hardware().base_alignment, " bytes"});
+    }
+  }
+}
+
+void Launch::plan(const gocl_grid& grid) {
+  const Hardware& hardware = runtime_.device->hardware();
+  PlanLimits limits{hardware.info, kernel_->info(), kernel_->has_fact(kIgnoresGroups), UINT64_MAX,
+                    hardware.address_bits};
+  uint64_t local_memory = kernel_->info().local_memory;
+  for (const Binding& binding : bindings) {
+    if (binding.kind == GOCL_ARG_LOCAL) {
+      local_memory += std::min<uint64_t>(binding.size, UINT64_MAX >> 16);
+      limits.largest_choice = std::min(limits.largest_choice, binding.count());
+    }
+    if (binding.is_host()) count_host_memory(binding);
+  }
+  if (local_memory > hardware.info.local_memory) {
+    refuse({"it needs ", local_memory, " bytes of local memory; the device's limit is ",
+            hardware.info.local_memory});
+  }
+  plan_launch(grid, limits, plan_);
+  groups = plan_.groups;
+  on_host = on_host || runtime_.checks_overruns;
+  brief = kernel_->has_fact(kLoopFree) && plan_.items <= kBriefItems;
+}
+
+// Equal for launches that are likely to take about as long as each other.
+uint64_t Launch::fingerprint() const {
+  uint64_t hash = hash_number(plan_.items, kHashSeed);
+  for (const Binding& binding : bindings) hash = hash_bytes(binding.value, hash_number(binding.size, hash));
+  return hash;
+}
+
+void Launch::start(Stream& stream) {
+  if (plan_.items == 0) return;
+  // A cancelled call must wait for a kernel that writes the caller's memory. So that is allowed only
+  // where the same launch has just been quick; a slow one hardly notices a copy.
+  bool may_block = !stream.options().abandonable;
+  if (host_bytes > LaunchMemory::kLargestCopied && runtime_.device->shares_memory()) {
+    may_block = may_block || kernel_->quick_launches.has(fingerprint());
+    began_ = now();
+  }
+  memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, mode_ == kRehearse});
+  Kernel::Instance instance = kernel_->borrow();
+  for (cl_uint i = 0; i < bindings.size(); ++i) set_argument(instance->get(), i, memory_.mem(i));
+  for (const NdRange& range : std::span(plan_.ranges).first(plan_.count)) {
+    if (runtime_.device->quirks().compiles_each_group_size && !kernel_->compiled_shapes.has(shape_of(range)))
+      meets_new_shape_ = true;
+    stream.enqueue([&](cl_command_queue queue, cl_event* event) {
+      GOCL_CALL(clEnqueueNDRangeKernel, queue, instance->get(), plan_.dims,
+                range.offset == Sizes{} ? nullptr : range.offset.data(), range.size.data(),
+                range.group.data(), 0, nullptr, event);
+    });
+  }
+  instance = {};
+  runtime_.device->stats().add(&gocl_stats::launches);
+  memory_.collect(stream);
+}
+
+void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
+  const Binding& binding = bindings[index];
+  if (binding.kind == GOCL_ARG_VALUE) {
+    GOCL_CALL(clSetKernelArg, instance, index, binding.value.size(), binding.value.data());
+  } else if (binding.kind == GOCL_ARG_LOCAL) {
+    GOCL_CALL(clSetKernelArg, instance, index, binding.size, nullptr);
+  } else if (binding.kind == GOCL_ARG_SAMPLER) {
+    cl_sampler sampler = runtime_.samplers.get(*runtime_.device, binding.size);
+    GOCL_CALL(clSetKernelArg, instance, index, sizeof(cl_sampler), static_cast<void*>(&sampler));
+  } else if (binding.memory && binding.memory->svm() != nullptr) {
+    GOCL_CALL(clSetKernelArgSVMPointer, instance, index, binding.memory->svm());
+    // It may hold pointers into any other.
+    std::vector<void*> all = runtime_.heap->svm_pointers();
+    GOCL_CALL(clSetKernelExecInfo, instance, CL_KERNEL_EXEC_INFO_SVM_PTRS, all.size() * sizeof(void*),
+              static_cast<void*>(all.data()));
+  } else {
+    GOCL_CALL(clSetKernelArg, instance, index, sizeof(cl_mem), static_cast<void*>(&mem));
+  }
+}
+
+void Launch::finish() {
+  if (meets_new_shape_) {
+    os::SignalGuard reclaim;  // the driver has compiled on a thread of its own
+    for (const NdRange& range : std::span(plan_.ranges).first(plan_.count))
+      kernel_->compiled_shapes.note(shape_of(range));
+  }
+  if (began_ != 0) {
+    // Quick, or no slower than a few copies of its arguments.
+    bool quick = now() - began_ < std::max<Nanos>(50 * kMillisecond, static_cast<Nanos>(host_bytes / 2));
+    quick ? kernel_->quick_launches.note(fingerprint()) : kernel_->quick_launches.forget(fingerprint());
+  }
+  memory_.finish(*kernel_);
+}
+
+void rethrow_for(std::string_view name) {
+  Error error = current_error();
+  error.message = cat({name, ": ", error.message});
+  throw std::move(error);
+}
+
+}  // namespace gocl

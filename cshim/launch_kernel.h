@@ -1,0 +1,46 @@
+// The one path by which every kernel is launched.
+#pragma once
+
+#include "launch_memory.h"
+#include "launch_plan.h"
+
+namespace gocl {
+
+class Launch : public Task {
+ public:
+  enum Mode {
+    kRun,
+    kExecute,   // the last parameter is left for set_result, and no argument changes
+    kRehearse,  // runs on copies of all its arguments
+  };
+
+  // Checks the arguments. plan() must follow.
+  Launch(Runtime& runtime, const gocl_command& command, Mode mode);
+  void plan(const gocl_grid& grid);
+
+  Kernel& kernel() const { return *kernel_; }
+  const Plan& planned() const { return plan_; }
+
+  std::string_view name() const override { return kernel_->signature().name; }
+  void start(Stream& stream) override;
+  void finish() override;
+
+ private:
+  void check_count(const gocl_command& command, size_t wanted) const;
+  void check_overlaps() const;
+  uint64_t fingerprint() const;
+  void set_argument(cl_kernel instance, cl_uint index, cl_mem mem);
+
+  Runtime& runtime_;
+  std::shared_ptr<Kernel> kernel_;
+  Mode mode_;
+  Plan plan_;
+  LaunchMemory memory_{*this};
+  bool meets_new_shape_ = false;
+  Nanos began_ = 0;
+};
+
+// Prefixes the kernel's name to the message of the error being handled, and throws it on.
+[[noreturn]] void rethrow_for(std::string_view name);
+
+}  // namespace gocl

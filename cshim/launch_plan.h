@@ -1,0 +1,37 @@
+// Turns a grid into NDRanges that run exactly its work-items.
+#pragma once
+
+#include <array>
+
+#include <cstddef>
+#include "gocl.h"
+
+namespace gocl {
+
+using Sizes = std::array<size_t, 3>;
+
+struct NdRange {
+  Sizes offset, size, group;
+};
+
+struct Plan {
+  uint32_t dims = 1;
+  NdRange whole{{0, 0, 0}, {1, 1, 1}, {0, 0, 0}};  // its group is the one asked for, or zeros
+  uint64_t items = 0, groups = 0;
+  size_t count = 0;
+  std::array<NdRange, 8> ranges;
+};
+
+struct PlanLimits {
+  const gocl_device_info& device;
+  const gocl_kernel_info& kernel;
+  bool may_split = false;  // the kernel cannot tell
+  // A chosen group has no more work-items than this, as the kernel's local memory may hold one each.
+  uint64_t largest_choice = UINT64_MAX;
+  unsigned address_bits = 64;
+};
+
+// Refuses a grid that the device cannot run, naming the limit.
+void plan_launch(const gocl_grid& grid, const PlanLimits& limits, Plan& plan);
+
+}  // namespace gocl

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "launch_binding.h"
+
+namespace gocl {
+
+// A command that has been checked, and owns all that it needs but the caller's slices.
+class Task {
+ public:
+  virtual ~Task() = default;
+
+  virtual std::string_view name() const = 0;
+  virtual void start(Stream& stream) = 0;
+  // After the stream has delivered.
+  virtual void finish() {}
+
+  void count_host_memory(const Binding& binding) {
+    on_host = true;
+    host_bytes += binding.size;
+  }
+
+  std::vector<Binding> bindings;
+  // The host takes part, so it starts only after all before it has ended, and ends before any after it.
+  bool on_host = false;
+  size_t host_bytes = 0;  // that starting and finishing may have to copy
+  uint64_t groups = 0;    // work-groups that it puts on the device
+  bool brief = false;     // its work on the device, transfers aside, takes only microseconds
+  // Set by start: the kernel writes the caller's memory itself.
+  bool in_place = false;
+};
+
+}  // namespace gocl

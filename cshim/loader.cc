@@ -1,0 +1,35 @@
+//go:build ignore
+
+#include "loader.h"
+
+#include "os.h"
+
+namespace gocl {
+
+void open_loader() {
+  if (api.clGetPlatformIDs != nullptr) return;
+  std::string name(environment("GOCL_LOADER"));
+  if (name.empty()) name = os::kLoaderName;
+  std::string why;
+  void* library = os::open_library(name.c_str(), why);
+  if (library == nullptr) {
+    fail(GOCL_ERROR_NO_DEVICE, {"cannot open the OpenCL loader (", why,
+                                "); install a loader and a driver, such as ocl-icd-libopencl1 and "
+                                "pocl-opencl-icd"});
+  }
+  auto required = [&](const char* call) {
+    void* symbol = os::find_symbol(library, call);
+    if (symbol != nullptr) return symbol;
+    fail(GOCL_ERROR_NO_DEVICE, {name, " lacks ", call, "; install a loader for OpenCL 1.2 or newer"});
+  };
+  Api found;
+#define GOCL_REQUIRE(call) found.call = reinterpret_cast<decltype(found.call)>(required(#call));
+#define GOCL_FIND(call) found.call = reinterpret_cast<decltype(found.call)>(os::find_symbol(library, #call));
+  GOCL_REQUIRED_CALLS(GOCL_REQUIRE)
+  GOCL_OPTIONAL_CALLS(GOCL_FIND)
+#undef GOCL_REQUIRE
+#undef GOCL_FIND
+  api = found;
+}
+
+}  // namespace gocl

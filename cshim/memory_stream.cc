@@ -1,0 +1,95 @@
+//go:build ignore
+
+#include "memory_stream.h"
+
+namespace gocl {
+
+void Stream::settle() noexcept {
+  try {
+    wait(kNever);
+  } catch (...) {
+    abort();
+  }
+}
+
+cl_command_queue Stream::queue() {
+  if (options_.queue == nullptr) {
+    lane_ = device().borrow_lane(options_.profiled);
+    options_.queue = lane_->get();
+  }
+  return options_.queue;
+}
+
+size_t Stream::lane_index() {
+  queue();
+  return lane_.index();
+}
+
+Block& Stream::lease(const BlockSpec& spec) {
+  leases_.reserve(4);
+  return *leases_.emplace_back(heap_.lease(spec, lane_index()));
+}
+
+cl_mem Stream::hold(OwnedMem mem) { return held_.emplace_back(std::move(mem)).get(); }
+
+std::byte* Stream::scratch(size_t size) { return scratch_.emplace_back(new std::byte[size]).get(); }
+
+void Stream::note_event(cl_event event, bool timed) {
+  last_ = OwnedEvent(event);
+  submitted_ = false;
+  if (!timed) return;
+  if (!first_timed_) first_timed_ = retain_event(event);
+  last_timed_ = retain_event(event);
+}
+
+void Stream::mark() {
+  cl_event event = nullptr;
+  busy_ = true;
+  GOCL_CALL(clEnqueueMarkerWithWaitList, queue(), 0, nullptr, &event);
+  note_event(event, false);
+}
+
+void Stream::submit() {
+  if (!busy_ || submitted_) return;
+  if (!last_) mark();
+  GOCL_CALL(clFlush, queue());
+  waiter_ = Waiter(device().hardware(), last_.get());
+  submitted_ = true;
+}
+
+bool Stream::wait(Nanos deadline, bool brief) {
+  if (!busy_) return true;
+  if (brief && !last_ && !options_.keeps_event) {
+    GOCL_CALL(clFinish, queue());
+  } else {
+    submit();
+    if (!waiter_.wait(deadline)) return false;
+  }
+  busy_ = false;
+  return true;
+}
+
+void Stream::release() {
+  held_.clear();
+  leases_.clear();
+  scratch_.clear();
+}
+
+void Stream::abort() noexcept {
+  if (busy_ && options_.queue != nullptr) drain(options_.queue);
+  busy_ = false;
+  deliveries_.clear();
+  release();
+}
+
+bool Stream::profile(Nanos& start, Nanos& end) const {
+  if (!first_timed_) return false;
+  auto queued = GOCL_INFO(cl_ulong, clGetEventProfilingInfo, first_timed_.get(), CL_PROFILING_COMMAND_QUEUED);
+  start = static_cast<Nanos>(
+      GOCL_INFO(cl_ulong, clGetEventProfilingInfo, first_timed_.get(), CL_PROFILING_COMMAND_START) - queued);
+  end = static_cast<Nanos>(
+      GOCL_INFO(cl_ulong, clGetEventProfilingInfo, last_timed_.get(), CL_PROFILING_COMMAND_END) - queued);
+  return true;
+}
+
+}  // namespace gocl

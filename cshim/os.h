@@ -1,0 +1,55 @@
+// What depends on the operating system. Paths are UTF-8.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gocl::os {
+
+extern const char* const kLoaderName;
+// Null on failure, with the reason in `why`.
+void* open_library(const char* name, std::string& why);
+void* find_symbol(void* library, const char* name);
+
+// The cores that this process may use.
+unsigned core_count();
+
+// Zeroed, page-aligned memory, or null.
+std::byte* allocate_pages(size_t size);
+void free_pages(std::byte* pages, size_t size);
+// Asks that the first touch of a large range take few faults.
+void prefer_huge_pages(void* start, size_t size);
+
+// Empty if the user has none.
+std::string user_cache_dir();
+// Makes the folder and its parents. False unless it ends up ours and closed to others' writes.
+bool make_private_dir(const std::string& path);
+bool is_private_dir(const std::string& path);
+// Replaces the file in one step, so that no reader sees part of it.
+bool replace_file(const std::string& path, const std::string& bytes);
+
+// Drivers replace the process's signal handlers. While any guard lives they may; as each one ends,
+// the host gets its handlers back.
+class SignalGuard {
+ public:
+  SignalGuard();
+  ~SignalGuard();
+  SignalGuard(const SignalGuard&) = delete;
+  SignalGuard& operator=(const SignalGuard&) = delete;
+};
+
+// Removes the environment variables that drivers set for themselves while they start.
+class EnvironmentGuard {
+ public:
+  EnvironmentGuard();
+  ~EnvironmentGuard();
+  EnvironmentGuard(const EnvironmentGuard&) = delete;
+  EnvironmentGuard& operator=(const EnvironmentGuard&) = delete;
+
+ private:
+  std::vector<std::string> names_;
+};
+
+}  // namespace gocl::os

@@ -1,0 +1,79 @@
+//go:build ignore
+
+#include "program_cache.h"
+
+#include "journal.h"
+
+namespace gocl {
+namespace {
+
+constexpr size_t kMaxPrograms = 128;
+constexpr size_t kMaxKeyBytes = 64 << 20;
+
+}  // namespace
+
+Program::Ptr ProgramCache::get(Recipe recipe) {
+  device_->throw_if_lost();
+  if (!recipe.complete) return make(std::move(recipe));
+  auto entry = std::make_shared<Entry>();
+  entry->key = recipe.key();
+  Entries removed;  // released after the lock, as that calls the driver
+  std::unique_lock lock(mutex_);
+  if (auto found = by_key_.find(entry->key); found != by_key_.end()) {
+    by_use_.splice(by_use_.begin(), by_use_, found->second);
+    entry = by_use_.front();
+    built_.wait(lock, [&] { return entry->done; });
+    if (entry->program) device_->stats().add(&gocl_stats::cache_hits);
+  } else {
+    by_use_.push_front(entry);
+    by_key_.emplace(entry->key, by_use_.begin());
+    key_bytes_ += entry->key.size();
+    lock.unlock();
+    try {
+      entry->program = make(std::move(recipe));
+    } catch (...) {
+      entry->failure = std::current_exception();
+    }
+    lock.lock();
+    entry->done = true;
+    built_.notify_all();
+    if (auto own = std::find(by_use_.begin(), by_use_.end(), entry); entry->failure && own != by_use_.end())
+      remove(own, removed);
+    while (by_use_.size() > kMaxPrograms || (key_bytes_ > kMaxKeyBytes && by_use_.size() > 1)) {
+      remove(std::prev(by_use_.end()), removed);
+    }
+  }
+  if (entry->failure) std::rethrow_exception(entry->failure);
+  return entry->program;
+}
+
+void ProgramCache::remove(Entries::iterator entry, Entries& removed) {
+  key_bytes_ -= (*entry)->key.size();
+  by_key_.erase((*entry)->key);
+  removed.splice(removed.end(), by_use_, entry);
+}
+
+Program::Ptr ProgramCache::make(Recipe recipe) {
+  Working working(*device_);
+  Nanos start = now();
+  Program::Ptr program;
+  try {
+    program = disk_.load(device_, recipe);
+    bool from_disk = program != nullptr;
+    if (!from_disk) disk_.store(program = Program::build(device_, std::move(recipe)));
+    device_->stats().add(from_disk ? &gocl_stats::disk_cache_hits : &gocl_stats::builds);
+    const std::string& name = device_->hardware().name;
+    const gocl_program_info& info = program->info();
+    journal::span(name, from_disk ? "load" : "build", 0, start, now(), 0);
+    journal::note(
+        GOCL_RECORD_INFO, name, from_disk ? "program loaded from the disk cache" : "program built",
+        cat({info.kernel_count > 0 ? info.kernels[0].name : "no kernels",
+             info.kernel_count > 1 ? " and others" : "", ", ", (now() - start) / kMillisecond, " ms"}));
+  } catch (Error& error) {
+    device_->diagnose(error);
+    throw;
+  }
+  return program;
+}
+
+}  // namespace gocl

@@ -1,0 +1,22 @@
+// The driver's compiler and linker.
+#pragma once
+
+#include "device.h"
+#include "program_recipe.h"
+
+namespace gocl {
+
+struct Compiled {
+  OwnedProgram handle;
+  std::string log;
+};
+
+// Source that does not compile is a GOCL_ERROR_BUILD with the log.
+Compiled compile(Device& device, const Recipe& recipe);
+Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags);
+
+// The driver's own binary. It must be whole and from this driver: drivers do not check.
+std::string binary_of(cl_program program);
+OwnedProgram load_binary(Device& device, std::string_view binary, const std::string& flags);
+
+}  // namespace gocl

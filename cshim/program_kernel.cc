@@ -1,0 +1,41 @@
+//go:build ignore
+
+#include "program_kernel.h"
+
+namespace gocl {
+
+Kernel::Kernel(Device& device, cl_program program, const Signature& signature)
+    : program_(program),
+      signature_(signature),
+      raw_(GOCL_CREATE(clCreateKernel, program, signature.name.c_str())) {
+  for (const Param& param : signature.params) {
+    params_.push_back(
+        {param.name.c_str(), param.type_name.c_str(), param.kind, param.writable ? 0U : 1U, param.type});
+  }
+  info_.name = signature.name.c_str();
+  info_.params = params_.data();
+  info_.param_count = params_.size();
+  using Sizes = std::array<size_t, 3>;
+  auto required =
+      GOCL_INFO(Sizes, clGetKernelWorkGroupInfo, raw(), device.id(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+  std::copy(required.begin(), required.end(), info_.required_group);
+  info_.max_group_size =
+      GOCL_INFO(size_t, clGetKernelWorkGroupInfo, raw(), device.id(), CL_KERNEL_WORK_GROUP_SIZE);
+  info_.group_multiple = GOCL_INFO(size_t, clGetKernelWorkGroupInfo, raw(), device.id(),
+                                   CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+  info_.local_memory =
+      GOCL_INFO(cl_ulong, clGetKernelWorkGroupInfo, raw(), device.id(), CL_KERNEL_LOCAL_MEM_SIZE);
+  info_.private_memory =
+      GOCL_INFO(cl_ulong, clGetKernelWorkGroupInfo, raw(), device.id(), CL_KERNEL_PRIVATE_MEM_SIZE);
+  info_.max_group_size =
+      std::max<uint64_t>({info_.max_group_size, required[0] * required[1] * required[2], 1});
+  info_.group_multiple = std::clamp<uint64_t>(info_.group_multiple, 1, info_.max_group_size);
+}
+
+Kernel::Instance Kernel::borrow() {
+  Instance instance = instances_.borrow();
+  if (!*instance) *instance = OwnedKernel(GOCL_CREATE(clCreateKernel, program_, info_.name));
+  return instance;
+}
+
+}  // namespace gocl

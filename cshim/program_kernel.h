@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "program_signature.h"
+
+namespace gocl {
+
+// A few hashes that were noted lately. Safe without a lock; a note may be lost.
+class RecentHashes {
+ public:
+  bool has(uint64_t hash) const { return slot(hash).load(std::memory_order_relaxed) == hash; }
+  void note(uint64_t hash) { slot(hash).store(hash, std::memory_order_relaxed); }
+  void forget(uint64_t hash) { slot(hash).store(0, std::memory_order_relaxed); }
+
+ private:
+  std::atomic<uint64_t>& slot(uint64_t hash) const { return hashes_[hash % hashes_.size()]; }
+  mutable std::array<std::atomic<uint64_t>, 31> hashes_{};
+};
+
+// One kernel of a program, safe to launch from many threads.
+class Kernel {
+ public:
+  // A cl_kernel that one launch has to itself, from setting its arguments to its enqueue.
+  using Instance = Rack<OwnedKernel, 8>::Loan;
+
+  Kernel(Device& device, cl_program program, const Signature& signature);
+
+  const Signature& signature() const { return signature_; }
+  const gocl_kernel_info& info() const { return info_; }
+  bool has_fact(KernelFact fact) const { return (signature_.facts & fact) != 0; }
+  Instance borrow();
+  // An instance that no launch uses.
+  cl_kernel raw() const { return raw_.get(); }
+
+  RecentHashes accepted_layouts;  // callers' structs that matched a parameter
+  RecentHashes quick_launches;    // launches that ended too soon to be worth cancelling
+  RecentHashes compiled_shapes;   // work-group shapes that the driver has met
+
+ private:
+  cl_program program_;
+  const Signature& signature_;
+  OwnedKernel raw_;
+  std::vector<gocl_param> params_;
+  gocl_kernel_info info_{};
+  Rack<OwnedKernel, 8> instances_;
+};
+
+}  // namespace gocl

@@ -1,0 +1,43 @@
+// What a program's kernels take.
+#pragma once
+
+#include "program_compile.h"
+#include "source_facts.h"
+#include "type.h"
+
+namespace gocl {
+
+struct Param {
+  std::string name;
+  std::string type_name;  // as declared, without qualifiers: "float4*", "image2d_t"
+  uint32_t kind = GOCL_PARAM_VALUE;
+  bool readable = true;             // false for a write_only image or pipe
+  bool writable = true;             // false for const, constant and read_only
+  const gocl_type* type = nullptr;  // of the value or element; null for an image or a sampler
+  uint32_t image_shape = 0;
+  uint32_t facts = 0;
+
+  bool is_pointer() const { return kind == GOCL_PARAM_GLOBAL || kind == GOCL_PARAM_CONSTANT; }
+};
+
+struct Signature {
+  std::string name;
+  std::vector<Param> params;
+  uint32_t facts = 0;
+};
+
+struct Signatures {
+  std::vector<Signature> kernels;
+  TypeStore types;
+};
+
+// A source of the program, and how to build it again with more text at its end.
+struct Origin {
+  const Recipe* recipe;
+  std::function<OwnedProgram(const Recipe&)> rebuild;
+};
+
+// Asks the driver for the parameters, its compiler for their layouts, and the source for facts.
+Signatures read_signatures(Device& device, const Compiled& program, const std::vector<Origin>& origins);
+
+}  // namespace gocl

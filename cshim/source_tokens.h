@@ -1,0 +1,44 @@
+// OpenCL C as preprocessing tokens. Any bytes may be given.
+#pragma once
+
+#include <span>
+
+#include "text.h"
+
+namespace gocl {
+
+struct Token {
+  enum Kind : uint8_t { kIdentifier, kNumber, kQuoted, kPunctuator };
+
+  bool operator==(std::string_view other) const { return text == other; }
+
+  std::string_view text;  // within the source
+  uint32_t line = 0;      // from 1
+  Kind kind = kPunctuator;
+  bool in_directive = false;
+  bool starts_directive = false;  // the '#'
+};
+
+using Tokens = std::span<const Token>;
+
+// Skips comments. A spliced line counts as a space, so join the lines first where a token could hide.
+std::vector<Token> tokenize(std::string_view source);
+
+// Removes each backslash that ends a line, with that line's end.
+std::string join_spliced_lines(std::string_view source);
+
+// An empty token outside the list, so that looking around needs no checks.
+const Token& token_at(Tokens tokens, size_t index);
+
+// One past the last token of the directive that starts at `hash`.
+size_t directive_end(Tokens tokens, size_t hash);
+
+// The bracket that closes the one at `open`, passing over directives; the list's size if none does.
+size_t closing_bracket(Tokens tokens, size_t open);
+
+// The source from the first token to the last.
+inline std::string_view text_between(const Token& first, const Token& last) {
+  return {first.text.data(), last.text.data() + last.text.size()};
+}
+
+}  // namespace gocl

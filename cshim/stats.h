@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+
+#include "gocl.h"
+
+namespace gocl {
+
+// The counters of one device. Each change also reaches those of the process.
+class Stats {
+ public:
+  using Counter = int64_t gocl_stats::*;
+
+  static Stats& of_process() {
+    static Stats stats;
+    return stats;
+  }
+
+  void add(Counter counter, int64_t amount = 1) {
+    __atomic_fetch_add(&(values_.*counter), amount, __ATOMIC_RELAXED);
+    if (this != &of_process()) of_process().add(counter, amount);
+  }
+
+  gocl_stats read() const {
+    gocl_stats copy{};
+    const auto* from = reinterpret_cast<const int64_t*>(&values_);
+    auto* to = reinterpret_cast<int64_t*>(&copy);
+    for (size_t i = 0; i < sizeof copy / sizeof *to; ++i) to[i] = __atomic_load_n(from + i, __ATOMIC_RELAXED);
+    return copy;
+  }
+
+ private:
+  gocl_stats values_{};
+};
+
+// A member that counts its owner as alive.
+class Alive {
+ public:
+  Alive(Stats& stats, Stats::Counter counter) : stats_(stats), counter_(counter) { stats_.add(counter_); }
+  ~Alive() { stats_.add(counter_, -1); }
+  Alive(const Alive&) = delete;
+  Alive& operator=(const Alive&) = delete;
+
+ private:
+  Stats& stats_;
+  Stats::Counter counter_;
+};
+
+}  // namespace gocl

@@ -1,0 +1,119 @@
+package gocl
+
+import (
+	"context"
+	"errors"
+	"unsafe"
+
+	"github.com/gocl/gocl/cshim"
+)
+
+// Buffer is an array on a device. T is a number, a vector or a struct with no pointers.
+type Buffer[T any] struct {
+	memory memory
+	length int
+}
+
+// NewBuffer makes a buffer of n zeros.
+func NewBuffer[T any](d *Device, n int) (*Buffer[T], error) {
+	return newBuffer[T](d, cshim.Buffer, n, nil)
+}
+
+// BufferOf makes a buffer that holds a copy of s.
+func BufferOf[T any](d *Device, s []T) (*Buffer[T], error) {
+	return newBuffer(d, cshim.Buffer, len(s), unsafe.SliceData(s))
+}
+
+// NewSVM makes a buffer of n zeros in shared virtual memory. It keeps its [Buffer.Address], so it may
+// hold pointers into itself and other such buffers, which a kernel that is given any of them can follow.
+func NewSVM[T any](d *Device, n int) (*Buffer[T], error) { return newBuffer[T](d, cshim.SVM, n, nil) }
+
+func newBuffer[T any](d *Device, kind, n int, contents *T) (*Buffer[T], error) {
+	m, err := newElements(d, kind, n, contents)
+	if err != nil {
+		return nil, err
+	}
+	return &Buffer[T]{m, n}, nil
+}
+
+func (b *Buffer[T]) memoryHandle() (*handle[cshim.Memory], string) {
+	return orClosed(b).memory.handle, "buffer"
+}
+
+func (b *Buffer[T]) do(ctx context.Context, kind int, args ...any) error {
+	return orClosed(b).memory.do(ctx, "buffer", kind, args...)
+}
+
+// Len gives the number of elements.
+func (b *Buffer[T]) Len() int { return orClosed(b).length }
+
+// Device gives the device that holds the buffer.
+func (b *Buffer[T]) Device() *Device { return orClosed(b).memory.device }
+
+// Read copies the buffer to dst, which has the same length. To read a part, take a [Buffer.Slice].
+func (b *Buffer[T]) Read(ctx context.Context, dst []T) error { return b.do(ctx, cshim.Copy, dst, b) }
+
+// Write copies src, which has the same length, to the buffer.
+func (b *Buffer[T]) Write(ctx context.Context, src []T) error { return b.do(ctx, cshim.Copy, b, src) }
+
+// CopyTo copies the buffer to dst, which has the same length and device. They may overlap.
+func (b *Buffer[T]) CopyTo(ctx context.Context, dst *Buffer[T]) error {
+	return b.do(ctx, cshim.Copy, dst, b)
+}
+
+// Fill sets every element to value.
+func (b *Buffer[T]) Fill(ctx context.Context, value T) error { return b.do(ctx, cshim.Fill, b, value) }
+
+// Slice gives elements [low, high) as a buffer that shares their storage. The storage lives until every
+// buffer over it is closed.
+func (b *Buffer[T]) Slice(low, high int) (*Buffer[T], error) {
+	return ask(orClosed(b).memory.handle, "buffer", func(raw cshim.Memory) (*Buffer[T], error) {
+		part, err := raw.Slice(low, high)
+		if err != nil {
+			return nil, err
+		}
+		return &Buffer[T]{memory{newHandle(part), b.memory.device}, high - low}, nil
+	})
+}
+
+// Map calls f with the buffer as a slice, to read and write. That copies nothing on a device that shares
+// the host's memory. The slice must not outlive f, and no command may use the buffer meanwhile.
+func (b *Buffer[T]) Map(ctx context.Context, f func([]T) error) error {
+	if f == nil {
+		return errors.New("gocl: Map needs a function")
+	}
+	// This also waits for any cancelled kernel that is still using the buffer.
+	if err := b.do(ctx, cshim.ToDevice, b); err != nil {
+		return err
+	}
+	_, err := ask(b.memory.handle, "buffer", func(raw cshim.Memory) (_ struct{}, err error) {
+		var data unsafe.Pointer
+		view, err := within(b.memory.device.calls, func() (view cshim.View, err error) {
+			data, view, err = raw.Map()
+			return view, err
+		})
+		if err != nil {
+			return struct{}{}, err
+		}
+		defer func() {
+			if closeErr := view.Close(); err == nil {
+				err = closeErr
+			}
+		}()
+		return struct{}{}, f(unsafe.Slice((*T)(data), b.length))
+	})
+	return err
+}
+
+// Address gives where kernels see a buffer from [NewSVM]. It is 0 for any other.
+func (b *Buffer[T]) Address() uint64 { return peek(orClosed(b).memory.handle, cshim.Memory.Address) }
+
+// Handle gives the cl_mem, which may be longer than the buffer. It is 0 for a slice that starts off the
+// device's base alignment.
+func (b *Buffer[T]) Handle() uintptr { return peek(orClosed(b).memory.handle, cshim.Memory.Raw) }
+
+// Close lets go of the buffer. Commands that are using it go on.
+func (b *Buffer[T]) Close() error {
+	orClosed(b).memory.handle.close()
+	return nil
+}

@@ -1,0 +1,64 @@
+package gocl
+
+import (
+	"context"
+
+	"github.com/gocl/gocl/cshim"
+)
+
+// Command is a launch or a transfer as a value, for [Device.Do] or [Queue.Submit]. It may be used any
+// number of times, and is checked each time. [Kernel.Call] makes a launch.
+type Command struct {
+	kind   int
+	kernel *Kernel
+	grid   Grid
+	args   []any
+}
+
+// Copy copies src to dst, which must be the same size and may overlap. Each is a slice, a *Buffer, an
+// *Image, a Go image, or a [Box] of one of those, and at least one is on the device.
+func Copy(dst, src any) Command { return Command{kind: cshim.Copy, args: []any{dst, src}} }
+
+// Fill sets every element of a *Buffer, or every pixel of an *Image, or those in a [Box] of one.
+// A pixel's value is four numbers, as a kernel would write them.
+func Fill(dst, value any) Command { return Command{kind: cshim.Fill, args: []any{dst, value}} }
+
+// Migrate moves a *Buffer or an *Image to its device, or with toHost out of the device's memory, ahead of
+// its next use. Its contents do not change.
+func Migrate(memory any, toHost bool) Command {
+	if toHost {
+		return Command{kind: cshim.ToHost, args: []any{memory}}
+	}
+	return Command{kind: cshim.ToDevice, args: []any{memory}}
+}
+
+// Marker does nothing, and is done when everything before it in its queue is.
+func Marker() Command { return Command{kind: cshim.Marker} }
+
+// Barrier is a [Marker] that everything after it in its queue waits for.
+func Barrier() Command { return Command{kind: cshim.Barrier} }
+
+// Box is a rectangular part of one side of a [Copy] or a [Fill], counted in elements or pixels.
+type Box struct {
+	Of     any
+	Origin [3]int // for a Go image, from its Bounds().Min
+	Size   [3]int // trailing zeros count as 1
+	// Row and Plane are the distances between the rows and planes of a slice or buffer. By default they
+	// are the box's own.
+	Row, Plane int
+}
+
+// Do checks the commands, runs them in order, and waits once, which makes it the fastest way to chain
+// kernels. Cancellation is as for [Kernel.Run].
+func (d *Device) Do(ctx context.Context, commands ...Command) error {
+	c := newCall(len(commands))
+	raw, err := hold(c, orClosed(d).handle, "device")
+	for i := 0; i < len(commands) && err == nil; i++ {
+		err = c.add(&commands[i])
+	}
+	return c.run(ctx, d, raw, err)
+}
+
+func (c *call) add(command *Command) error {
+	return c.addCommand(command.kind, command.kernel, &command.grid, command.args)
+}

@@ -1,0 +1,154 @@
+package gocl
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gocl/gocl/cshim"
+)
+
+// Device is an opened device, with its own context, memory pool and program cache. Objects of two
+// Devices do not mix, so open one and share it.
+type Device struct {
+	handle   *handle[cshim.Device]
+	info     DeviceInfo
+	calls    slots
+	builds   slots
+	building flights
+}
+
+const (
+	callSlots  = 16
+	buildSlots = 8
+)
+
+// Option changes what [Open] chooses, or how the device behaves.
+type Option func(*openOptions)
+
+type openOptions struct {
+	cshim.OpenOptions
+	err error
+}
+
+// WithType asks for a device of any of the given types, such as GPU|CPU.
+func WithType(types DeviceType) Option { return func(o *openOptions) { o.Types = uint32(types) } }
+
+// WithName asks for a device whose name, vendor or platform contains part, in any case.
+func WithName(part string) Option { return func(o *openOptions) { o.Name = part } }
+
+// WithIndex asks for a device by its place in [Devices].
+func WithIndex(platform, device int) Option {
+	return func(o *openOptions) { o.ByIndex, o.Platform, o.Index = true, platform, device }
+}
+
+// WithMemoryBudget limits the bytes that buffers, images and running calls may hold on the device.
+// The default is GOCL_MEMORY, else all of its memory.
+func WithMemoryBudget(bytes int64) Option {
+	return func(o *openOptions) {
+		if o.MemoryBudget = bytes; bytes <= 0 {
+			o.err = fmt.Errorf("gocl: a memory budget must be positive, not %d", bytes)
+		}
+	}
+}
+
+// WithCacheDir keeps built programs in dir instead of [CacheDir].
+func WithCacheDir(dir string) Option { return func(o *openOptions) { o.CacheDir = dir } }
+
+// WithoutCache keeps built programs off the disk.
+func WithoutCache() Option { return WithCacheDir("off") }
+
+// CacheDir gives the folder that holds built programs: GOCL_CACHE, else one in the user's cache folder.
+// It is empty if the cache is off.
+func CacheDir() string {
+	dir, _ := cshim.CacheDir() // empty on failure
+	return dir
+}
+
+// Open opens the best device that meets the options: a discrete GPU, else any GPU, an accelerator or a
+// CPU. If the options choose none, GOCL_DEVICE does.
+func Open(opts ...Option) (*Device, error) {
+	o := applyOptions(opts)
+	if o.err != nil {
+		return nil, o.err
+	}
+	raw, err := within(opening, func() (cshim.Device, error) { return cshim.Open(o.OpenOptions) })
+	if err != nil {
+		return nil, translate(err)
+	}
+	return newDevice(raw), nil
+}
+
+func applyOptions[Options any, F ~func(*Options)](opts []F) *Options {
+	o := new(Options)
+	for _, opt := range opts {
+		if opt != nil {
+			opt(o)
+		}
+	}
+	return o
+}
+
+func newDevice(raw cshim.Device) *Device {
+	return &Device{
+		handle: newHandle(raw),
+		info:   DeviceInfo(cshim.Describe[DeviceType](raw)),
+		calls:  make(slots, callSlots),
+		builds: make(slots, buildSlots),
+	}
+}
+
+// orClosed lets a nil pointer act as a closed object, whose handle is nil.
+func orClosed[T any](p *T) *T {
+	if p == nil {
+		return new(T)
+	}
+	return p
+}
+
+// create calls f, which may block, in one of the device's slots.
+func create[R any](d *Device, f func(cshim.Device) (R, error)) (R, error) {
+	return ask(orClosed(d).handle, "device", func(raw cshim.Device) (R, error) {
+		return within(d.calls, func() (R, error) { return f(raw) })
+	})
+}
+
+// Info describes the device.
+func (d *Device) Info() DeviceInfo {
+	info := orClosed(d).info
+	info.Extensions, info.BuiltinKernels = slices.Clone(info.Extensions), slices.Clone(info.BuiltinKernels)
+	return info
+}
+
+// SharesMemory reports whether kernels run on the host's own memory, so that slices need no copy.
+func (d *Device) SharesMemory() bool { return peek(orClosed(d).handle, cshim.Device.SharesMemory) }
+
+// Query answers a device or platform query by its OpenCL name, such as "CL_DEVICE_MAX_SAMPLERS".
+// The answer is a string, a bool, a uint64 or a []uint64.
+func (d *Device) Query(name string) (any, error) {
+	return ask(orClosed(d).handle, "device", func(raw cshim.Device) (any, error) { return raw.Query(name) })
+}
+
+// Split divides the device into as many sub-devices of computeUnits each as it has room for.
+func (d *Device) Split(computeUnits int) ([]*Device, error) {
+	parts, err := create(d, func(raw cshim.Device) ([]cshim.Device, error) { return raw.Split(computeUnits) })
+	return mapSlice(parts, newDevice), err
+}
+
+// Handle gives the cl_device_id, for other OpenCL libraries. Like every raw handle, it is valid until
+// its object is closed or unreachable.
+func (d *Device) Handle() uintptr { return peek(orClosed(d).handle, cshim.Device.Raw) }
+
+// ContextHandle gives the cl_context.
+func (d *Device) ContextHandle() uintptr { return peek(orClosed(d).handle, cshim.Device.RawContext) }
+
+// Close writes any programs that the disk cache has yet to store, and lets go of the device. Kernels,
+// buffers and queues made from it keep working until they are closed.
+func (d *Device) Close() error {
+	h := orClosed(d).handle
+	if h.acquire() {
+		h.close()
+		h.raw.Flush()
+		h.release()
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package gocl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gocl/gocl/cshim"
+)
+
+// The kinds of failure that a caller may want to tell apart, with [errors.Is].
+var (
+	// ErrNoDevice means that there is no OpenCL loader, no driver, or no device of the kind asked for.
+	ErrNoDevice = errors.New("gocl: no device")
+	// ErrOutOfMemory means that the device, its budget or one allocation cannot hold the data.
+	ErrOutOfMemory = errors.New("gocl: out of memory")
+	// ErrDeviceLost means that the device no longer answers, as after a kernel's bad access on a GPU.
+	ErrDeviceLost = errors.New("gocl: device lost")
+	// ErrUnsupported means that the device lacks a feature, which the message names.
+	ErrUnsupported = errors.New("gocl: unsupported")
+	// ErrClosed means that an object was used after its Close.
+	ErrClosed = errors.New("gocl: closed")
+)
+
+// BuildError reports a program that does not compile or link.
+type BuildError struct {
+	Log         string       // all that the compiler said
+	Diagnostics []Diagnostic // the parts of it that point into the source
+	message     string
+}
+
+// Error gives the first errors, as file:line:column lines.
+func (e *BuildError) Error() string { return e.message }
+
+// Diagnostic is one message from the compiler.
+type Diagnostic struct {
+	File              string // "<source>" for the string given to Build
+	Line, Column      int    // from 1
+	Severity, Message string // the severity is "error", "warning" or "note"
+}
+
+// String gives the form that editors follow, file:line:column: severity: message.
+func (d Diagnostic) String() string {
+	return fmt.Sprintf("%s:%d:%d: %s: %s", d.File, d.Line, d.Column, d.Severity, d.Message)
+}
+
+func diagnosticsOf(log cshim.Log) []Diagnostic {
+	return mapSlice(log.Diagnostics, func(d cshim.Diagnostic) Diagnostic { return Diagnostic(d) })
+}
+
+// ArgError reports an argument that does not suit its parameter, or is missing or one too many.
+type ArgError struct {
+	Kernel  string
+	Index   int    // in [Kernel.Params], from 0; the message counts from 1
+	Param   string // the parameter's name
+	Want    string // its OpenCL type
+	Got     string
+	message string
+}
+
+// Error names the kernel, the parameter and the cause.
+func (e *ArgError) Error() string { return e.message }
+
+// kindError is a message that is also one of the Err values.
+type kindError struct {
+	message string
+	kind    error
+}
+
+func (e *kindError) Error() string { return e.message }
+func (e *kindError) Unwrap() error { return e.kind }
+
+func closedError(what string) error {
+	return &kindError{"gocl: the " + what + " is closed or nil", ErrClosed}
+}
+
+var errorKinds = map[int]error{
+	cshim.ErrorNoDevice:    ErrNoDevice,
+	cshim.ErrorOutOfMemory: ErrOutOfMemory,
+	cshim.ErrorDeviceLost:  ErrDeviceLost,
+	cshim.ErrorUnsupported: ErrUnsupported,
+	cshim.ErrorCanceled:    context.Canceled,
+}
+
+// translate turns the engine's errors into this package's, and passes others through.
+func translate(err error) error {
+	e, ok := err.(*cshim.Error) //nolint:errorlint // the engine's errors are never wrapped
+	if !ok {
+		return err
+	}
+	message := "gocl: " + e.Message
+	switch e.Code {
+	case cshim.ErrorBuild:
+		return &BuildError{e.Log.Text, diagnosticsOf(e.Log), message}
+	case cshim.ErrorArgument:
+		return &ArgError{e.Kernel, e.Index, e.Param, e.Wanted, e.Got, message}
+	}
+	return &kindError{message, errorKinds[e.Code]}
+}
+
+func mapSlice[From, To any](from []From, convert func(From) To) []To {
+	var to []To
+	for _, v := range from {
+		to = append(to, convert(v))
+	}
+	return to
+}

@@ -1,0 +1,145 @@
+package gocl
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gocl/gocl/cshim"
+)
+
+// Event is the outcome of a submitted command. It needs no closing.
+type Event struct {
+	handle   *handle[cshim.Event]
+	pins     atomic.Pointer[runtime.Pinner]
+	watching sync.Once
+	done     chan struct{}
+}
+
+// NewUserEvent makes an event that commands can wait for, and the function that completes it. An error
+// given to that reaches everything downstream. Only its first call counts.
+func NewUserEvent() (event *Event, complete func(error)) { return newUserEvent(cshim.Queue{}) }
+
+func newUserEvent(queue cshim.Queue) (*Event, func(error)) {
+	event := new(Event)
+	if raw, err := queue.NewEvent(); err == nil { // else there is no memory, and it acts as closed
+		event.handle = newHandle(raw)
+	}
+	return event, func(err error) {
+		event.use(func(raw cshim.Event) {
+			if err == nil {
+				raw.Succeed()
+			} else {
+				raw.Fail(err.Error(), tokens.add(err))
+			}
+		})
+	}
+}
+
+func (e *Event) use(f func(cshim.Event)) bool {
+	return peek(orClosed(e).handle, func(raw cshim.Event) bool { f(raw); return true })
+}
+
+func (e *Event) unpin() {
+	if pins := e.pins.Swap(nil); pins != nil {
+		pins.Unpin()
+	}
+}
+
+// watch has the token reader call f once the event is done.
+func (e *Event) watch(eager bool, f func()) {
+	token := tokens.add(f)
+	if _, err := ask(e.handle, "event", func(raw cshim.Event) (bool, error) { return true, raw.Watch(token, eager) }); err != nil {
+		go func() {
+			_, _ = e.wait(-1)
+			tokens.redeem(token)
+		}()
+	}
+}
+
+func (e *Event) wait(timeout time.Duration) (done bool, err error) {
+	h := orClosed(e).handle
+	if !h.acquire() {
+		return true, closedError("event")
+	}
+	defer h.release()
+	if done, err = h.raw.Wait(timeout); done {
+		e.unpin()
+	}
+	if err != nil {
+		if cause, ok := tokens.peek(h.raw.Cause()).(error); ok {
+			return true, cause
+		}
+	}
+	return done, translate(err)
+}
+
+// waiting bounds the threads that wait for events inside the engine, which is the quickest way to learn
+// of a short command's end. Others wait on a channel.
+var waiting = make(slots, 8)
+
+// Wait waits for the event and returns its failure. If ctx ends first, Wait returns that error, but the
+// command goes on and its slices stay borrowed: see [Event.Cancel].
+func (e *Event) Wait(ctx context.Context) error {
+	ctx = orBackground(ctx)
+	entered := ctx.Err() == nil && waiting.tryEnter()
+	var patience time.Duration
+	if entered {
+		patience = 5 * time.Millisecond
+	}
+	done, err := e.wait(patience)
+	if entered {
+		waiting.leave()
+	}
+	if done {
+		return err
+	}
+	select {
+	case <-e.Done():
+		return e.Err()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Done gives a channel that is closed when the event is done, for select.
+func (e *Event) Done() <-chan struct{} {
+	e = orClosed(e)
+	e.watching.Do(func() {
+		e.done = make(chan struct{})
+		if peek(e.handle, cshim.Event.IsDone) {
+			close(e.done)
+			return
+		}
+		e.watch(true, func() { close(e.done) })
+	})
+	return e.done
+}
+
+// Err returns the event's failure, or nil if it has succeeded or is not done.
+func (e *Event) Err() error {
+	_, err := e.wait(0)
+	return err
+}
+
+// Cancel fails the event with [context.Canceled], unless its command has been handed to the driver.
+func (e *Event) Cancel() { e.use(cshim.Event.Cancel) }
+
+// Timing is when a command was submitted, began and ended.
+type Timing struct{ Queued, Start, End time.Time }
+
+// Duration gives the time from Start to End.
+func (t Timing) Duration() time.Duration { return t.End.Sub(t.Start) }
+
+// Timing gives the times of an event that has succeeded. On a [Profiled] queue Start and End are the
+// device's own for a kernel. Otherwise they are when the host handed it over and saw it done.
+func (e *Event) Timing() (Timing, error) {
+	t, err := ask(orClosed(e).handle, "event", cshim.Event.Timing)
+	return Timing(t), err
+}
+
+// Handle gives the cl_event of the command's end. It is 0 until the command has reached the driver, and
+// for one that the host does alone.
+func (e *Event) Handle() uintptr { return peek(orClosed(e).handle, cshim.Event.Raw) }

@@ -1,0 +1,131 @@
+package gocl
+
+import (
+	"errors"
+	"image"
+	"strings"
+	"unsafe"
+
+	"github.com/gocl/gocl/cshim"
+)
+
+// Best, as the platform and the device, means whatever [Open] would choose.
+const Best = -1
+
+// Execute runs the kernel programName of the source program and returns its result. The platform and
+// device are those of [Devices], or [Best].
+//
+// The kernel's last parameter is the result, and takes no argument. What the kernel does not write there
+// is zero. The arguments are never changed.
+//
+// One work-item runs for each element of the slices, counted in their parameters' types, and the result
+// has as many elements. A [Grid] among the arguments sets both instead; the result then reaches to its
+// last global id.
+//
+// Devices, programs and kernels are cached, so only the first call builds anything.
+func Execute(program, programName string, platform, device int, progArgs ...any) ([]float32, error) {
+	return executeAs[float32](float32Type.raw, program, programName, platform, device, progArgs)
+}
+
+// ExecuteAs is [Execute] for a result of any element type.
+func ExecuteAs[T any](program, programName string, platform, device int, progArgs ...any) ([]T, error) {
+	t, err := elementType[T]()
+	if err != nil {
+		return nil, err
+	}
+	return executeAs[T](t, program, programName, platform, device, progArgs)
+}
+
+// ExecuteImage is [Execute] for a kernel whose last parameter is a write_only image2d_t. The last image
+// among the arguments sets the grid and the result's bounds, unless a [Grid] does.
+//
+// The bytes of an *image.RGBA pass untouched. Other images arrive as image/draw would convert them.
+func ExecuteImage(program, programName string, platform, device int, progArgs ...any) (*image.RGBA, error) {
+	pixels, result, err := execute(cshim.Type{}, kernelKey{program, programName, platform, device}, progArgs)
+	if err != nil {
+		return nil, err
+	}
+	bounds := image.Rect(0, 0, result.Width, result.Height)
+	img := &image.RGBA{Pix: pixels, Stride: 4 * result.Width, Rect: bounds}
+	for _, arg := range progArgs {
+		switch v := arg.(type) {
+		case image.Image:
+			img.Rect = v.Bounds()
+		case Grid:
+			img.Rect = bounds
+			return img, nil
+		}
+	}
+	return img, nil
+}
+
+func executeAs[T any](t cshim.Type, program, name string, platform, device int, args []any) ([]T, error) {
+	bytes, _, err := execute(t, kernelKey{program, name, platform, device}, args)
+	if err != nil {
+		return nil, err
+	}
+	var element T
+	if len(bytes) == 0 {
+		return []T{}, nil
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&bytes[0])), len(bytes)/int(unsafe.Sizeof(element))), nil
+}
+
+// smallResult is the most that is returned through the call's own memory. Only the engine knows a result's
+// size, so a larger one takes a second crossing, which is nothing beside its transfer.
+const smallResult = 4 << 10
+
+func execute(t cshim.Type, key kernelKey, args []any) ([]byte, cshim.Result, error) {
+	c := newCall(1)
+	defer c.free()
+	k, err := kernelCache.hold(c, &key)
+	if err == nil {
+		err = c.addExecution(k, args)
+	}
+	if err != nil {
+		return nil, cshim.Result{}, kernelCache.noteFailure(&key, err)
+	}
+	k.device.calls <- struct{}{}
+	defer k.device.calls.leave()
+	result, err := c.batch.Execute(t, c.result[:])
+	if err != nil {
+		return nil, result, kernelCache.noteFailure(&key, translate(err))
+	}
+	bytes := uncleared(result.Size)
+	if result.Size <= smallResult {
+		copy(bytes, c.result[:])
+	} else if _, err = c.batch.Execute(t, bytes); err != nil {
+		return nil, result, kernelCache.noteFailure(&key, translate(err))
+	}
+	return bytes, result, nil
+}
+
+// addExecution takes a kernel that the call already holds.
+func (c *call) addExecution(k *Kernel, args []any) error {
+	c.batch.Begin(cshim.Launch, k.handle.raw, len(args))
+	hasGrid := false
+	for i, arg := range args {
+		if grid, ok := arg.(Grid); !ok {
+			if err := c.addArg(arg); err != nil {
+				return argumentClosed(k, i, err)
+			}
+		} else if hasGrid {
+			return errors.New("gocl: " + k.name + ": there is more than one Grid among the arguments")
+		} else if err := c.setGrid(k, &grid); err != nil {
+			return err
+		} else {
+			hasGrid = true
+		}
+	}
+	return nil
+}
+
+// uncleared allocates bytes that hold garbage, aligned for any number. The engine writes or zeroes them
+// all, on several threads, where make would first clear them on one. A strings.Builder is the one
+// exported way to get such memory.
+func uncleared(size int) []byte {
+	var b strings.Builder
+	b.Grow((max(size, 1) + 15) &^ 15)
+	b.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(b.String()), size)
+}

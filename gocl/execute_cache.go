@@ -1,0 +1,152 @@
+package gocl
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/gocl/gocl/cshim"
+)
+
+type kernelKey struct {
+	source, name     string
+	platform, device int
+}
+
+type cachedKernel struct {
+	key    kernelKey
+	kernel *Kernel
+}
+
+// executeCache finds Execute's kernel without reading its source, which only Go can do: a string that is
+// kept alive never changes, so its address identifies it.
+type executeCache struct {
+	byAddress [251]atomic.Pointer[cachedKernel]
+
+	mutex       sync.Mutex
+	byContent   map[kernelKey]*cachedKernel
+	sourceBytes int
+
+	devicesMutex sync.Mutex
+	devices      map[[2]int]*Device
+}
+
+const (
+	mostCachedKernels     = 128
+	mostCachedSourceBytes = 64 << 20
+)
+
+var kernelCache = executeCache{byContent: map[kernelKey]*cachedKernel{}, devices: map[[2]int]*Device{}}
+
+func (e *executeCache) slot(key *kernelKey) *atomic.Pointer[cachedKernel] {
+	hash := uint(uintptr(unsafe.Pointer(unsafe.StringData(key.source)))) + uint(key.platform*7+key.device)
+	for i := range len(key.name) {
+		hash = hash*31 + uint(key.name[i])
+	}
+	return &e.byAddress[hash%uint(len(e.byAddress))]
+}
+
+// hold gives the key's kernel, held by the call.
+func (e *executeCache) hold(c *call, key *kernelKey) (*Kernel, error) {
+	slot := e.slot(key)
+	entry := slot.Load()
+	// Strings at one address are equal at once.
+	if entry == nil || entry.key != *key {
+		e.mutex.Lock()
+		if entry = e.byContent[*key]; entry != nil {
+			slot.Store(entry)
+		}
+		e.mutex.Unlock()
+	}
+	if entry != nil && entry.kernel.handle.acquire() {
+		c.held = append(c.held, entry.kernel.handle)
+		return entry.kernel, nil
+	}
+	kernel, readsFiles, err := e.build(key)
+	if err != nil {
+		return nil, err
+	}
+	_, err = hold(c, kernel.handle, "kernel")
+	// An included file may have changed by the next call, which the engine's own cache notices.
+	if readsFiles || !e.add(&cachedKernel{*key, kernel}) {
+		kernel.handle.close()
+	}
+	return kernel, err
+}
+
+func (e *executeCache) build(key *kernelKey) (kernel *Kernel, readsFiles bool, err error) {
+	device, err := e.open(key.platform, key.device)
+	if err != nil {
+		return nil, false, err
+	}
+	program, err := device.Build(context.Background(), key.source)
+	if err != nil {
+		return nil, false, err
+	}
+	defer program.handle.close()
+	kernel, err = program.Kernel(key.name)
+	return kernel, peek(program.handle, cshim.Program.ReadsFiles), err
+}
+
+func (e *executeCache) open(platform, index int) (*Device, error) {
+	e.devicesMutex.Lock()
+	defer e.devicesMutex.Unlock()
+	if device := e.devices[[2]int{platform, index}]; device != nil {
+		return device, nil
+	}
+	var choice Option
+	if platform != Best || index != Best {
+		choice = WithIndex(platform, index)
+	}
+	device, err := Open(choice)
+	if err == nil {
+		e.devices[[2]int{platform, index}] = device
+	}
+	return device, err
+}
+
+func (e *executeCache) add(entry *cachedKernel) bool {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if e.byContent[entry.key] != nil {
+		return false
+	}
+	e.sourceBytes += len(entry.key.source)
+	for _, other := range e.byContent { // in random order
+		if len(e.byContent) < mostCachedKernels && e.sourceBytes <= mostCachedSourceBytes {
+			break
+		}
+		e.remove(other)
+	}
+	e.byContent[entry.key] = entry
+	return true
+}
+
+func (e *executeCache) remove(entry *cachedKernel) {
+	delete(e.byContent, entry.key)
+	e.sourceBytes -= len(entry.key.source)
+	for i := range e.byAddress {
+		e.byAddress[i].CompareAndSwap(entry, nil)
+	}
+	entry.kernel.handle.close()
+}
+
+// noteFailure forgets a lost device, so that the next call opens it afresh. It returns err.
+func (e *executeCache) noteFailure(key *kernelKey, err error) error {
+	if !errors.Is(err, ErrDeviceLost) {
+		return err
+	}
+	e.devicesMutex.Lock()
+	delete(e.devices, [2]int{key.platform, key.device})
+	e.devicesMutex.Unlock()
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	for _, entry := range e.byContent {
+		if entry.key.platform == key.platform && entry.key.device == key.device {
+			e.remove(entry)
+		}
+	}
+	return err
+}

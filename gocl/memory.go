@@ -1,0 +1,76 @@
+package gocl
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"time"
+	"unsafe"
+
+	"github.com/gocl/gocl/cshim"
+)
+
+// memory is what buffers, images and pipes have in common.
+type memory struct {
+	handle *handle[cshim.Memory]
+	device *Device
+}
+
+type deviceMemory interface {
+	memoryHandle() (h *handle[cshim.Memory], what string)
+}
+
+// do runs one command on the memory's device, which may have been closed since.
+func (m memory) do(ctx context.Context, what string, kind int, args ...any) error {
+	if m.handle == nil {
+		return closedError(what)
+	}
+	c := newCall(1)
+	return c.run(ctx, m.device, cshim.Device{}, c.addCommand(kind, nil, &Grid{}, args))
+}
+
+// allocate makes memory of about that size. Go's collector knows nothing of device memory, so when there
+// is no room it is asked to close the objects that were forgotten.
+func allocate(d *Device, size float64, f func(cshim.Device) (cshim.Memory, error)) (memory, error) {
+	raw, err := create(d, f)
+	if errors.Is(err, ErrOutOfMemory) && size <= float64(d.info.MaxAlloc) && collectForgotten(d) {
+		raw, err = create(d, f)
+	}
+	if err != nil {
+		return memory{}, err
+	}
+	return memory{newHandle(raw), d}, nil
+}
+
+var collecting = make(slots, 1)
+
+// collectForgotten reports whether memory was freed. Callers that come meanwhile share one collection.
+func collectForgotten(d *Device) bool {
+	if !collecting.tryEnter() {
+		collecting <- struct{}{}
+		collecting.leave()
+		return true
+	}
+	defer collecting.leave()
+	inUse := func() int64 { s := d.Stats(); return s.AllocatedBytes - s.PooledBytes }
+	before := inUse()
+	runtime.GC()
+	// Cleanups run on another goroutine, and nothing tells when they have.
+	for range 20 {
+		time.Sleep(time.Millisecond)
+		if inUse() < before {
+			return true
+		}
+	}
+	return false
+}
+
+func newElements[T any](d *Device, kind, n int, contents *T) (memory, error) {
+	t, err := elementType[T]()
+	if err != nil {
+		return memory{}, err
+	}
+	return allocate(d, float64(n)*float64(unsafe.Sizeof(*contents)), func(raw cshim.Device) (cshim.Memory, error) {
+		return raw.NewMemory(kind, t, n, unsafe.Pointer(contents))
+	})
+}

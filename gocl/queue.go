@@ -1,0 +1,94 @@
+package gocl
+
+import (
+	"context"
+
+	"github.com/gocl/gocl/cshim"
+)
+
+// Queue runs commands in the background, by default in the order of their submission.
+//
+// A failure reaches everything downstream: the commands that wait for its event, and in an in-order queue
+// those submitted after it, until [Event.Wait], [Event.Err] or [Queue.Finish] has reported it.
+type Queue struct {
+	handle *handle[cshim.Queue]
+	device *Device
+}
+
+// QueueOption changes how a queue behaves.
+type QueueOption func(*queueOptions)
+
+type queueOptions struct{ flags int }
+
+// OutOfOrder lets commands run as soon as the events that they wait for are done, several at once.
+func OutOfOrder() QueueOption { return func(o *queueOptions) { o.flags |= cshim.OutOfOrder } }
+
+// Profiled has the device itself time each command for [Event.Timing], which can add microseconds to each.
+func Profiled() QueueOption { return func(o *queueOptions) { o.flags |= cshim.Profiled } }
+
+// NewQueue makes a queue.
+func (d *Device) NewQueue(opts ...QueueOption) (*Queue, error) {
+	return create(d, func(raw cshim.Device) (*Queue, error) {
+		queue, err := raw.NewQueue(applyOptions(opts).flags)
+		if err != nil {
+			return nil, err
+		}
+		return &Queue{newHandle(queue), d}, nil
+	})
+}
+
+// submitting bounds the threads in Submit. It is not the devices' slots, which long calls may fill.
+var submitting = make(slots, callSlots)
+
+// Submit has the command run after the given events, which may be of any queue or device; nil ones are
+// skipped. The command's slices are borrowed until its event is done. If the command is not valid, the
+// event fails at once.
+func (q *Queue) Submit(command Command, after ...*Event) *Event {
+	c := newCall(1)
+	defer c.free()
+	queue, err := hold(c, orClosed(q).handle, "queue")
+	var room [4]cshim.Event
+	earlier := room[:0]
+	for i := 0; i < len(after) && err == nil; i++ {
+		if after[i] != nil {
+			var raw cshim.Event
+			raw, err = hold(c, after[i].handle, "event")
+			earlier = append(earlier, raw)
+		}
+	}
+	if err == nil {
+		err = c.add(&command)
+	}
+	var raw cshim.Event
+	submitting <- struct{}{}
+	defer submitting.leave()
+	if err == nil {
+		raw, err = queue.Submit(c.batch, earlier)
+	}
+	if err != nil {
+		event, complete := newUserEvent(queue)
+		complete(translate(err))
+		return event
+	}
+	event := &Event{handle: newHandle(raw)}
+	if pins := c.batch.TakePins(); pins != nil {
+		event.pins.Store(pins)
+		event.watch(false, event.unpin)
+	}
+	return event
+}
+
+// Finish waits for all that has been submitted, and for commands that others have put on the queue's
+// [Queue.Handle]. It returns a failure among them that has not been reported yet.
+func (q *Queue) Finish(ctx context.Context) error { return q.Submit(Marker()).Wait(ctx) }
+
+// Handle gives the in-order cl_command_queue, for libraries such as CLBlast. Wait for submitted commands
+// before using it, since they may not have reached the driver. What is submitted afterwards to an
+// in-order queue runs after the other library's commands.
+func (q *Queue) Handle() uintptr { return peek(orClosed(q).handle, cshim.Queue.Raw) }
+
+// Close lets go of the queue. Commands that were submitted go on.
+func (q *Queue) Close() error {
+	orClosed(q).handle.close()
+	return nil
+}
