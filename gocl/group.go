@@ -1,0 +1,103 @@
+package gocl
+
+import (
+	"cmp"
+	"context"
+	"sync"
+)
+
+// Group is one kernel on several devices, which share out each of its jobs. It is safe to share between
+// goroutines, though jobs that run at once mislead each other about the devices' speeds.
+type Group struct {
+	members []groupMember
+
+	mutex     sync.Mutex
+	histories map[int]*history // by the logarithm of a job's work-items
+}
+
+type groupMember struct {
+	kernel *Kernel
+	run    func(context.Context, Grid, ...any) error // the kernel's Run; tests put faults here
+}
+
+// BuildGroup builds source on all the devices at once, and takes the named kernel from it. The devices may
+// have different drivers, and must stay open while the group is in use.
+func BuildGroup(ctx context.Context, devices []*Device, source, kernel string, opts ...BuildOption) (*Group, error) {
+	if len(devices) == 0 {
+		return nil, &kindError{"gocl: a group needs at least one device", ErrNoDevice}
+	}
+	g := &Group{members: make([]groupMember, len(devices)), histories: map[int]*history{}}
+	outcomes := make(chan error)
+	for i, device := range devices {
+		go func() {
+			program, err := device.Build(ctx, source, opts...)
+			if m := &g.members[i]; err == nil {
+				m.kernel, err = program.Kernel(kernel)
+				m.run = m.kernel.Run
+				_ = program.Close()
+			}
+			outcomes <- err
+		}()
+	}
+	var err error
+	for range devices {
+		err = cmp.Or(err, <-outcomes)
+	}
+	if err != nil {
+		_ = g.Close()
+		return nil, err
+	}
+	return g, nil
+}
+
+// Run cuts the grid into shards along its last dimension, runs them on the group's devices, and waits. The
+// indices of that dimension are called rows, also where it is the only one.
+//
+// Each shard is a launch of its own: its ids start at 0, and slices marked with [Split], [SplitIn] or
+// [SplitOut] start at its first row. [ShardStart] and [ShardLen] tell the kernel where the shard lies.
+// Other slices and images must be read-only, and are sent once to each device. A [Progress] may stand
+// anywhere among the arguments.
+//
+// A device that fails or falls behind loses its shard to the others, so a shard may be run more than once,
+// but takes effect once. Run returns nil only if every row is done. After an error, the rows that Progress
+// has reported done hold their results, and nothing writes to the slices any more.
+func (g *Group) Run(ctx context.Context, grid Grid, args ...any) error {
+	if g == nil || len(g.members) == 0 || g.members[0].kernel.Handle() == 0 {
+		return closedError("group")
+	}
+	job, err := newGroupJob(g, grid, args)
+	if err != nil {
+		return err
+	}
+	return job.run(orBackground(ctx))
+}
+
+// Close lets go of the kernels, and leaves the devices open. Jobs that have shards left fail.
+func (g *Group) Close() error {
+	for _, m := range orClosed(g).members {
+		_ = m.kernel.Close()
+	}
+	return nil
+}
+
+// Progress hears of each shard of [Group.Run] that is done or has failed, on the goroutine that called Run.
+// No shard is handed out until it returns.
+type Progress func(Shard)
+
+// Shard is some rows of a group's job, as reported to a [Progress].
+type Shard struct {
+	Member      int   // the device's index in the list given to [BuildGroup]
+	Start, Len  int   // in rows
+	Done, Total int   // rows of the whole job
+	Err         error // why the device failed, in which case the rows go to another
+}
+
+// withHistory lends f the history of jobs of a size.
+func (g *Group) withHistory(size int, f func(*history)) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	if g.histories[size] == nil {
+		g.histories[size] = newHistory(len(g.members))
+	}
+	f(g.histories[size])
+}
