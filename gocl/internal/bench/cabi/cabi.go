@@ -1,0 +1,113 @@
+// Package cabi launches kernels through gocl.h as a C program would, with arguments described once.
+package cabi
+
+/*
+#cgo CFLAGS: -I${SRCDIR}/../../../../cshim
+#include <stdlib.h>
+#include "gocl.h"
+*/
+import "C"
+
+import (
+	"errors"
+	"image"
+	"runtime"
+	"unsafe"
+
+	_ "github.com/gocl/gocl/cshim" // holds the functions of gocl.h
+)
+
+// Particle is the one struct that a Launch can describe.
+type Particle struct{ Mass, Vx, Vy float32 }
+
+// A Launch is a kernel with its grid and arguments.
+type Launch struct {
+	kernel *C.gocl_kernel
+	grid   C.gocl_grid
+	args   []C.gocl_arg
+	pins   runtime.Pinner
+}
+
+// Device is a device opened through the C API.
+type Device struct{ handle *C.gocl_device }
+
+func taken(err *C.gocl_error) error {
+	if err == nil {
+		return nil
+	}
+	defer C.gocl_error_free(err)
+	return errors.New(C.GoString(err.message))
+}
+
+// Open opens the default device.
+func Open() (*Device, error) {
+	d := new(Device)
+	return d, taken(C.gocl_device_open(nil, &d.handle))
+}
+
+// Close releases the device.
+func (d *Device) Close() error {
+	C.gocl_device_release(d.handle)
+	return nil
+}
+
+// NewLaunch takes ints, images, and slices of float32, uint32 or Particle. The last is the kernel's result,
+// which is also uploaded if the kernel accumulates.
+func (d *Device) NewLaunch(source, name string, items, group []int, args []any, accumulates bool) (*Launch, error) {
+	sourceText, nameText := C.CString(source), C.CString(name)
+	defer C.free(unsafe.Pointer(sourceText))
+	defer C.free(unsafe.Pointer(nameText))
+	var kernel *C.gocl_kernel
+	if err := taken(C.gocl_kernel_build(d.handle, sourceText, nameText, &kernel)); err != nil {
+		return nil, err
+	}
+	l := &Launch{kernel: kernel, grid: C.gocl_grid{dims: C.uint32_t(len(items))}}
+	for i, size := range items {
+		if l.grid.size[i] = C.int64_t(size); group != nil {
+			l.grid.group[i] = C.int64_t(group[i])
+		}
+	}
+	params := unsafe.Slice(C.gocl_kernel_describe(kernel).params, len(args))
+	for i, arg := range args {
+		l.args = append(l.args, l.describe(arg, params[i]._type))
+	}
+	if !accumulates {
+		l.args[len(args)-1].access = C.GOCL_OUT
+	}
+	return l, nil
+}
+
+func (l *Launch) describe(arg any, declared *C.gocl_type) C.gocl_arg {
+	pinned := func(pointer unsafe.Pointer) unsafe.Pointer { l.pins.Pin(pointer); return pointer }
+	slice := func(data unsafe.Pointer, n int) C.gocl_arg {
+		return C.gocl_arg{kind: C.GOCL_ARG_SLICE, _type: declared, data: pinned(data), count: C.int64_t(n)}
+	}
+	switch arg := arg.(type) {
+	case int:
+		return C.gocl_int(C.int64_t(arg))
+	case []float32:
+		return slice(unsafe.Pointer(&arg[0]), len(arg))
+	case []uint32:
+		return slice(unsafe.Pointer(&arg[0]), len(arg))
+	case []Particle:
+		return slice(unsafe.Pointer(&arg[0]), len(arg))
+	case *image.RGBA:
+		return C.gocl_arg{kind: C.GOCL_ARG_PICTURE, data: pinned(unsafe.Pointer(&C.gocl_picture{
+			width: C.uint32_t(arg.Rect.Dx()), height: C.uint32_t(arg.Rect.Dy()),
+			pixels: pinned(unsafe.Pointer(&arg.Pix[0])), stride: C.uint64_t(arg.Stride),
+		}))}
+	}
+	return C.gocl_arg{kind: C.GOCL_ARG_NULL}
+}
+
+// Run launches the kernel and waits.
+func (l *Launch) Run() error {
+	return taken(C.gocl_run(l.kernel, l.grid, &l.args[0], C.uint32_t(len(l.args))))
+}
+
+// Close releases the kernel and the arguments.
+func (l *Launch) Close() error {
+	C.gocl_kernel_release(l.kernel)
+	l.pins.Unpin()
+	return nil
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/draw"
+	"math/rand/v2"
+)
+
+var random = rand.New(rand.NewPCG(1, 2))
+
+var errWrongResult = errors.New("the result is wrong")
+
+// Data repeats a random block, which is far quicker than drawing a gigabyte. The block's length is prime,
+// so that a misplaced chunk still shows.
+const randomPeriod = 65521
+
+func repeatPeriod[T any](s []T) {
+	for filled := randomPeriod; filled < len(s); {
+		filled += copy(s[filled:], s[:filled])
+	}
+}
+
+func randomSlice[T any](n int, draw func() T) []T {
+	s := make([]T, n)
+	for i := range min(n, randomPeriod) {
+		s[i] = draw()
+	}
+	repeatPeriod(s)
+	return s
+}
+
+func randomFloats(n int) []float32 {
+	return randomSlice(n, func() float32 { return 0.5 + random.Float32() })
+}
+
+func randomBytes(n int) []byte { return randomSlice(n, func() byte { return byte(random.Uint32()) }) }
+
+func randomRGBA(width, height int) *image.RGBA {
+	return &image.RGBA{Pix: randomBytes(4 * width * height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
+}
+
+// randomNRGBA is what decoding a PNG with transparency gives.
+func randomNRGBA(width, height int) *image.NRGBA { return (*image.NRGBA)(randomRGBA(width, height)) }
+
+// randomYCbCr is what decoding a common JPEG gives.
+func randomYCbCr(width, height int) *image.YCbCr {
+	img := image.NewYCbCr(image.Rect(0, 0, width, height), image.YCbCrSubsampleRatio420)
+	img.Y, img.Cb, img.Cr = randomBytes(len(img.Y)), randomBytes(len(img.Cb)), randomBytes(len(img.Cr))
+	return img
+}
+
+// asRGBA converts into scratch unless the image needs no conversion.
+func asRGBA(img image.Image, scratch *image.RGBA) *image.RGBA {
+	if rgba, ok := img.(*image.RGBA); ok {
+		return rgba
+	}
+	draw.Draw(scratch, scratch.Rect, img, image.Point{}, draw.Src)
+	return scratch
+}
+
+func verifySquares(in, out []float32) error {
+	if len(out) != len(in) {
+		return fmt.Errorf("%d results for %d inputs", len(out), len(in))
+	}
+	for i, x := range in {
+		if out[i] != x*x {
+			return fmt.Errorf("element %d is %v, not the square of %v", i, out[i], x)
+		}
+	}
+	clear(out)
+	return nil
+}
+
+func verifyInverted(in image.Image, out *image.RGBA) error {
+	want := asRGBA(in, image.NewRGBA(in.Bounds()))
+	for i := range out.Pix {
+		out.Pix[i] = ^out.Pix[i]
+	}
+	return verifyBytes(want.Pix, out.Pix)
+}
+
+func verifyBytes(want, got []byte) error {
+	if !bytes.Equal(want, got) {
+		return errWrongResult
+	}
+	clear(got)
+	return nil
+}

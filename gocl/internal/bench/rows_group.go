@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/bench/plain"
+)
+
+// groupDevices is every device there is, or the halves of the only one. Failing that, it joins itself.
+func (b *bench) groupDevices() (devices []*gocl.Device) {
+	for _, info := range must(gocl.Devices()) {
+		devices = append(devices, must(gocl.Open(gocl.WithIndex(info.Platform, info.Index))))
+		keep(b, devices[len(devices)-1])
+	}
+	if len(devices) > 1 {
+		return devices
+	}
+	halves, err := b.device.Split(max(b.device.Info().ComputeUnits/2, 1))
+	if err != nil {
+		return append(devices, b.device)
+	}
+	for _, half := range halves {
+		keep(b, half)
+	}
+	return halves
+}
+
+func added(x uint32, amount int) uint32 { return x + uint32(amount) }
+
+func scrambled(x uint32, rounds int) uint32 {
+	for range rounds {
+		x = (x^x>>15)*0x2c1b3c6d + 1
+	}
+	return x
+}
+
+// inGroup sets a group against each of its members alone, on a kernel that takes a number of rounds.
+func inGroup(name string, n int, inGo func(uint32, int) uint32) func(*bench) []row {
+	return func(b *bench) []row {
+		ctx, devices, rounds, n := context.Background(), b.groupDevices(), 50, n
+		if b.device.Info().Type&gocl.CPU == 0 {
+			rounds, n = 2000, 2*n // or a GPU would be waiting for its transfers
+		}
+		in := randomSlice(b.scaled(n), random.Uint32)
+		grid, out := gocl.Over(len(in)), make([]uint32, len(in))
+		want := make([]uint32, len(in))
+		for i := range min(len(in), randomPeriod) {
+			want[i] = inGo(in[i], rounds)
+		}
+		repeatPeriod(want)
+		verify := func() error { return verifyBytes(plain.Bytes(want), plain.Bytes(out)) }
+
+		var r row
+		for i, device := range devices {
+			kernel := keep(b, must(keep(b, must(device.Build(ctx, b.source))).Kernel(name)))
+			r.references = append(r.references, calling(fmt.Sprintf("member %d, a %v", i, device.Info().Type),
+				func() error { return kernel.Run(ctx, grid, in, rounds, gocl.Out(out)) }, verify))
+		}
+		group := keep(b, must(gocl.BuildGroup(ctx, devices, b.source, name)))
+		run := func() error { return group.Run(ctx, grid, gocl.SplitIn(in), rounds, gocl.SplitOut(out)) }
+		for range 2 * len(devices) { // with the warm-up, enough for the group to try each member alone
+			check(run())
+		}
+		r.gocl = calling("group", run, verify)
+		return []row{r}
+	}
+}
