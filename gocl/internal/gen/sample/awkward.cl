@@ -1,0 +1,16 @@
+#include "parts/particle.h"
+
+// Every name here means something else in Go.
+kernel void close(constant int* range, int func, uint ctx, local float* float32, global const Particle* grid,
+                  global void* k, global real* gocl) {
+  float32[0] = range[0] + func + ctx + grid->mass + *(global short*)k;
+#ifdef __FAST_RELAXED_MATH__
+  float32[0] += 100;
+#endif
+  *gocl = float32[0];
+}
+
+kernel void mirror(read_only image2d_t image, sampler_t how, write_only image2d_t mirrored) {
+  int2 at = (int2)(get_global_id(0), get_global_id(1));
+  write_imagef(mirrored, at, read_imagef(image, how, (int2)(get_image_width(image) - 1 - at.x, at.y)));
+}
