@@ -39,7 +39,7 @@ func filter(input, output string) error {
 		return fmt.Errorf("reading %s as a PNG or JPEG: %w", input, err)
 	}
 
-	const strength = 1.5
+	const strength = 1.0
 	inked, err := gocl.ExecuteImage(source, "ink_edges", gocl.Best, gocl.Best, picture, strength)
 	if err != nil {
 		return err

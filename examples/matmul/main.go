@@ -1,0 +1,59 @@
+// Matmul multiplies matrices in tiles that each work-group keeps in local memory.
+package main
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"log"
+
+	"github.com/gocl/gocl/gocl"
+)
+
+//go:embed matmul.cl
+var source string
+
+const tile = 16
+
+type matrix struct {
+	rows, columns int
+	cells         []float32 // row after row
+}
+
+func main() {
+	dev, err := gocl.Open()
+	if err != nil {
+		log.Fatal(err)
+	}
+	a := matrix{2, 3, []float32{1, 2, 3, 4, 5, 6}}
+	b := matrix{3, 2, []float32{7, 8, 9, 10, 11, 12}}
+	product, err := multiply(context.Background(), dev, a, b)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(product.cells)
+}
+
+func multiply(ctx context.Context, dev *gocl.Device, a, b matrix) (matrix, error) {
+	if a.columns != b.rows {
+		return matrix{}, fmt.Errorf("cannot multiply %d columns by %d rows", a.columns, b.rows)
+	}
+	prog, err := dev.Build(ctx, source, gocl.Define("TILE", tile)) // only the first call compiles
+	if err != nil {
+		return matrix{}, err
+	}
+	defer prog.Close()
+	kernel, err := prog.Kernel("multiply")
+	if err != nil {
+		return matrix{}, err
+	}
+	defer kernel.Close()
+
+	product := matrix{a.rows, b.columns, make([]float32, a.rows*b.columns)}
+	grid := gocl.Over(wholeTiles(b.columns), wholeTiles(a.rows)).Group(tile, tile)
+	scratch := gocl.Local[float32](tile * tile)
+	err = kernel.Run(ctx, grid, a.cells, b.cells, gocl.Out(product.cells), a.rows, a.columns, b.columns, scratch, scratch)
+	return product, err
+}
+
+func wholeTiles(n int) int { return (n + tile - 1) / tile * tile }
