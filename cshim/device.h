@@ -32,6 +32,8 @@ class Device {
   bool shares_memory() const { return wrap_alignment_ != 0; }
   size_t wrap_alignment() const { return wrap_alignment_; }
 
+  const bool allows_inline_images = environment("GOCL_INLINE_IMAGES") != "0";
+
   void throw_if_lost() const;
   // To be called on any failure of the driver. Turns `error` into GOCL_ERROR_DEVICE_LOST, for good, if
   // the device no longer answers.

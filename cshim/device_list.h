@@ -3,6 +3,7 @@
 
 #include "device_quirks.h"
 #include "loader.h"
+#include "verdict.h"
 
 namespace gocl {
 
@@ -26,6 +27,7 @@ struct Hardware {
   unsigned address_bits = 0;
   bool unified_memory = false;
   Quirks quirks;
+  Verdict wraps_images, inline_accessors_match;
 
   // For a sub-device: its handle, and what that was cut from.
   std::shared_ptr<const Hardware> parent;

@@ -5,6 +5,9 @@
 
 namespace gocl {
 
+// Whose answers a CPU driver's image functions give where the specification leaves them open.
+enum class ImageDialect : uint8_t { kUnknown, kPocl, kIntel };
+
 struct Quirks {
   // A new local size costs a compilation of tens of milliseconds.
   bool compiles_each_group_size = false;
@@ -18,6 +21,7 @@ struct Quirks {
   bool simulated = false;
   // Keeps clang from printing "1 error generated." on the host's stderr.
   std::string_view quiet_flags;
+  ImageDialect image_dialect = ImageDialect::kUnknown;
 };
 
 inline Quirks quirks_of(std::string_view platform_name, bool is_cpu) {
@@ -26,7 +30,9 @@ inline Quirks quirks_of(std::string_view platform_name, bool is_cpu) {
     quirks.compiles_each_group_size = quirks.binaries_are_slow = quirks.sleeps_while_waiting = is_cpu;
     // PoCL vets options split at spaces, and its compiler then splits them at tabs too.
     if (is_cpu) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
+    if (is_cpu) quirks.image_dialect = ImageDialect::kPocl;
   }
+  if (is_cpu && contains(platform_name, "Intel")) quirks.image_dialect = ImageDialect::kIntel;
   quirks.events_are_costly = contains(platform_name, "NVIDIA");
   quirks.simulated = contains(platform_name, "Oclgrind");
   return quirks;

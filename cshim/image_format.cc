@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "device_wait.h"
 #include "type.h"
 
 namespace gocl {
@@ -150,7 +151,7 @@ std::array<size_t, 3> image_size(const gocl_image_spec& spec) {
   return {static_cast<size_t>(spec.width), static_cast<size_t>(spec.height), static_cast<size_t>(spec.depth)};
 }
 
-OwnedMem create_image(Device& device, const gocl_image_spec& spec) {
+OwnedMem create_image(Device& device, const gocl_image_spec& spec, void* pixels) {
   cl_image_format format{spec.format.order, spec.format.type};
   cl_image_desc desc{};
   desc.image_type = kShapes[spec.shape].type;
@@ -159,7 +160,38 @@ OwnedMem create_image(Device& device, const gocl_image_spec& spec) {
     (spec.shape == GOCL_IMAGE_1D_ARRAY ? desc.image_array_size : desc.image_height) = spec.height;
   if (kShapes[spec.shape].dims == 3)
     (spec.shape == GOCL_IMAGE_3D ? desc.image_depth : desc.image_array_size) = spec.depth;
-  return OwnedMem(GOCL_CREATE(clCreateImage, device.context(), CL_MEM_READ_WRITE, &format, &desc, nullptr));
+  cl_mem_flags flags = CL_MEM_READ_WRITE | (pixels != nullptr ? CL_MEM_USE_HOST_PTR : 0);
+  return OwnedMem(GOCL_CREATE(clCreateImage, device.context(), flags, &format, &desc, pixels));
+}
+
+bool has_host_images(Device& device) {
+  if (sizeof(void*) != sizeof(cl_ulong) || !device.allows_inline_images || !device.shares_memory() ||
+      !device.hardware().has(GOCL_HAS_IMAGES) || device.quirks().image_dialect == ImageDialect::kUnknown) {
+    return false;
+  }
+  // A driver may keep its own copy, or pad the rows. So this is tried as it is for buffers, on rows of one
+  // pixel that start as far from a page as a block's can.
+  return device.hardware().wraps_images.get([&] {
+    struct alignas(8192) Pages {
+      unsigned char from[8192], to[8192];
+    };
+    auto pages = std::make_unique<Pages>();
+    size_t start =
+        std::min<size_t>(std::max(device.wrap_alignment(), device.hardware().base_alignment), 4096);
+    const gocl_image_spec spec{GOCL_IMAGE_2D, kRgba8, 1, 2, 1};
+    OwnedMem from = create_image(device, spec, pages->from + start);
+    OwnedMem to = create_image(device, spec, pages->to + start);
+    Device::Lane lane = device.borrow_lane();
+    const size_t second_row = start + pixel_size(kRgba8);
+    const size_t origin[3] = {};
+    return std::ranges::all_of(std::array<unsigned char, 2>{1, 2}, [&](unsigned char mark) {
+      pages->from[second_row] = mark;
+      GOCL_CALL(clEnqueueCopyImage, lane->get(), from.get(), to.get(), origin, origin,
+                image_size(spec).data(), 0, nullptr, nullptr);
+      check(drain(lane->get()), "clFinish");
+      return pages->to[second_row] == mark;
+    });
+  });
 }
 
 const char* Samplers::fault_of(uint64_t mask) {

@@ -7,6 +7,7 @@ namespace gocl {
 
 struct Binding {
   bool is_host() const { return kind == GOCL_ARG_SLICE || kind == GOCL_ARG_PICTURE; }
+  bool is_image() const { return kind == GOCL_ARG_PICTURE || (memory && memory->is_image()); }
   // Whether the caller's memory receives what the kernel wrote.
   bool comes_back() const { return is_host() && writes && access != GOCL_IN; }
   // Whether the two cover some of the same host memory.

@@ -11,6 +11,35 @@ Extent extent_of(const gocl_picture& picture) {
 
 }  // namespace
 
+bool suits_inline_twin(const std::vector<Binding>& bindings) {
+  return std::all_of(bindings.begin(), bindings.end(), [](const Binding& binding) {
+    if (binding.kind == GOCL_ARG_SAMPLER) return (binding.size & GOCL_SAMPLE_LINEAR) == 0;
+    return !binding.memory || !binding.is_image() || binding.memory->block().host() != nullptr;
+  });
+}
+
+bool may_use_in_place(const Binding& picture, const std::vector<Binding>& all, bool may_write_in_place) {
+  if (picture.size == 0 || picture.picture.layout != GOCL_PIXELS_RGBA) return false;
+  if (picture.writes && !(picture.comes_back() && may_write_in_place)) return false;
+  return std::none_of(all.begin(), all.end(), [&](const Binding& other) {
+    if (&other == &picture || !other.is_host() || !picture.overlaps(other)) return false;
+    return other.comes_back() || picture.writes;
+  });
+}
+
+InlineImage use_in_place(const Binding& binding) {
+  const gocl_picture& picture = binding.picture;
+  if (binding.access == GOCL_OUT) {
+    Extent extent = extent_of(picture);
+    if (Place::of_picture(picture).is_tight(extent)) extent = {extent.bytes()};
+    for (size_t row = 0; row < extent.rows; ++row) {
+      fill_on_host(binding.host + row * picture.stride, extent.row_bytes, {"", 1});
+    }
+  }
+  return {binding.host, static_cast<int64_t>(picture.stride), static_cast<int32_t>(picture.width),
+          static_cast<int32_t>(picture.height)};
+}
+
 Block& send_picture(Stream& stream, const Binding& binding) {
   const gocl_picture& picture = binding.picture;
   bool empty = binding.size == 0;  // OpenCL has no empty image

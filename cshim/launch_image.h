@@ -5,6 +5,14 @@
 
 namespace gocl {
 
+// Whether every image is RGBA8 that the host can address, and no sampler is linear.
+bool suits_inline_twin(const std::vector<Binding>& bindings);
+
+// Whether an inline kernel on the picture's own pixels does just what it would on a copy of them.
+bool may_use_in_place(const Binding& picture, const std::vector<Binding>& all, bool may_write_in_place);
+// The picture's own pixels, which are zeroed if it is only an output.
+InlineImage use_in_place(const Binding& binding);
+
 // An image that holds the picture, or zeros if the picture is only an output. It lasts as long as the
 // stream's other leases.
 Block& send_picture(Stream& stream, const Binding& binding);

@@ -2,6 +2,7 @@
 
 #include "launch_kernel.h"
 
+#include "launch_image.h"
 #include "os.h"
 
 namespace gocl {
@@ -111,11 +112,13 @@ void Launch::start(Stream& stream) {
     may_block = may_block || kernel_->quick_launches.has(fingerprint());
     began_ = now();
   }
-  memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, mode_ == kRehearse});
-  Kernel::Instance instance = kernel_->borrow();
+  running_ =
+      kernel_->inline_twin != nullptr && suits_inline_twin(bindings) ? kernel_->inline_twin : kernel_.get();
+  memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, mode_ == kRehearse, is_inline()});
+  Kernel::Instance instance = running_->borrow();
   for (cl_uint i = 0; i < bindings.size(); ++i) set_argument(instance->get(), i, memory_.mem(i));
   for (const NdRange& range : std::span(plan_.ranges).first(plan_.count)) {
-    if (runtime_.device->quirks().compiles_each_group_size && !kernel_->compiled_shapes.has(shape_of(range)))
+    if (runtime_.device->quirks().compiles_each_group_size && !running_->compiled_shapes.has(shape_of(range)))
       meets_new_shape_ = true;
     stream.enqueue([&](cl_command_queue queue, cl_event* event) {
       GOCL_CALL(clEnqueueNDRangeKernel, queue, instance->get(), plan_.dims,
@@ -125,6 +128,7 @@ void Launch::start(Stream& stream) {
   }
   instance = {};
   runtime_.device->stats().add(&gocl_stats::launches);
+  if (is_inline()) runtime_.device->stats().add(&gocl_stats::inline_image_launches);
   memory_.collect(stream);
 }
 
@@ -134,6 +138,11 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
     GOCL_CALL(clSetKernelArg, instance, index, binding.value.size(), binding.value.data());
   } else if (binding.kind == GOCL_ARG_LOCAL) {
     GOCL_CALL(clSetKernelArg, instance, index, binding.size, nullptr);
+  } else if (is_inline() && binding.is_image()) {
+    GOCL_CALL(clSetKernelArg, instance, index, sizeof(InlineImage), &memory_.inline_image(index));
+  } else if (is_inline() && binding.kind == GOCL_ARG_SAMPLER) {
+    auto mask = static_cast<cl_int>(binding.size | GOCL_SAMPLE_NEAREST);
+    GOCL_CALL(clSetKernelArg, instance, index, sizeof mask, &mask);
   } else if (binding.kind == GOCL_ARG_SAMPLER) {
     cl_sampler sampler = runtime_.samplers.get(*runtime_.device, binding.size);
     GOCL_CALL(clSetKernelArg, instance, index, sizeof(cl_sampler), static_cast<void*>(&sampler));
@@ -152,7 +161,7 @@ void Launch::finish() {
   if (meets_new_shape_) {
     os::SignalGuard reclaim;  // the driver has compiled on a thread of its own
     for (const NdRange& range : std::span(plan_.ranges).first(plan_.count))
-      kernel_->compiled_shapes.note(shape_of(range));
+      running_->compiled_shapes.note(shape_of(range));
   }
   if (began_ != 0) {
     // Quick, or no slower than a few copies of its arguments.

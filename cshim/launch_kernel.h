@@ -29,6 +29,7 @@ class Launch : public Task {
   void check_count(const gocl_command& command, size_t wanted) const;
   void check_overlaps() const;
   uint64_t fingerprint() const;
+  bool is_inline() const { return running_ != kernel_.get(); }
   void set_argument(cl_kernel instance, cl_uint index, cl_mem mem);
 
   Runtime& runtime_;
@@ -36,6 +37,7 @@ class Launch : public Task {
   Mode mode_;
   Plan plan_;
   LaunchMemory memory_{*this};
+  Kernel* running_ = nullptr;  // the kernel or its inline twin, once started
   bool meets_new_shape_ = false;
   Nanos began_ = 0;
 };

@@ -59,9 +59,7 @@ void LaunchMemory::prepare(const Setting& setting) {
     } else if (binding.kind == GOCL_ARG_MEMORY) {
       place_memory(setting, i);
     } else if (binding.kind == GOCL_ARG_PICTURE) {
-      watch_changes(setting.stream, i);
-      route.block = &send_picture(setting.stream, binding);
-      route.mem = route.block->mem();
+      place_picture(setting, i);
     }
   }
 }
@@ -147,16 +145,33 @@ void LaunchMemory::place_slice(const Setting& setting, size_t index) {
   }
 }
 
+void LaunchMemory::place_picture(const Setting& setting, size_t index) {
+  const Binding& binding = task_.bindings[index];
+  Route& route = routes_[index];
+  if (setting.inline_images && may_use_in_place(binding, task_.bindings, setting.may_write_in_place)) {
+    route.image = use_in_place(binding);
+    route.wrapped = true;
+    task_.in_place |= binding.writes;
+    return;
+  }
+  watch_changes(setting.stream, index);
+  route.block = &send_picture(setting.stream, binding);
+  route.mem = route.block->mem();
+  route.image = route.block->inline_image();
+}
+
 void LaunchMemory::place_memory(const Setting& setting, size_t index) {
   const Memory& memory = *task_.bindings[index].memory;
   Route& route = routes_[index];
   route.mem = memory.raw();
+  route.image = memory.block().inline_image();
   if (memory.is_image() && setting.rehearsal && route.writes) {
     Block& copy = setting.stream.lease(memory.block().spec());
     Place from = memory.place();
     setting.stream.copy(Place::of_block(copy), from,
                         {from.row_pitch, image_size(*from.image)[1], image_size(*from.image)[2]});
     route.mem = copy.mem();
+    route.image = copy.inline_image();
   }
   if (!memory.is_buffer() || memory.svm() != nullptr || memory.size() == 0) return;
   bool guarded = setting.runtime.checks_overruns;

@@ -20,6 +20,7 @@ class LaunchMemory {
     Stream& stream;
     bool may_write_in_place;
     bool rehearsal;
+    bool inline_images;
   };
 
   explicit LaunchMemory(Task& task) : task_(task) {}
@@ -30,10 +31,12 @@ class LaunchMemory {
   void finish(const Kernel& kernel);
 
   cl_mem mem(size_t index) const { return routes_[index].mem; }
+  const InlineImage& inline_image(size_t index) const { return routes_[index].image; }
 
  private:
   struct Route {
     cl_mem mem = nullptr;
+    InlineImage image;       // stands in for `mem` in an inline launch
     Block* block = nullptr;  // holds a copy of the argument, at `offset`
     size_t offset = 0;
     size_t leader = 0;  // the first argument that is this same memory
@@ -46,6 +49,7 @@ class LaunchMemory {
   void find_sharing(const Setting& setting);
   bool may_wrap(const Setting& setting, size_t index) const;
   void place_slice(const Setting& setting, size_t index);
+  void place_picture(const Setting& setting, size_t index);
   void place_memory(const Setting& setting, size_t index);
   void lease_copy(const Setting& setting, size_t index, BlockSpec::Kind kind);
   void watch_changes(Stream& stream, size_t index);

@@ -21,6 +21,10 @@ void materialize(Device& device, cl_mem mem) {
   check(drain(lane->get()), "clEnqueueMigrateMemObjects");
 }
 
+bool is_host_image(Device& device, const gocl_image_spec& spec) {
+  return spec.shape == GOCL_IMAGE_2D && same_format(spec.format, kRgba8) && has_host_images(device);
+}
+
 }  // namespace
 
 BlockSpec BlockSpec::of_image(const gocl_image_spec& settled) {
@@ -42,7 +46,7 @@ Block::Block(Device& device, const BlockSpec& spec) : spec_(spec) {
   } else if (spec.kind == BlockSpec::kPipe) {
     mem_ = OwnedMem(GOCL_CREATE(clCreatePipe, device.context(), 0, spec.packet_size,
                                 spec.size / spec.packet_size, nullptr));
-  } else if (spec.kind == BlockSpec::kDevice && device.shares_memory()) {
+  } else if (spec.kind == BlockSpec::kImage ? is_host_image(device, spec.image) : device.shares_memory()) {
     create_shared(device);
   } else {
     mem_ =
@@ -63,7 +67,14 @@ void Block::create_shared(Device& device) {
   if (backing_.start == nullptr)
     fail(GOCL_ERROR_OUT_OF_MEMORY, {"the system refused ", spec_.size, " bytes"});
   host_ = backing_.start + -reinterpret_cast<uintptr_t>(backing_.start) % alignment;
-  mem_ = wrap_host_memory(device, host_, spec_.size);
+  mem_ = spec_.kind == BlockSpec::kImage ? create_image(device, spec_.image, host_)
+                                         : wrap_host_memory(device, host_, spec_.size);
+}
+
+InlineImage Block::inline_image() const {
+  auto row_bytes = spec_.image.width * static_cast<int64_t>(pixel_size(kRgba8));
+  return {host_, row_bytes, static_cast<int32_t>(spec_.image.width),
+          static_cast<int32_t>(spec_.image.height)};
 }
 
 void Block::create_mapped(Device& device) {

@@ -41,6 +41,8 @@ class Block {
   // Null unless the host may read and write it directly while no command uses it.
   std::byte* host() const { return host_; }
   std::byte* svm() const { return spec_.kind == BlockSpec::kSvm ? backing_.start : nullptr; }
+  // Of use only for an image that has a host().
+  InlineImage inline_image() const;
 
   bool known_zero = false;
 

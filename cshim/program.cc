@@ -73,6 +73,16 @@ Kernel& Program::kernel(std::string_view name) const {
   refuse({"no kernel named \"", name, "\"; the program has ", names.empty() ? "no kernels" : names});
 }
 
+void Program::adopt_twin(Ptr twin) {
+  if (!twin) return;
+  for (const auto& inlined : twin->kernels_) {
+    Kernel& own = kernel(inlined->signature().name);
+    // Launches are planned within the original's limits.
+    if (inlined->info().max_group_size >= own.info().max_group_size) own.inline_twin = inlined.get();
+  }
+  twin_ = std::move(twin);
+}
+
 std::string Program::save(std::string key) const {
   if (recipe_.compile_only) refuse({"a compile-only program cannot be saved; link it first"});
   SavedProgram saved{driver_identity(device_->hardware()),

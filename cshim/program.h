@@ -26,6 +26,8 @@ class Program {
   // Lives as long as the program.
   Kernel& kernel(std::string_view name) const;
   std::string save(std::string key) const;
+  // Gives each kernel its inline twin, if there is one. Only before the program is shared.
+  void adopt_twin(Ptr twin);
 
  private:
   std::shared_ptr<Device> device_;
@@ -37,6 +39,7 @@ class Program {
   std::vector<std::unique_ptr<Kernel>> kernels_;
   std::vector<gocl_kernel_info> kernel_infos_;
   gocl_program_info info_{};
+  Ptr twin_;
 };
 
 }  // namespace gocl

@@ -2,6 +2,7 @@
 
 #include "program_cache.h"
 
+#include "image_inline.h"
 #include "journal.h"
 
 namespace gocl {
@@ -61,6 +62,7 @@ Program::Ptr ProgramCache::make(Recipe recipe) {
     program = disk_.load(device_, recipe);
     bool from_disk = program != nullptr;
     if (!from_disk) disk_.store(program = Program::build(device_, std::move(recipe)));
+    program->adopt_twin(make_inline_twin(device_, *program, disk_));
     device_->stats().add(from_disk ? &gocl_stats::disk_cache_hits : &gocl_stats::builds);
     const std::string& name = device_->hardware().name;
     const gocl_program_info& info = program->info();

@@ -34,6 +34,7 @@ class Kernel {
   // An instance that no launch uses.
   cl_kernel raw() const { return raw_.get(); }
 
+  Kernel* inline_twin = nullptr;  // see image_inline.h
   RecentHashes accepted_layouts;  // callers' structs that matched a parameter
   RecentHashes quick_launches;    // launches that ended too soon to be worth cancelling
   RecentHashes compiled_shapes;   // work-group shapes that the driver has met

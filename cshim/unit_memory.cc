@@ -3,6 +3,7 @@
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "image_convert.cc"
 #include "image_format.cc"
+#include "image_inline_check.cc"
 #include "memory_block.cc"
 #include "memory_heap.cc"
 #include "memory_object.cc"

@@ -1,6 +1,8 @@
 // Types, sources and programs, as one unit: see unit_device.cc.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
+#include "image_inline.cc"
+#include "image_inline_source.cc"
 #include "program.cc"
 #include "program_cache.cc"
 #include "program_compile.cc"
