@@ -40,7 +40,7 @@ lint: ## Check format and lint every language
 
 bench: ## Time gocl beside plain OpenCL, PyOpenCL and Boost.Compute
 	@.ci/deps libboost-dev
-	go run ./gocl/internal/bench
+	go run ./gocl/internal/bench $(ARGS)
 	go run ./gocl/internal/algobench
 
 install: ## Install libgocl.so, gocl.h and gocl.pc under PREFIX
@@ -49,9 +49,11 @@ install: ## Install libgocl.so, gocl.h and gocl.pc under PREFIX
 race: ## Run the library's Go tests with the race detector and full cgo pointer checks
 	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race $(LIBRARY)
 
-sanitize: ## Run the C and C++ tests under ASan with UBSan, then TSan
-	@$(NATIVE) check VARIANT=asan
-	@$(NATIVE) check VARIANT=tsan
+sanitize: ## Run the C and C++ tests under ASan with UBSan, and TSan, on both memory paths
+	@set -e; for variant in asan tsan; do for driver in pocl played-gpu; do \
+		echo "==> $$variant on $$driver"; \
+		.ci/with-driver $$driver $(NATIVE) check VARIANT=$$variant; \
+	done; done
 
 fuzz: ## Fuzz each parser for FUZZTIME seconds
 	@.ci/deps clang libclang-rt-dev
@@ -59,7 +61,7 @@ fuzz: ## Fuzz each parser for FUZZTIME seconds
 	@.ci/fuzz-go $(FUZZTIME)
 
 soak: ## Check that memory, handles, threads and files stay flat over a million calls
-	$(GO_TEST) -timeout=0 -v ./gocl/internal/faulttest -run Soak -long
+	$(GO_TEST) -timeout=0 -v ./gocl/internal/faulttest -long $(ARGS)
 
 test-drivers: ## Install the DRIVERS and run the library's tests on each
 	@failed=; for driver in $(DRIVERS); do \
@@ -68,11 +70,10 @@ test-drivers: ## Install the DRIVERS and run the library's tests on each
 	done; [ -z "$$failed" ] || { echo "Failed on:$$failed"; exit 1; }
 
 test-cluster: ## Run jobs on two PoCL-Remote servers on loopback
-	@.ci/with-driver pocl7
-	$(GO_TEST) -v -tags cluster ./gocl/internal/clustertest
+	.ci/with-driver pocl7 $(GO_TEST) -v -tags cluster ./gocl/internal/clustertest
 
 conformance: ## Run piglit's OpenCL programs through the Go API
-	$(GO_TEST) -timeout=0 -v -tags conformance ./gocl/internal/conformance
+	$(GO_TEST) -timeout=0 -v -tags conformance ./gocl/internal/conformance $(ARGS)
 
 # $(call cross_build,GOOS,GOARCH,compiler prefix,compiler suffix)
 cross_build = CGO_ENABLED=1 GOOS=$1 GOARCH=$2 CC=$3-gcc$4 CXX=$3-g++$4 \

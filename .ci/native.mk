@@ -15,13 +15,14 @@ LANGUAGE = -std=c++20 -Icshim
 ifeq ($(VARIANT),fuzz)
 CXX = clang++
 endif
+COMPILE = $(CXX) $(LANGUAGE) $(FLAGS) $(CXXFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@
 
 objects = $(patsubst cshim/%.cc,$(OUT)/%.o,$(wildcard $1))
 ENGINE = $(call objects,cshim/unit_*.cc)
 
 $(OUT)/%.o: cshim/%.cc
 	@mkdir -p $(@D) && echo "CXX $@"
-	@$(CXX) $(LANGUAGE) $(FLAGS) $(CXXFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c $< -o $@
+	@$(COMPILE) $<
 
 -include $(wildcard $(OUT)/*.d $(OUT)/test/*.d $(OUT)/test/*/*.d)
 .SECONDARY:
@@ -49,15 +50,23 @@ $(OUT)/test/%.o: flags_release = -O0
 $(OUT)/libfaulty.so: $(call objects,cshim/test/faulty/*.cc)
 	@$(CXX) $(FLAGS) -shared $^ -ldl -o $@
 
-$(OUT)/engine_test: $(call objects,cshim/test/*_test.cc) $(ENGINE)
+# GoogleTest's headers take longer to compile than any test, so all the tests make one unit.
+$(OUT)/test/all.o: $(wildcard cshim/test/*_test.cc)
+	@mkdir -p $(@D) && echo "CXX $@"
+	@printf '#include "%s"\n' $(wildcard cshim/test/*_test.cc) >$(@:.o=.cc)
+	@$(COMPILE) -I. $(@:.o=.cc)
+
+$(OUT)/engine_test: $(OUT)/test/all.o $(ENGINE)
 	@$(CXX) $(FLAGS) $^ -lgtest_main -lgtest -ldl -o $@
 
 $(OUT)/c99_test: cshim/test/c99_test.c $(OUT)/libgocl.so.$(ABI)
 	@$(CC) -std=c99 -pedantic -Werror -Icshim $(FLAGS) $^ -Wl,-rpath,'$$ORIGIN' -o $@
 
 check: export GOCL_CACHE = off
+# GCC 12's leak check crashes on the thread-local storage of a library opened at run time.
+check: export ASAN_OPTIONS = intercept_tls_get_addr=0
 check: export LSAN_OPTIONS = suppressions=cshim/test/lsan.supp:print_suppressions=0
-check: export TSAN_OPTIONS = suppressions=cshim/test/tsan.supp:halt_on_error=1
+check: export TSAN_OPTIONS = halt_on_error=1
 check: $(OUT)/engine_test $(OUT)/c99_test
 	$(OUT)/engine_test --gtest_brief=1
 	$(OUT)/c99_test

@@ -1,0 +1,24 @@
+// Everything that analyses a source, and the names of types.
+#include "fuzz.h"
+#include "source_facts.h"
+#include "source_structs.h"
+#include "type.h"
+
+void fuzz(std::string_view input) {
+  const char* end = input.data();
+  gocl::Declarations declarations(input);
+  for (const gocl::Token& token : gocl::tokenize(input)) {
+    assert(!token.text.empty() && token.text.data() >= end);
+    end = token.text.data() + token.text.size();
+    declarations.members(declarations.resolve({"", std::string(token.text)}).type);
+    const gocl_type* type = gocl::builtin_type(token.text);
+    assert(type == nullptr || token == type->name);
+  }
+  assert(end <= input.data() + input.size());
+
+  for (const std::string& source :
+       {std::string(input), gocl::cat({"kernel void k(global int* p) {", input, "}"})}) {
+    uint32_t facts = gocl::SourceFacts(source).of_kernel("k", {"p"}).params.at(0);
+    assert((facts & gocl::kFilled) == 0 || (facts & gocl::kOnlyRead) == 0);
+  }
+}
