@@ -1,0 +1,61 @@
+package process
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// Usage is what the process holds now.
+type Usage struct {
+	Threads, Files int
+	Resident       int64 // bytes
+}
+
+// Measure reads the process's usage.
+func Measure(t *testing.T) Usage {
+	t.Helper()
+	statm, err := os.ReadFile("/proc/self/statm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var size, resident int64
+	if _, err := fmt.Sscan(string(statm), &size, &resident); err != nil {
+		t.Fatal(err)
+	}
+	return Usage{len(list(t, "/proc/self/task")), len(list(t, "/proc/self/fd")), resident * int64(os.Getpagesize())}
+}
+
+// ThreadTimes returns the CPU time that each thread has had, by its id.
+func ThreadTimes(t *testing.T) map[string]time.Duration {
+	t.Helper()
+	const tick = 10 * time.Millisecond // USER_HZ
+	times := map[string]time.Duration{}
+	for _, thread := range list(t, "/proc/self/task") {
+		stat, err := os.ReadFile(filepath.Join("/proc/self/task", thread.Name(), "stat"))
+		if err != nil {
+			continue // it has ended
+		}
+		// The thread's name may hold spaces, so fields count from its closing parenthesis.
+		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		var user, system time.Duration
+		if _, err := fmt.Sscan(fields[11]+" "+fields[12], &user, &system); err != nil {
+			t.Fatal(err)
+		}
+		times[thread.Name()] = (user + system) * tick
+	}
+	return times
+}
+
+func list(t *testing.T, dir string) []os.DirEntry {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return entries
+}
