@@ -91,6 +91,6 @@ gocl_error* gocl_pin(gocl_device* device, void* data, uint64_t size, gocl_view**
 gocl_error* gocl_view_close(gocl_view* view) {
   std::unique_ptr<gocl_view> owned(view);
   return guarded([&] {
-    if (owned) owned->view.close();
+    if (owned) on_device(*owned->runtime, [&] { owned->view.close(); });
   });
 }

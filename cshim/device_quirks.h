@@ -22,15 +22,19 @@ struct Quirks {
   // Keeps clang from printing "1 error generated." on the host's stderr.
   std::string_view quiet_flags;
   ImageDialect image_dialect = ImageDialect::kUnknown;
+  // Not a linker option, but PoCL drops the objects' argument info without it.
+  std::string_view link_flags;
 };
 
-inline Quirks quirks_of(std::string_view platform_name, bool is_cpu) {
+inline Quirks quirks_of(std::string_view platform_name, std::string_view device_version, bool is_cpu) {
   Quirks quirks;
   if (contains(platform_name, "Portable Computing Language")) {
+    bool remote = contains(device_version, "pocl-remote");
     quirks.compiles_each_group_size = quirks.binaries_are_slow = quirks.sleeps_while_waiting = is_cpu;
     // PoCL vets options split at spaces, and its compiler then splits them at tabs too.
-    if (is_cpu) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
     if (is_cpu) quirks.image_dialect = ImageDialect::kPocl;
+    if (!remote) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
+    if (!remote) quirks.link_flags = "-cl-kernel-arg-info ";
   }
   if (is_cpu && contains(platform_name, "Intel")) quirks.image_dialect = ImageDialect::kIntel;
   quirks.events_are_costly = contains(platform_name, "NVIDIA");

@@ -25,7 +25,8 @@ std::string utf8_path(const fs::path& path) {
 std::optional<std::string> read_file(const std::string& path, uint64_t limit) {
   std::error_code error;
   uint64_t size = fs::file_size(native_path(path), error);
-  if (error == std::errc::permission_denied) refuse({"cannot read ", path, ": ", error.message()});
+  if (error == std::errc::permission_denied || error == std::errc::is_a_directory)
+    refuse({"cannot read ", path, ": ", error.message()});
   if (error) return std::nullopt;
   if (size > limit) refuse({path, " has ", size, " bytes; the limit is ", limit});
   std::string bytes(size, '\0');

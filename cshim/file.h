@@ -7,7 +7,7 @@
 
 namespace gocl {
 
-// Nothing if there is no such regular file. Refuses one that is unreadable or over `limit` bytes.
+// Nothing if there is no such file. Refuses one that is unreadable or over `limit` bytes.
 std::optional<std::string> read_file(const std::string& path, uint64_t limit);
 
 // Marks the file as just used.

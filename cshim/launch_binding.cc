@@ -47,13 +47,21 @@ bool accepts(const Param& param, const gocl_arg& arg, const Memory* memory) {
   }
 }
 
-void refuse_if(const std::string& fault) {
-  if (!fault.empty()) refuse({fault});
+// Refuses with what match(type) says against the parameter's type.
+template <class Match>
+void require_match(const Param& param, Match match) {
+  std::string fault = match(*param.type);
+  if (fault.empty()) return;
+  bool may_be_signed = param.signless && is_integer(param.type->scalar) && !is_signed(param.type->scalar);
+  if (!may_be_signed || !match(*number_type(param.type->scalar - 1, param.type->lanes)).empty())
+    refuse({fault});
 }
 
 void bind_elements(Runtime& runtime, Kernel& kernel, const Param& param, const gocl_type& given,
                    Binding& binding) {
-  refuse_if(match_elements(*param.type, given, binding.size, kernel.accepted_layouts));
+  require_match(param, [&](const gocl_type& type) {
+    return match_elements(type, given, binding.size, kernel.accepted_layouts);
+  });
   binding.element_size = is_void(*param.type) ? given.size : param.type->size;
   const gocl_device_info& info = runtime.device->info();
   if (param.kind == GOCL_PARAM_CONSTANT && binding.size > info.constant_memory &&
@@ -78,7 +86,9 @@ void bind_checked(Runtime& runtime, Kernel& kernel, const Param& param, const go
   binding.is_apart = arg.access == GOCL_IN || (binding.writes && !param.writable);
   if (arg.kind == GOCL_ARG_VALUE) {
     const void* value = value_of(arg);
-    refuse_if(convert_value(*param.type, *arg.type, value, kernel.accepted_layouts, binding.value));
+    require_match(param, [&](const gocl_type& type) {
+      return convert_value(type, *arg.type, value, kernel.accepted_layouts, binding.value);
+    });
   } else if (arg.kind == GOCL_ARG_SLICE || arg.kind == GOCL_ARG_LOCAL) {
     binding.size = size_of_elements(arg.type, arg.count, "it");
     if (arg.kind == GOCL_ARG_LOCAL && arg.count == 0) refuse({"local memory needs at least one element"});

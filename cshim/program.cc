@@ -2,16 +2,20 @@
 
 #include "program.h"
 
+#include "program_spirv.h"
+
 namespace gocl {
 
 Program::Ptr Program::build(const std::shared_ptr<Device>& device, Recipe recipe) {
   if (recipe.from == GOCL_FROM_BINARY) return load(device, decode_program(recipe.input), {});
+  Signatures signatures = recipe.from == GOCL_FROM_SPIRV ? read_spirv(recipe.input) : Signatures{};
   Compiled compiled = compile(*device, recipe);
   std::vector<Origin> origins;
   if (recipe.from == GOCL_FROM_SOURCE) {
     origins.push_back({&recipe, [&](const Recipe& longer) { return compile(*device, longer).handle; }});
   }
-  Signatures signatures = recipe.compile_only ? Signatures{} : read_signatures(*device, compiled, origins);
+  if (!recipe.compile_only && recipe.from != GOCL_FROM_SPIRV)
+    signatures = read_signatures(*device, compiled, origins);
   return std::make_shared<Program>(device, std::move(recipe), std::move(compiled), std::move(signatures));
 }
 

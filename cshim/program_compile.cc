@@ -84,6 +84,10 @@ Compiled compile(Device& device, const Recipe& recipe) {
           : api.clBuildProgram(program.get(), 1, &id, flags.c_str(), nullptr, nullptr);
   // The specification says that built-in kernels need no build, and PoCL that they do.
   if (recipe.from == GOCL_FROM_BUILTIN && status == CL_INVALID_OPERATION) return {std::move(program), ""};
+  if (recipe.from == GOCL_FROM_BUILTIN && status == CL_BUILD_PROGRAM_FAILURE) {
+    device.hardware().require(
+        0, cat({"the built-in kernels ", recipe.input, ": its driver lists them but cannot build them"}));
+  }
   std::string log = conclude(device, program.get(), status,
                              recipe.compile_only ? "clCompileProgram" : "clBuildProgram", recipe.flags);
   return {std::move(program), std::move(log)};
@@ -93,7 +97,8 @@ Compiled link(Device& device, const std::vector<cl_program>& objects, const std:
   os::SignalGuard signals;
   cl_device_id id = device.id();
   cl_int status = CL_SUCCESS;
-  OwnedProgram program(api.clLinkProgram(device.context(), 1, &id, flags.c_str(), objects.size(),
+  std::string all = cat({device.quirks().link_flags, flags});
+  OwnedProgram program(api.clLinkProgram(device.context(), 1, &id, all.c_str(), objects.size(),
                                          objects.data(), nullptr, nullptr, &status));
   std::string log = conclude(device, program.get(), status, "clLinkProgram", " " + flags);
   return {std::move(program), std::move(log)};

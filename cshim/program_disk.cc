@@ -17,7 +17,7 @@ namespace {
 constexpr uint64_t kMaxCacheBytes = 256 << 20;
 constexpr size_t kMaxCacheFiles = 2048;
 // Part of every key. Raise it when gocl would derive other signatures or facts from the same source.
-constexpr std::string_view kAnalysisVersion = "1 ";
+constexpr std::string_view kAnalysisVersion = "3 ";
 
 bool is_cacheable(const Recipe& recipe) {
   return recipe.complete && !recipe.compile_only &&

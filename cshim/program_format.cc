@@ -90,13 +90,14 @@ std::string encode_program(const SavedProgram& program, const Signatures& signat
   out.number(signatures.kernels.size());
   for (const Signature& kernel : signatures.kernels) {
     out.text(kernel.name);
+    out.text(kernel.symbol);
     out.number(kernel.facts);
     out.number(kernel.params.size());
     for (const Param& param : kernel.params) {
       out.text(param.name);
       out.text(param.type_name);
-      for (uint32_t value :
-           {param.kind, uint32_t{param.readable}, uint32_t{param.writable}, param.image_shape, param.facts})
+      for (uint32_t value : {param.kind, uint32_t{param.readable}, uint32_t{param.writable},
+                             uint32_t{param.signless}, param.image_shape, param.facts})
         out.number(value);
       if (has_type(param)) out.type(*param.type);
     }
@@ -118,6 +119,7 @@ SavedProgram decode_program(std::string_view bytes) {
   for (uint64_t kernels = in.number(); kernels > 0; --kernels) {
     Signature& kernel = program.signatures.kernels.emplace_back();
     kernel.name = in.text();
+    kernel.symbol = in.text();
     kernel.facts = in.word();
     for (uint64_t params = in.number(); params > 0; --params) {
       Param& param = kernel.params.emplace_back();
@@ -126,6 +128,7 @@ SavedProgram decode_program(std::string_view bytes) {
       param.kind = in.word(GOCL_PARAM_PIPE);
       param.readable = in.word(1) != 0;
       param.writable = in.word(1) != 0;
+      param.signless = in.word(1) != 0;
       param.image_shape = in.word();
       param.facts = in.word();
       if (has_type(param)) validate_type(param.type = in.type(program.signatures.types));

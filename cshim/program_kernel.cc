@@ -7,7 +7,7 @@ namespace gocl {
 Kernel::Kernel(Device& device, cl_program program, const Signature& signature)
     : program_(program),
       signature_(signature),
-      raw_(GOCL_CREATE(clCreateKernel, program, signature.name.c_str())) {
+      raw_(GOCL_CREATE(clCreateKernel, program, signature.symbol.c_str())) {
   for (const Param& param : signature.params) {
     params_.push_back(
         {param.name.c_str(), param.type_name.c_str(), param.kind, param.writable ? 0U : 1U, param.type});
@@ -34,7 +34,7 @@ Kernel::Kernel(Device& device, cl_program program, const Signature& signature)
 
 Kernel::Instance Kernel::borrow() {
   Instance instance = instances_.borrow();
-  if (!*instance) *instance = OwnedKernel(GOCL_CREATE(clCreateKernel, program_, info_.name));
+  if (!*instance) *instance = OwnedKernel(GOCL_CREATE(clCreateKernel, program_, signature_.symbol.c_str()));
   return instance;
 }
 

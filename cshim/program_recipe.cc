@@ -2,8 +2,6 @@
 
 #include "program_recipe.h"
 
-#include <cstring>
-
 #include "file.h"
 #include "source_tokens.h"
 
@@ -75,23 +73,6 @@ void sort_flags(std::string_view flags, Recipe& recipe, std::string& defines,
   }
 }
 
-// Drivers have crashed on a module that is cut short.
-void validate_spirv(std::string_view module) {
-  auto word = [&](size_t index) {
-    uint32_t value = 0;
-    std::memcpy(&value, &module[index * 4], 4);
-    return value;
-  };
-  constexpr uint32_t kMagic = 0x07230203;
-  constexpr uint32_t kFunctionEnd = 56;
-  size_t count = module.size() / 4;
-  if (module.size() % 4 != 0 || count < 5 || word(0) != kMagic) refuse({"this is not a SPIR-V module"});
-  size_t at = 5;
-  uint32_t last = 0;
-  for (; at < count && word(at) >> 16 != 0; at += last >> 16) last = word(at);
-  if (at != count || (last & 0xffff) != kFunctionEnd) refuse({"the SPIR-V module is cut short or damaged"});
-}
-
 FileReader reader_of(const gocl_build_options& options) {
   return [&options](const std::string& path) -> std::optional<std::string> {
     if (options.reader == nullptr) return read_file(path, kMaxSourceSize);
@@ -135,7 +116,7 @@ Recipe make_recipe(std::string_view input, const gocl_build_options& options) {
       refuse({"the program has ", input.size(), " bytes; the limit is ", kMaxBinarySize});
     if (!defines.empty() || recipe.compile_only)
       refuse({"defines and separate compilation are for source only"});
-    if (options.from == GOCL_FROM_SPIRV) validate_spirv(input);
+
     recipe.from = options.from;
     recipe.input = input;
     return recipe;

@@ -26,6 +26,12 @@ std::string tidy_type_name(std::string name) {
   return name;
 }
 
+// PoCL renames built-in functions with macros, which also catch a kernel named step or a parameter named
+// length.
+std::string source_name(std::string_view name) {
+  return std::string(name.substr(name.starts_with("_cl_") ? 4 : 0));
+}
+
 std::string element_name(const Param& param) {
   return param.type_name.substr(0, param.type_name.size() - (param.type_name.ends_with('*') ? 1 : 0));
 }
@@ -45,7 +51,7 @@ bool settle_opaque(Param& param, std::string_view name) {
 
 Param read_param(cl_kernel kernel, cl_uint index) {
   Param param;
-  param.name = GOCL_TEXT(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
+  param.name = source_name(GOCL_TEXT(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME));
   param.type_name = tidy_type_name(GOCL_TEXT(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME));
   auto space = GOCL_INFO(cl_uint, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
   auto access = GOCL_INFO(cl_uint, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
@@ -69,8 +75,8 @@ Param read_param(cl_kernel kernel, cl_uint index) {
 }
 
 Signature read_kernel(cl_program program, std::string_view name) {
-  Signature signature{std::string(name), {}, 0};
-  OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program, signature.name.c_str()));
+  Signature signature{source_name(name), std::string(name), {}, 0};
+  OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program, signature.symbol.c_str()));
   auto count = GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
   try {
     for (cl_uint i = 0; i < count; ++i) signature.params.push_back(read_param(kernel.get(), i));

@@ -14,6 +14,7 @@ struct Param {
   bool readable = true;             // false for a write_only image or pipe
   bool writable = true;             // false for const, constant and read_only
   const gocl_type* type = nullptr;  // of the value or element; null for an image or a sampler
+  bool signless = false;            // SPIR-V's integers are neither signed nor unsigned
   uint32_t image_shape = 0;
   uint32_t facts = 0;
 
@@ -22,6 +23,7 @@ struct Param {
 
 struct Signature {
   std::string name;
+  std::string symbol;  // what the driver calls it
   std::vector<Param> params;
   uint32_t facts = 0;
 };

@@ -159,7 +159,8 @@ Facts SourceFacts::of_kernel(std::string_view name, const std::vector<std::strin
   }
   for (size_t i = 0; i < params.size(); ++i) {
     Usage usage = usage_of(code, params[i]);
-    if (!usage.only_indexed) continue;
+    // A name that the definition lacks came from one of the driver's macros.
+    if (!usage.only_indexed || std::find(whole.begin(), whole.end(), params[i]) == whole.end()) continue;
     facts.params[i] = kOnlyIndexed;
     if (!usage.assigned) facts.params[i] |= kOnlyRead;
     if (!macros_.contains("get_global_id") && is_filled(code, params[i])) facts.params[i] |= kFilled;

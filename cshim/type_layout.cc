@@ -19,8 +19,7 @@ struct Leaf {
 void flatten(const gocl_type& type, const std::string& path, uint64_t start, uint64_t count, bool blank,
              std::vector<Leaf>& leaves) {
   if (type.field_count == 0) {
-    uint64_t last = is_number(type) ? uint64_t{type.lanes} * kScalarSizes[type.scalar] : type.size;
-    uint64_t end = start + (std::max<uint64_t>(count, 1) - 1) * type.size + last;
+    uint64_t end = start + std::max<uint64_t>(count, 1) * type.size;
     if (end > start) leaves.push_back({path, start, end, &type, blank});
     return;
   }
@@ -95,7 +94,9 @@ std::string leaf_difference(const std::vector<Leaf>& wanted, const std::vector<L
       if (ours == nullptr) return cat({"nothing matches the kernel's ", describe(theirs)});
       bool same = ours->type->scalar == theirs.type->scalar &&
                   (at - ours->start) % kScalarSizes[theirs.type->scalar] == 0;
-      if (ours->start > at || !(same || ours->blank)) {
+      bool is_bool =
+          !is_number(*ours->type) && ours->type->size == 1 && kScalarSizes[theirs.type->scalar] == 1;
+      if (ours->start > at || !(same || is_bool || ours->blank)) {
         return cat({"field ", describe(*ours), " does not match the kernel's ", describe(theirs)});
       }
       at = ours->end;

@@ -13,6 +13,7 @@
 #include "program_probe.cc"
 #include "program_recipe.cc"
 #include "program_signature.cc"
+#include "program_spirv.cc"
 #include "source_facts.cc"
 #include "source_includes.cc"
 #include "source_structs.cc"

@@ -33,7 +33,8 @@ func (m memory) do(ctx context.Context, what string, kind int, args ...any) erro
 // is no room it is asked to close the objects that were forgotten.
 func allocate(d *Device, size float64, f func(cshim.Device) (cshim.Memory, error)) (memory, error) {
 	raw, err := create(d, f)
-	if errors.Is(err, ErrOutOfMemory) && size <= float64(d.info.MaxAlloc) && collectForgotten(d) {
+	if errors.Is(err, ErrOutOfMemory) && size <= float64(d.info.MaxAlloc) {
+		collectForgotten(d)
 		raw, err = create(d, f)
 	}
 	if err != nil {
@@ -44,25 +45,22 @@ func allocate(d *Device, size float64, f func(cshim.Device) (cshim.Memory, error
 
 var collecting = make(slots, 1)
 
-// collectForgotten reports whether memory was freed. Callers that come meanwhile share one collection.
-func collectForgotten(d *Device) bool {
+// collectForgotten runs one collection for all the callers that come meanwhile.
+func collectForgotten(d *Device) {
+	defer collecting.leave()
 	if !collecting.tryEnter() {
 		collecting <- struct{}{}
-		collecting.leave()
-		return true
+		return
 	}
-	defer collecting.leave()
 	inUse := func() int64 { s := d.Stats(); return s.AllocatedBytes - s.PooledBytes }
 	before := inUse()
 	runtime.GC()
 	// Cleanups run on another goroutine, and nothing tells when they have.
 	for range 20 {
-		time.Sleep(time.Millisecond)
-		if inUse() < before {
-			return true
+		if time.Sleep(time.Millisecond); inUse() < before || before == 0 {
+			return
 		}
 	}
-	return false
 }
 
 func newElements[T any](d *Device, kind, n int, contents *T) (memory, error) {

@@ -1,0 +1,192 @@
+package gocl_test
+
+import (
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/gocl/gocl/gocl"
+)
+
+func TestBuffersRoundTripAndStartAsZeros(t *testing.T) {
+	for _, n := range []int{0, 1, 4099, 100_003, 10_000_019} {
+		if n > 1e6 && device(t).Info().PlatformName == "Oclgrind" {
+			continue // an interpreter
+		}
+		s := random(n)
+		b := must(gocl.BufferOf(device(t), s))
+		wantSame(t, contents(t, b), s)
+		mustDo(t, b.Close())
+		b = must(gocl.NewBuffer[float32](device(t), n)) // the same block, from the pool
+		wantSame(t, contents(t, b), make([]float32, n))
+		mustDo(t, b.Close())
+	}
+}
+
+func TestSlicesOfABufferShareItsStorage(t *testing.T) {
+	k, want := kernel(t, common, "increment"), random(4096)
+	b := must(gocl.BufferOf(device(t), want))
+	for _, low := range []int{0, 3, 1024} {
+		part := must(must(b.Slice(low, 4000)).Slice(0, 5))
+		mustDo(t, k.Run(ctx, gocl.Over(5), part))
+		for i := range 5 {
+			want[low+i]++
+		}
+		wantSame(t, contents(t, part), want[low:low+5])
+	}
+	wantSame(t, contents(t, b), want)
+	tail := must(b.Slice(4090, 4096))
+	wantError(t, kernel(t, common, "scribble").Run(ctx, gocl.Over(1), tail, b), "overlaps another writable argument")
+	wantError(t, errorOf(b.Slice(5, 4097)), "[5:4097] is out of range", "4096")
+	mustDo(t, b.Close())
+	wantSame(t, contents(t, tail), want[4090:])
+}
+
+func TestFillWithAnyElementType(t *testing.T) {
+	type odd struct{ A, B, C int32 }
+	const n = 300_001
+	floats, odds := must(gocl.NewBuffer[float32](device(t), n)), must(gocl.NewBuffer[odd](device(t), n))
+	mustDo(t, must(floats.Slice(1, n)).Fill(ctx, 1.5))
+	mustDo(t, must(odds.Slice(1, n)).Fill(ctx, odd{1, 2, 3}))
+	wantSame(t, contents(t, floats), append([]float32{0}, slices.Repeat([]float32{1.5}, n-1)...))
+	wantSame(t, contents(t, odds), append([]odd{{}}, slices.Repeat([]odd{{1, 2, 3}}, n-1)...))
+}
+
+func TestCopyMayOverlap(t *testing.T) {
+	want := random(500_000)
+	b := must(gocl.BufferOf(device(t), want))
+	mustDo(t, must(b.Slice(0, 499_990)).CopyTo(ctx, must(b.Slice(10, 500_000))))
+	copy(want[10:], want)
+	wantSame(t, contents(t, b), want)
+}
+
+func TestRectangularTransfers(t *testing.T) {
+	d := device(t)
+	cube := tabulate(4*5*6, func(i int) int32 { return int32(i) })
+	inner := func(of any) gocl.Box {
+		return gocl.Box{Of: of, Origin: [3]int{1, 2, 3}, Size: [3]int{2, 2, 2}, Row: 4, Plane: 20}
+	}
+	want := []int32{69, 70, 73, 74, 89, 90, 93, 94}
+	whole, small, got := must(gocl.BufferOf(d, cube)), must(gocl.NewBuffer[int32](d, 8)), make([]int32, 8)
+	mustDo(t, d.Do(ctx, gocl.Copy(got, inner(whole))))
+	wantSame(t, got, want)
+	for _, from := range []any{whole, cube} {
+		mustDo(t, d.Do(ctx, gocl.Fill(small, 0), gocl.Copy(small, inner(from))))
+		wantSame(t, contents(t, small), want)
+	}
+	mustDo(t, d.Do(ctx, gocl.Fill(inner(whole), -1), gocl.Migrate(whole, true), gocl.Migrate(whole, false)))
+	for _, i := range want {
+		cube[i] = -1
+	}
+	wantSame(t, contents(t, whole), cube)
+
+	// Large enough to be staged, row by row.
+	matrix, columns := random(1000*700), make([]float32, 300*700)
+	mustDo(t, d.Do(ctx, gocl.Copy(columns, gocl.Box{Of: must(gocl.BufferOf(d, matrix)), Origin: [3]int{11}, Size: [3]int{300, 700}, Row: 1000})))
+	wantSame(t, columns, tabulate(len(columns), func(i int) float32 { return matrix[i/300*1000+11+i%300] }))
+}
+
+func TestBadTransfersAreRefused(t *testing.T) {
+	d := device(t)
+	b, s := must(gocl.NewBuffer[float32](d, 8)), random(8)
+	for want, command := range map[string]gocl.Command{
+		"destination has 7 elements (28 bytes) but the source has 8": gocl.Copy(s[1:], b),
+		"int32 does not match float32":                               gocl.Copy(b, make([]int32, 8)),
+		"neither side is on the device":                              gocl.Copy(s, s),
+		"reaches past its 8 elements":                                gocl.Copy(s, gocl.Box{Of: b, Origin: [3]int{0, 1}, Size: [3]int{4, 2}}),
+		"does not fit in rows of 4":                                  gocl.Copy(s, gocl.Box{Of: b, Origin: [3]int{1}, Size: [3]int{4, 2}, Row: 4}),
+		"negative":                                                   gocl.Copy(s, gocl.Box{Of: b, Size: [3]int{-1}}),
+		"too large":                                                  gocl.Copy(s, gocl.Box{Of: b, Size: [3]int{math.MaxInt, 3}}),
+		"must be a slice, a buffer or an image":                      gocl.Copy(b, 1),
+		"belongs to another device":                                  gocl.Copy(b, must(gocl.NewBuffer[float32](ownDevice(t), 8))),
+		"does not fit":                                               gocl.Fill(b, 1e99),
+	} {
+		// Nothing runs unless all is valid.
+		wantError(t, d.Do(ctx, gocl.Fill(b, 1), command), want)
+	}
+	wantSame(t, contents(t, b), make([]float32, 8))
+	wantError(t, errorOf(gocl.NewBuffer[float32](d, -1)), "cannot have -1 elements")
+	wantError(t, errorOf(gocl.NewBuffer[struct{}](d, 1)), "has no size")
+	wantError(t, errorOf(gocl.NewBuffer[[]int](d, 1)), "holds a Go pointer")
+	wantKind(t, errorOf(gocl.NewBuffer[float64](d, math.MaxInt)), gocl.ErrOutOfMemory)
+	wantKind(t, errorOf(gocl.NewBuffer[byte](d, int(d.Info().MaxAlloc)+1)), gocl.ErrOutOfMemory)
+}
+
+func TestMapShowsABufferAsASlice(t *testing.T) {
+	b, own := must(gocl.BufferOf(device(t), []int32{1, 2, 3, 4})), errors.New("the caller's")
+	wantKind(t, must(b.Slice(1, 3)).Map(ctx, func(s []int32) error {
+		wantSame(t, s, []int32{2, 3})
+		s[1] = 30
+		return own
+	}), own)
+	wantSame(t, contents(t, b), []int32{1, 2, 30, 4})
+}
+
+func TestPinnedSlicesStayOrdinarySlices(t *testing.T) {
+	const n = 300_007
+	k, both := kernel(t, common, "square"), random(2*n)
+	pinned := must(gocl.Pin(device(t), both))
+	mustDo(t, k.Run(ctx, gocl.Over(n), both[:n], gocl.Out(both[n:])))
+	mustDo(t, pinned.Close())
+	wantSame(t, both[n:], squaresOf(random(2 * n)[:n]))
+}
+
+func TestSVMHoldsPointers(t *testing.T) {
+	d := device(t)
+	values, err := gocl.NewSVM[int32](d, 8)
+	if !d.Info().SVM {
+		wantKind(t, err, gocl.ErrUnsupported)
+		return
+	}
+	mustDo(t, err)
+	pointers := must(gocl.NewSVM[uint64](d, 3))
+	mustDo(t, must(pointers.Slice(1, 3)).Write(ctx, []uint64{values.Address() + 4, must(values.Slice(6, 8)).Address()}))
+	k := kernel(t, "kernel void poke(global ulong* pointers) { *(global int*)pointers[get_global_id(0)] = 9; }", "poke")
+	mustDo(t, k.Run(ctx, gocl.Over(2), must(pointers.Slice(1, 3))))
+	wantSame(t, contents(t, values), []int32{0, 9, 0, 0, 0, 0, 9, 0})
+}
+
+func TestPipesCarryPackets(t *testing.T) {
+	d := device(t)
+	pipe, err := gocl.NewPipe[int32](d, 8)
+	if !d.Info().Pipes {
+		wantKind(t, err, gocl.ErrUnsupported)
+		return
+	}
+	mustDo(t, err)
+	const source = `
+		kernel void put(write_only pipe int p) { for (int i = 1; i < 4; i++) write_pipe(p, &i); }
+		kernel void get(read_only pipe int p, global int* out) { for (int v; read_pipe(p, &v) == 0;) *out++ = v; }`
+	put, get := kernelOn(t, d, source, "put", gocl.Flags("-cl-std=CL2.0")), kernelOn(t, d, source, "get", gocl.Flags("-cl-std=CL2.0"))
+	out := make([]int32, 4)
+	mustDo(t, d.Do(ctx, put.Call(gocl.Task(), pipe), get.Call(gocl.Task(), pipe, out)))
+	wantSame(t, out, []int32{1, 2, 3, 0})
+	wantError(t, put.Run(ctx, gocl.Task(), must(gocl.NewPipe[float32](d, 1))), "float32 does not match int")
+}
+
+func TestTheBudgetHoldsAndThePoolGivesWay(t *testing.T) {
+	const mebibyte = 1 << 20
+	d := ownDevice(t, gocl.WithMemoryBudget(8*mebibyte))
+	mustDo(t, must(gocl.NewBuffer[byte](d, 3*mebibyte)).Close())
+	wantSame(t, []int64{d.Stats().PooledBytes}, []int64{3 * mebibyte})
+	large := must(gocl.NewBuffer[byte](d, 7*mebibyte+1))
+	err := errorOf(gocl.NewBuffer[byte](d, mebibyte))
+	wantKind(t, err, gocl.ErrOutOfMemory)
+	wantError(t, err, "budget of 8388608")
+	wantKind(t, kernelOn(t, d, common, "scribble").Run(ctx, gocl.Over(1), gocl.In(random(mebibyte)), random(1)), gocl.ErrOutOfMemory)
+	mustDo(t, large.Close())
+	must(gocl.NewBuffer[byte](d, 8*mebibyte))
+	wantError(t, errorOf(gocl.Open(gocl.WithMemoryBudget(0))), "must be positive")
+}
+
+func TestForgottenBuffersAreCollectedWhenMemoryRunsOut(t *testing.T) {
+	d := ownDevice(t, gocl.WithMemoryBudget(4<<20))
+	for range 20 {
+		must(gocl.NewBuffer[byte](d, 1<<20))
+	}
+	for d.Stats().Buffers > 0 {
+		runtime.GC()
+	}
+}

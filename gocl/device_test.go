@@ -1,0 +1,111 @@
+package gocl_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gocl/gocl/gocl"
+)
+
+func TestOpenChoosesAsItIsTold(t *testing.T) {
+	want := device(t).Info()
+	all := must(gocl.Devices())
+	chosen := all[slices.IndexFunc(all, func(info gocl.DeviceInfo) bool { return info.Default })]
+	names := []string{chosen.Name}
+	for _, opt := range []gocl.Option{gocl.WithIndex(want.Platform, want.Index), gocl.WithName(strings.ToUpper(want.Name[1:]))} {
+		names = append(names, ownDevice(t, opt, gocl.WithType(want.Type|gocl.Custom)).Info().Name)
+	}
+	t.Setenv("GOCL_DEVICE", fmt.Sprint(want.Platform, ":", want.Index))
+	wantSame(t, append(names, ownDevice(t).Info().Name), slices.Repeat([]string{want.Name}, 4))
+
+	t.Setenv("GOCL_DEVICE", "abacus")
+	wantKind(t, errorOf(gocl.Open()), gocl.ErrNoDevice)
+	wantError(t, errorOf(gocl.Open()), `named "abacus" (GOCL_DEVICE=abacus)`, want.Name)
+	wantError(t, errorOf(gocl.Open(gocl.WithType(gocl.Custom))), "no device of type custom")
+	must(gocl.Devices())
+}
+
+func TestQueryByName(t *testing.T) {
+	d, info := device(t), device(t).Info()
+	got := []any{must(d.Query("CL_DEVICE_NAME")), must(d.Query("CL_PLATFORM_NAME")), must(d.Query("CL_DEVICE_MAX_COMPUTE_UNITS")), must(d.Query("CL_DEVICE_IMAGE_SUPPORT"))}
+	wantSame(t, got, []any{info.Name, info.PlatformName, uint64(info.ComputeUnits), info.Images})
+	wantSame(t, []string{fmt.Sprint(must(d.Query("CL_DEVICE_MAX_WORK_ITEM_SIZES")))}, []string{fmt.Sprint(info.MaxGroupDims)})
+	wantError(t, errorOf(d.Query("CL_DEVICE_COLOUR")), "unknown query")
+}
+
+func TestSubDevicesRunKernels(t *testing.T) {
+	d := device(t)
+	wantError(t, errorOf(d.Split(0)), "0 compute units")
+	units := max(1, d.Info().ComputeUnits/2)
+	parts, err := d.Split(units)
+	if d.Info().MaxSubDevices < 2 {
+		wantKind(t, err, gocl.ErrUnsupported)
+		return
+	}
+	mustDo(t, err)
+	for _, part := range parts[:2] {
+		s := []float32{1}
+		mustDo(t, kernelOn(t, part, common, "increment").Run(ctx, gocl.Task(), s))
+		wantSame(t, []int{part.Info().ComputeUnits, int(s[0])}, []int{units, 2})
+	}
+}
+
+func TestCheckModeNamesAnOverrun(t *testing.T) {
+	t.Setenv("GOCL_CHECK", "1")
+	d := ownDevice(t)
+	k, in := kernelOn(t, d, common, "square"), random(8)
+	b := must(gocl.NewBuffer[float32](d, 8))
+	wantError(t, k.Run(ctx, gocl.Over(8), in, make([]float32, 5)), "square: argument 2 (out float*): overrun", "12 bytes past the end")
+	wantError(t, k.Run(ctx, gocl.Over(8), in, must(b.Slice(0, 7))), "argument 2 (out float*): overrun")
+	wantSame(t, contents(t, b)[7:], []float32{0})
+	mustDo(t, k.Run(ctx, gocl.Over(8), in, b))
+	wantSame(t, contents(t, b), squaresOf(in))
+}
+
+func TestStatsCount(t *testing.T) {
+	d := ownDevice(t)
+	k, b := kernelOn(t, d, common, "square"), must(gocl.BufferOf(d, random(5)))
+	for range 3 {
+		mustDo(t, k.Run(ctx, gocl.Over(5), b, gocl.Out(make([]float32, 5))))
+	}
+	s := d.Stats()
+	wantSame(t, []int64{s.Launches, s.BytesToDevice, s.BytesToHost, s.Builds, s.Buffers, s.Programs, s.Devices}, []int64{3, 20, 60, 1, 1, 1, 1})
+	if s.PoolHits < 2 || gocl.Stats().Launches < 3 {
+		t.Errorf("%+v", s)
+	}
+	mustDo(t, b.Close())
+	if d.SharesMemory() {
+		in := random(1 << 16)
+		mustDo(t, k.Run(ctx, gocl.Over(len(in)), in, make([]float32, len(in))))
+	}
+	wantSame(t, []int64{d.Stats().Buffers, d.Stats().BytesToDevice}, []int64{0, 20})
+}
+
+func TestLoggerAndTrace(t *testing.T) {
+	var log, trace bytes.Buffer
+	gocl.SetLogger(slog.New(slog.NewTextHandler(&log, nil)))
+	stop := must(gocl.StartTrace(&trace))
+	wantError(t, errorOf(gocl.StartTrace(&trace)), "already running")
+	d := ownDevice(t)
+	b := must(gocl.NewBuffer[float32](d, 1))
+	mustDo(t, d.Do(ctx, kernelOn(t, d, common, "increment").Call(gocl.Task(), b), gocl.Copy(make([]float32, 1), b)))
+	gocl.SetLogger(nil)
+	mustDo(t, stop())
+	if !strings.Contains(log.String(), "gocl: program built") {
+		t.Errorf("the log is %q", log.String())
+	}
+	var parsed struct{ TraceEvents []struct{ Ph, Name string } }
+	mustDo(t, json.Unmarshal(trace.Bytes(), &parsed))
+	var spans []string
+	for _, event := range parsed.TraceEvents {
+		if event.Ph == "X" {
+			spans = append(spans, event.Name)
+		}
+	}
+	wantSame(t, spans, []string{"build", "increment", "read"})
+}

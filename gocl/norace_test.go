@@ -1,0 +1,5 @@
+//go:build !race
+
+package gocl_test
+
+const raceAllocations = 0
