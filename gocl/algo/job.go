@@ -1,0 +1,147 @@
+package algo
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/gocl/gocl/gocl"
+)
+
+// A job gathers one call's commands and scratch memory, to run them with one wait. It keeps its first error,
+// after which its methods do nothing, so an algorithm reads as a plain list of steps.
+//
+// A call first names its operands, then calls start, then plans its steps, and ends with finish.
+type job struct {
+	ctx       context.Context
+	name      string
+	dev       *gocl.Device
+	shape     shape
+	commands  []gocl.Command
+	scratches []*operand
+	err       error
+}
+
+func newJob(ctx context.Context, name string) *job { return &job{ctx: ctx, name: name} }
+
+func (j *job) fail(err error) {
+	if j.err == nil && err != nil {
+		j.err = fmt.Errorf("algo.%s: %w", j.name, err)
+	}
+}
+
+// operand checks one of the caller's values and takes its device.
+func (j *job) operand(name string, v any) operand {
+	o, err := operandOf(v)
+	switch {
+	case err != nil:
+		j.fail(fmt.Errorf("%s: %w", name, err))
+	case j.dev == nil:
+		j.dev = o.dev
+	case o.dev != nil && o.dev != j.dev:
+		j.fail(fmt.Errorf("%s is on another *gocl.Device than the call's other arrays", name))
+	}
+	return o
+}
+
+func (j *job) wantLength(name string, o operand, n int) {
+	if o.n != n {
+		j.fail(fmt.Errorf("%s has %d elements, want %d like the call's other arrays", name, o.n, n))
+	}
+}
+
+// start settles the device and reports whether there is anything to plan.
+func (j *job) start() bool {
+	if j.err == nil && j.dev == nil {
+		var err error
+		j.dev, err = defaultDevice()
+		j.fail(err)
+	}
+	if j.err == nil {
+		j.shape = shapeOf(j.dev)
+	}
+	return j.err == nil
+}
+
+func (j *job) copy(dst, src operand) {
+	j.commands = append(j.commands, gocl.Copy(dst.arg, src.arg))
+}
+
+// snapshot gives a copy of o on the device.
+func (j *job) snapshot(o operand) operand {
+	duplicate := j.scratch(o.typ, o.n)
+	j.copy(duplicate, o)
+	return duplicate
+}
+
+// resident gives o in a form that several kernels can read with no transfer for each.
+func (j *job) resident(o operand) operand {
+	if o.host && !j.dev.SharesMemory() {
+		return j.snapshot(o)
+	}
+	return o
+}
+
+// apart gives o in a form that writing dst[i] does not change, except at i.
+func (j *job) apart(o, dst operand) operand {
+	if o.overlaps(dst) && !o.alignedWith(dst) {
+		return j.snapshot(o)
+	}
+	return o
+}
+
+// launch plans a kernel over some groups. The arguments of the program's value follow args.
+func (j *job) launch(p program, name string, groups int, args ...any) {
+	if j.err != nil {
+		return
+	}
+	kernel, err := p.kernel(j.ctx, j.dev, j.shape, name)
+	if err != nil {
+		j.fail(err)
+		return
+	}
+	grid := gocl.Over(groups * j.shape.group).Group(j.shape.group)
+	j.commands = append(j.commands, kernel.Call(grid, append(args, p.value.args...)...))
+}
+
+// run runs what is planned so far.
+func (j *job) run() {
+	if j.err == nil {
+		j.fail(j.dev.Do(j.ctx, j.commands...))
+	}
+	j.commands = nil
+}
+
+// fetch runs what is planned so far, and then reads a buffer of one element.
+func fetch[T Number](j *job, one operand) T {
+	result := make([]T, 1)
+	j.commands = append(j.commands, gocl.Copy(result, one.arg))
+	j.run()
+	return result[0]
+}
+
+func (j *job) finish() error {
+	if len(j.commands) > 0 {
+		j.run()
+	}
+	j.releaseScratch()
+	return j.err
+}
+
+// tiles gives the number of tiles that cover n elements. An empty input has one, so that it needs no other path.
+func tiles(n, tile int) int { return max(1, (n+tile-1)/tile) }
+
+var shared struct {
+	sync.Mutex
+	dev *gocl.Device
+}
+
+// defaultDevice does not remember a failure, which may pass.
+func defaultDevice() (dev *gocl.Device, err error) {
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.dev == nil {
+		shared.dev, err = gocl.Open()
+	}
+	return shared.dev, err
+}

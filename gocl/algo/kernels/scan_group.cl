@@ -1,0 +1,56 @@
+#define TILE (GROUP * ITEMS)
+// Spreads the work-items' runs over the banks of local memory.
+#define PADDED(j) ((j) + (j) / 32)
+
+// Global memory is read and written in stripes across the group. In between, each work-item scans a run
+// of ITEMS in local memory. `links` joins the tiles and is null when there is one: the slots of
+// scan_chain.cl, or else what comes before each tile.
+KERNEL scan(long n, int mode, global T* dst, global LINK* links VARS) {
+  local T items[PADDED(TILE)];
+  local T scratch[GROUP_SCAN_SIZE];
+  const uint id = LOCAL_ID;
+#if NVIDIA
+  local uint taken;
+  const long tile = links ? take_tile(links, &taken) : 0;
+#else
+  const long tile = mode == TOTALS ? GROUP_ID : REVERSED_GROUP_ID;
+#endif
+  const long first = tile * TILE + id;
+  const bool whole = tile * TILE + TILE <= n;
+  local T* stripe = items + PADDED(id);
+  local T* run = items + PADDED(id * ITEMS);
+
+  if (whole) {
+    T own[ITEMS];
+    UNROLL for (int k = 0; k < ITEMS; k++) own[k] = VALUE(first + k * GROUP);
+    UNROLL for (int k = 0; k < ITEMS; k++) stripe[PADDED(k * GROUP)] = own[k];
+  } else {
+    _Pragma("unroll 4") for (int j = 0; j < TILE; j += GROUP) {
+      stripe[PADDED(j)] = first + j < n ? VALUE(first + j) : identity();
+    }
+  }
+  SYNC();
+
+  T sum = identity(), total;
+  UNROLL for (int k = 0; k < ITEMS; k++) sum = combine(sum, run[k]);
+  sum = group_scan(sum, &total, scratch);
+#if NVIDIA
+  const T carry = links ? exchange_totals(links, tile, total, scratch) : identity();
+#else
+  const T carry = links ? links[tile] : identity();
+#endif
+  UNROLL for (int k = 0; k < ITEMS; k++) {
+    const T next = combine(sum, run[k]);
+    run[k] = combine(carry, mode == EXCLUSIVE ? sum : next);
+    sum = next;
+  }
+  SYNC();
+
+  if (mode == TOTALS) {
+    if (id == 0) dst[tile] = total;
+  } else if (whole) {
+    UNROLL for (int k = 0; k < ITEMS; k++) dst[first + k * GROUP] = stripe[PADDED(k * GROUP)];
+  } else {
+    for (int j = 0; first + j < n; j += GROUP) dst[first + j] = stripe[PADDED(j)];
+  }
+}

@@ -1,0 +1,127 @@
+package algo
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"strings"
+	"sync"
+	"weak"
+
+	"github.com/gocl/gocl/gocl"
+)
+
+//go:embed kernels/*.cl
+var kernelFiles embed.FS
+
+// A program is the recipe for some kernels: common.cl describes what they are given.
+type program struct {
+	files   string // under kernels/, without their extension, separated by spaces
+	typ     *number
+	op      Op // none if zero
+	value   value
+	defines string
+}
+
+// A value is OpenCL C that defines VALUE and VARS, with the arguments for VARS.
+type value struct {
+	source string
+	args   []any
+	double bool
+}
+
+// define writes macros, given their names and values in turn.
+func define(pairs ...any) string {
+	var text []byte
+	for i := 0; i < len(pairs); i += 2 {
+		body := pairs[i+1]
+		if flag, ok := body.(bool); ok {
+			body = 0
+			if flag {
+				body = 1
+			}
+		}
+		text = fmt.Appendln(text, "#define", pairs[i], body)
+	}
+	return string(text)
+}
+
+func kernelFile(name string) string {
+	text, err := kernelFiles.ReadFile("kernels/" + name + ".cl")
+	if err != nil {
+		return "#error " + err.Error() + "\n"
+	}
+	return fmt.Sprintf("#line 1 \"algo/%s.cl\"\n%s", name, text)
+}
+
+// source puts the value first, where none of our macros can meet the user's names.
+func (p program) source(s shape) string {
+	var text strings.Builder
+	// Some drivers report warnings on the process's stderr.
+	text.WriteString("#pragma clang diagnostic ignored \"-Weverything\"\n")
+	if s.double {
+		text.WriteString("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n")
+	}
+	text.WriteString(p.value.source)
+	text.WriteString(define("T", p.typ.name, "BITS", p.typ.bits, "SIZE", p.typ.size, "SIGNED", p.typ.signed,
+		"FLOATING", p.typ.floating, "GROUP", s.group, "NVIDIA", s.nvidia))
+	text.WriteString(p.defines + kernelFile("common"))
+	if p.op != (Op{}) {
+		text.WriteString(kernelFile("op") + p.op.source())
+	}
+	for name := range strings.FieldsSeq(p.files) {
+		text.WriteString(kernelFile(name))
+	}
+	return text.String()
+}
+
+type kernelKey struct {
+	dev                         weak.Pointer[gocl.Device]
+	shape                       shape
+	typ                         *number
+	op                          Op
+	name, files, value, defines string
+}
+
+const maxRecentKernels = 256
+
+// recentKernels saves writing and hashing the source on each call. Its pointers are weak, so it keeps no device
+// alive: a kernel lasts until the next garbage collection, and then comes from the device's own cache.
+var recentKernels = struct {
+	sync.RWMutex
+	byKey map[kernelKey]weak.Pointer[gocl.Kernel]
+}{byKey: map[kernelKey]weak.Pointer[gocl.Kernel]{}}
+
+func (p program) kernel(ctx context.Context, dev *gocl.Device, s shape, name string) (*gocl.Kernel, error) {
+	key := kernelKey{weak.Make(dev), s, p.typ, p.op, name, p.files, p.value.source, p.defines}
+	recentKernels.RLock()
+	kernel := recentKernels.byKey[key].Value()
+	recentKernels.RUnlock()
+	if kernel != nil {
+		return kernel, nil
+	}
+	kernel, err := p.build(ctx, dev, s, name)
+	if err != nil {
+		return nil, err
+	}
+	recentKernels.Lock()
+	defer recentKernels.Unlock()
+	if len(recentKernels.byKey) >= maxRecentKernels {
+		clear(recentKernels.byKey)
+	}
+	recentKernels.byKey[key] = weak.Make(kernel)
+	return kernel, nil
+}
+
+func (p program) build(ctx context.Context, dev *gocl.Device, s shape, name string) (*gocl.Kernel, error) {
+	if !s.double && (p.value.double || p.typ == numberOf[float64]()) {
+		return nil, fmt.Errorf("%s has no double precision: use float32, for scalars too: %w",
+			dev.Info().Name, gocl.ErrUnsupported)
+	}
+	built, err := dev.Build(ctx, p.source(s))
+	if err != nil {
+		return nil, err
+	}
+	defer built.Close()
+	return built.Kernel(name)
+}
