@@ -5,6 +5,7 @@
 //
 // POST a PNG or JPEG to /resize?width=, /blur?radius= or /sharpen?percent= and get a PNG back.
 // GET / is a page on which to try it, and GET /metrics gives the service's and gocl's counters as JSON.
+// Like Go's decoders, it ignores colour profiles and EXIF orientation.
 package main
 
 import (

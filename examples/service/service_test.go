@@ -79,7 +79,7 @@ func topRow(url string, upload []byte) string {
 	}
 	row := image.NewGray(image.Rect(0, 0, picture.Bounds().Dx(), 1))
 	draw.Draw(row, row.Rect, picture, image.Point{}, draw.Src)
-	return fmt.Sprint(row.Pix)
+	return fmt.Sprintf("%d", row.Pix)
 }
 
 func TestFilters(t *testing.T) {
@@ -158,7 +158,7 @@ func TestUnderLoadEachClientGetsItsOwnPicture(t *testing.T) {
 			for i := range requests {
 				shade := uint8(client*requests + i)
 				path := []string{"/resize?width=8", "/blur?radius=3", "/sharpen?percent=300"}[i%3]
-				want := fmt.Sprint(bytes.Repeat([]byte{shade}, 8))
+				want := fmt.Sprintf("%d", bytes.Repeat([]byte{shade}, 8))
 				if got := topRow(url+path, halves(8, 8, shade, shade)); got != want {
 					t.Errorf("%s: got %s, want %s", path, got, want)
 				}

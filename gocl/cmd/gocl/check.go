@@ -102,6 +102,9 @@ func (f *checkedFile) print(withName bool) {
 	if f.Error != "" {
 		fmt.Fprintf(os.Stderr, "gocl check: %s\n", f.Error)
 	}
+	if f.OK && len(f.Kernels) == 0 {
+		fmt.Fprintf(os.Stderr, "%s compiles, but defines no kernel\n", f.File)
+	}
 	for _, kernel := range f.Kernels {
 		if withName {
 			fmt.Print(f.File, ": ")

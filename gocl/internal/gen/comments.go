@@ -2,6 +2,7 @@ package gen
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -87,7 +88,7 @@ func firstDeclaration(tokens []token) (d declaration, rest []token) {
 	isType := tokens[0].text == "typedef" || tokens[0].text == "struct"
 	for i := 0; i < len(tokens); i++ {
 		text := tokens[i].text
-		if i > 0 && strings.Contains("({[,;", text) {
+		if i > 0 && slices.Contains([]string{"(", "{", "[", ",", ";"}, text) {
 			d.names = append(d.names, tokens[i-1].text)
 		}
 		switch text {
