@@ -13,8 +13,6 @@ import (
 //go:embed matmul.cl
 var source string
 
-const tile = 16
-
 type matrix struct {
 	rows, columns int
 	cells         []float32 // row after row
@@ -38,7 +36,7 @@ func multiply(ctx context.Context, dev *gocl.Device, a, b matrix) (matrix, error
 	if a.columns != b.rows {
 		return matrix{}, fmt.Errorf("cannot multiply %d columns by %d rows", a.columns, b.rows)
 	}
-	prog, err := dev.Build(ctx, source, gocl.Define("TILE", tile)) // only the first call compiles
+	prog, err := dev.Build(ctx, source) // only the first call compiles
 	if err != nil {
 		return matrix{}, err
 	}
@@ -49,11 +47,15 @@ func multiply(ctx context.Context, dev *gocl.Device, a, b matrix) (matrix, error
 	}
 	defer kernel.Close()
 
+	tile := 16
+	for tile*tile > kernel.Limits().MaxGroupSize {
+		tile /= 2
+	}
+	wholeTiles := func(n int) int { return (n + tile - 1) / tile * tile }
+
 	product := matrix{a.rows, b.columns, make([]float32, a.rows*b.columns)}
 	grid := gocl.Over(wholeTiles(b.columns), wholeTiles(a.rows)).Group(tile, tile)
 	scratch := gocl.Local[float32](tile * tile)
 	err = kernel.Run(ctx, grid, a.cells, b.cells, gocl.Out(product.cells), a.rows, a.columns, b.columns, scratch, scratch)
 	return product, err
 }
-
-func wholeTiles(n int) int { return (n + tile - 1) / tile * tile }
