@@ -16,7 +16,7 @@ Signatures kernels_with_images(const Program& program) {
   for (const gocl_kernel_info& kernel : std::span(program.info().kernels, program.info().kernel_count)) {
     auto is_image = [](const gocl_param& param) { return param.kind == GOCL_PARAM_IMAGE; };
     if (std::any_of(kernel.params, kernel.params + kernel.param_count, is_image)) {
-      signatures.kernels.push_back({kernel.name, {}});
+      signatures.kernels.push_back({kernel.name, program.kernel(kernel.name).signature().symbol, {}});
     }
   }
   return signatures;

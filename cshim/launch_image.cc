@@ -33,7 +33,7 @@ InlineImage use_in_place(const Binding& binding) {
     Extent extent = extent_of(picture);
     if (Place::of_picture(picture).is_tight(extent)) extent = {extent.bytes()};
     for (size_t row = 0; row < extent.rows; ++row) {
-      fill_on_host(binding.host + row * picture.stride, extent.row_bytes, {"", 1});
+      fill_on_host(binding.host + row * picture.stride, extent.row_bytes, {"\0", 1});
     }
   }
   return {binding.host, static_cast<int64_t>(picture.stride), static_cast<int32_t>(picture.width),
