@@ -1,0 +1,84 @@
+package conformance
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/gocl/gocl/gocl"
+)
+
+// A scalar is one of OpenCL's number types.
+type scalar struct {
+	goType reflect.Type
+	local  func(n int) gocl.Arg
+}
+
+func scalarOf[T any]() scalar { return scalar{reflect.TypeFor[T](), gocl.Local[T]} }
+
+var scalars = map[string]scalar{
+	"char": scalarOf[int8](), "uchar": scalarOf[uint8](), "short": scalarOf[int16](), "ushort": scalarOf[uint16](),
+	"int": scalarOf[int32](), "uint": scalarOf[uint32](), "long": scalarOf[int64](), "ulong": scalarOf[uint64](),
+	"half": scalarOf[gocl.Half](), "float": scalarOf[float32](), "double": scalarOf[float64](),
+}
+
+func (s scalar) size() int { return int(s.goType.Size()) }
+
+func (s scalar) isFloat() bool {
+	return s.goType == reflect.TypeFor[gocl.Half]() || reflect.Zero(s.goType).CanFloat()
+}
+
+// encode writes a number as C would read and convert it, so that integers wrap.
+func (s scalar) encode(dst []byte, text string) error {
+	var value any
+	digits, negative := strings.CutPrefix(strings.TrimPrefix(text, "+"), "-")
+	if s.isFloat() {
+		if lower := strings.ToLower(digits); strings.HasPrefix(lower, "0x") && !strings.Contains(lower, "p") {
+			digits += "p0"
+		}
+		number, err := strconv.ParseFloat(digits, 64)
+		if err != nil && !math.IsInf(number, 0) {
+			return err
+		}
+		if negative {
+			number = math.Copysign(number, -1)
+		}
+		if value = number; s.size() == 2 {
+			value = gocl.HalfOf(float32(number))
+		}
+	} else {
+		number, err := strconv.ParseUint(digits, 0, 64)
+		if err != nil {
+			return err
+		}
+		if value = number; negative {
+			value = -number
+		}
+	}
+	_, err := binary.Encode(dst, binary.NativeEndian, reflect.ValueOf(value).Convert(s.goType).Interface())
+	return err
+}
+
+func (s scalar) decode(data []byte) any {
+	value := reflect.New(s.goType)
+	_, _ = binary.Decode(data, binary.NativeEndian, value.Interface()) // fails only on short data
+	if half, ok := value.Elem().Interface().(gocl.Half); ok {
+		return half.Float32()
+	}
+	return value.Elem().Interface()
+}
+
+// near takes every tolerance as a distance, even one given in ulps, and lets anything stand for a NaN. So
+// does piglit's runner; a stricter reading would judge the driver and piglit's tables instead of gocl.
+func (s scalar) near(got, want []byte, tolerance float64) bool {
+	if bytes.Equal(got, want) || !s.isFloat() && tolerance == 0 {
+		return bytes.Equal(got, want)
+	}
+	asFloat := func(data []byte) float64 {
+		return reflect.ValueOf(s.decode(data)).Convert(reflect.TypeFor[float64]()).Float()
+	}
+	return math.IsNaN(asFloat(want)) || math.Abs(asFloat(got)-asFloat(want)) <= tolerance
+}
