@@ -3,7 +3,6 @@ package gocl_test
 import (
 	"context"
 	"fmt"
-	"log"
 
 	"github.com/gocl/gocl/gocl"
 )
@@ -11,13 +10,13 @@ import (
 func ExampleGroup() {
 	infos, err := gocl.Devices()
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	var devices []*gocl.Device
 	for _, info := range infos {
 		device, err := gocl.Open(gocl.WithIndex(info.Platform, info.Index))
 		if err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		defer device.Close()
 		devices = append(devices, device)
@@ -31,7 +30,7 @@ func ExampleGroup() {
 			totals[i] = counts[i] * weekday_prices[(first_day + i) % 7];
 		}`, "price")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer group.Close()
 
@@ -43,7 +42,7 @@ func ExampleGroup() {
 	err = group.Run(ctx, gocl.Over(len(counts)), gocl.SplitIn(counts), prices, gocl.ShardStart, gocl.SplitOut(totals),
 		gocl.Progress(func(s gocl.Shard) { done = 100 * s.Done / s.Total }))
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(totals[:7], totals[9995], done)
 	// Output: [0 1 2 3 4 10 18] 29985 100

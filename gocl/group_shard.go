@@ -5,7 +5,9 @@ import (
 	"image"
 	"io"
 	"slices"
+	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/gocl/gocl/cshim"
 )
@@ -18,53 +20,82 @@ type shardRunner struct {
 	shared []io.Closer // those replacements
 }
 
-var shardBackups = sync.Pool{New: func() any { return new([]byte) }}
+// isRemote reports whether the device is behind a network, where any call to the driver may never return.
+func (r *shardRunner) isRemote() bool {
+	return strings.Contains(r.kernel.device.info.Version, "pocl-remote")
+}
+
+// await waits for f, except that a remote device is left behind when ctx ends.
+func (r *shardRunner) await(ctx context.Context, f func() error) error {
+	if !r.isRemote() {
+		return f()
+	}
+	_, err := unlessCancelled(ctx, func() (any, error) { return nil, f() }, func(any) {})
+	return err
+}
 
 // share sends the arguments that all shards have in common, unless they are there.
 func (r *shardRunner) share(ctx context.Context) error {
 	for i, arg := range r.args {
-		if shared, ok := arg.(sharedArg); ok {
-			sent, err := r.send(ctx, shared.value)
-			if err != nil {
+		shared, ok := arg.(sharedArg)
+		if !ok {
+			continue
+		}
+		device := r.kernel.device
+		var room io.Closer // one that comes too late is closed by the collector
+		err := r.await(ctx, func() (err error) {
+			if room, err = roomFor(device, shared.value); err != nil {
 				return err
 			}
-			r.args[i], r.shared = sent, append(r.shared, sent)
+			if err = device.Do(ctx, Copy(room, shared.value)); err != nil {
+				_ = room.Close()
+			}
+			return err
+		})
+		if err != nil {
+			return err
 		}
+		r.args[i], r.shared = room, append(r.shared, room)
 	}
 	return nil
 }
 
-// send copies an Arg or a Go image to the device.
-func (r *shardRunner) send(ctx context.Context, value any) (io.Closer, error) {
-	device := r.kernel.device
+// roomFor makes a buffer for an Arg, or an image for a Go image.
+func roomFor(d *Device, value any) (io.Closer, error) {
 	slice, isSlice := value.(Arg)
-	// Only the copy is kept waiting for, since it reads the caller's memory.
-	sent, err := unlessCancelled(ctx, func() (io.Closer, error) {
-		if !isSlice {
-			size := value.(image.Image).Bounds().Size()
-			return NewBlankImage(device, ImageSpec{Width: size.X, Height: size.Y})
-		}
-		m, err := allocate(device, float64(slice.count*slice.element.raw.Info().Size), func(raw cshim.Device) (cshim.Memory, error) {
-			return raw.NewMemory(cshim.Buffer, slice.element.raw, slice.count, nil)
-		})
-		return &Buffer[byte]{memory: m}, err // the engine knows the true type
-	}, func(late io.Closer) { _ = late.Close() })
-	if err != nil {
-		return nil, err
+	if !isSlice {
+		size := value.(image.Image).Bounds().Size()
+		return NewBlankImage(d, ImageSpec{Width: size.X, Height: size.Y})
 	}
-	if err := device.Do(ctx, Copy(sent, value)); err != nil {
-		_ = sent.Close()
-		return nil, err
+	m, err := allocate(d, float64(slice.count*slice.element.raw.Info().Size), func(raw cshim.Device) (cshim.Memory, error) {
+		return raw.NewMemory(cshim.Buffer, slice.element.raw, slice.count, nil)
+	})
+	return &Buffer[byte]{memory: m}, err // the engine knows the true type
+}
+
+// A shardPart is a shard's rows of one slice, and perhaps a copy of them.
+type shardPart struct {
+	access       int
+	rows, copied []byte
+}
+
+var shardCopies sync.Pool // of *[]byte
+
+func copyOfRows(rows []byte) []byte {
+	if spare, ok := shardCopies.Get().(*[]byte); ok && cap(*spare) >= len(rows) {
+		return append((*spare)[:0], rows...)
 	}
-	return sent, nil
+	return slices.Clone(rows)
 }
 
 // runShard leaves the shard's rows with their results or, after an error, fit for another try.
+//
+// A recalled kernel runs on. Where it could still reach the caller's memory it works on copies, which
+// become the rows on success. Elsewhere it works on the rows, and copies put back those that it reads too.
 func (r *shardRunner) runShard(ctx context.Context, shard rowSpan, inPlace bool) error {
-	args, backup := slices.Clone(r.args), shardBackups.Get().(*[]byte)
-	defer shardBackups.Put(backup)
-	*backup = (*backup)[:0]
-	var parts []ShardArg
+	onCopies := !inPlace && (r.kernel.device.SharesMemory() || r.isRemote())
+	args, grid, run := slices.Clone(r.args), r.job.gridOf(shard), r.run
+	var parts []shardPart
 	for i, arg := range args {
 		whole, ok := arg.(ShardArg)
 		if !ok {
@@ -73,29 +104,30 @@ func (r *shardRunner) runShard(ctx context.Context, shard rowSpan, inPlace bool)
 			args[i] = whole.position(shard)
 			continue
 		}
-		part := whole.part(shard, r.job.rows)
-		args[i], parts = part.slice, append(parts, part)
-		if part.slice.access == cshim.InOut {
-			*backup = append(*backup, part.bytes()...)
-		} else if part.slice.access == cshim.In && !inPlace && r.kernel.device.SharesMemory() {
-			// A recalled kernel runs on, and must not be reading the caller's memory after Run has succeeded.
-			sent, err := r.send(ctx, part.slice)
-			if err != nil {
-				return err
-			}
-			defer sent.Close()
-			args[i] = sent
+		own := whole.part(shard, r.job.rows)
+		part := shardPart{access: own.slice.access, rows: own.bytes()}
+		if onCopies || part.access == cshim.InOut {
+			part.copied = copyOfRows(part.rows)
 		}
+		if onCopies {
+			own.slice.data = unsafe.Pointer(unsafe.SliceData(part.copied))
+		}
+		args[i], parts = own.slice, append(parts, part)
 	}
-	err := r.run(ctx, r.job.gridOf(shard), args...)
-	if err != nil {
-		saved := *backup
-		for _, part := range parts {
-			if part.slice.access == cshim.InOut {
-				saved = saved[copy(part.bytes(), saved):]
-			} else if part.slice.access == cshim.Out && ctx.Err() == nil {
-				clear(part.bytes()) // the next try may skip elements that a broken device wrote
-			}
+	err := r.await(ctx, func() error { return run(ctx, grid, args...) })
+	if onCopies && err != nil {
+		return err // and the copies may still be in use
+	}
+	for _, part := range parts {
+		switch {
+		case onCopies && part.access != cshim.In, err != nil && part.access == cshim.InOut:
+			copy(part.rows, part.copied)
+		case err != nil && part.access == cshim.Out && ctx.Err() == nil:
+			clear(part.rows) // the next try may skip elements that a broken device wrote
+		}
+		if part.copied != nil {
+			spare := part.copied
+			shardCopies.Put(&spare)
 		}
 	}
 	return err
