@@ -95,6 +95,9 @@ func (c *contender) takeSample() error {
 	runtime.ReadMemStats(&after)
 	calls := float64(c.batch)
 	c.samples = append(c.samples, elapsed.Seconds()/calls)
+	if !c.selfTimed { // a hiccup in the warm-up may have left the batch too small
+		c.batch = min(max(c.batch, int(sampleTime.Seconds()/slices.Min(c.samples))), maxBatch)
+	}
 	c.allocs = min(c.allocs, float64(after.Mallocs-before.Mallocs)/calls)
 	c.bytes = min(c.bytes, float64(after.TotalAlloc-before.TotalAlloc)/calls)
 	return err

@@ -9,7 +9,7 @@ import (
 
 var (
 	headings    = []string{"Case", "gocl", "plain", "speed-up", "PyOpenCL", "speed-up", "allocations", "Target", "Met"}
-	textWidths  = []int{-40, 9, 9, 8, 9, 8, 13, -52, -3} // negative aligns left
+	textWidths  = []int{-47, 9, 9, 8, 9, 8, 13, -52, -3} // negative aligns left
 	markdownOut = strings.NewReplacer("|", `\|`, "<", "&lt;", "\n", " ")
 )
 
