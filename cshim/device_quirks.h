@@ -15,6 +15,10 @@ struct Quirks {
   bool binaries_are_slow = false;
   // clFinish sleeps, and callbacks come promptly. Others spin in the first and delay the second.
   bool sleeps_while_waiting = false;
+  // Two variants of a kernel in flight together abort the process: see program_turn.h.
+  bool confuses_variants = false;
+  // An image or sampler parameter whose type is a typedef is passed as if it were a buffer.
+  bool misreads_typedef_images = false;
   // A command costs more with an event than a marker after it does.
   bool events_are_costly = false;
   // An interpreter: host addresses mean nothing to its kernels, and it is never the best device.
@@ -26,13 +30,16 @@ struct Quirks {
   std::string_view link_flags;
 };
 
-inline Quirks quirks_of(std::string_view platform_name, std::string_view device_version, bool is_cpu) {
+inline Quirks quirks_of(std::string_view platform_name, std::string_view device_version,
+                        std::string_view driver_version, bool is_cpu) {
   Quirks quirks;
   if (contains(platform_name, "Portable Computing Language")) {
     bool remote = contains(device_version, "pocl-remote");
     quirks.compiles_each_group_size = quirks.binaries_are_slow = quirks.sleeps_while_waiting = is_cpu;
-    // PoCL vets options split at spaces, and its compiler then splits them at tabs too.
+    quirks.confuses_variants = is_cpu && !remote && driver_version < "7" && driver_version.find('.') == 1;
+    quirks.misreads_typedef_images = true;
     if (is_cpu) quirks.image_dialect = ImageDialect::kPocl;
+    // PoCL vets options split at spaces, and its compiler then splits them at tabs too.
     if (!remote) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
     if (!remote) quirks.link_flags = "-cl-kernel-arg-info ";
   }

@@ -54,8 +54,8 @@ Block& send_picture(Stream& stream, const Binding& binding) {
 }
 
 void fetch_picture(Stream& stream, const Binding& binding, const Block& image, std::byte* pixels) {
-  stream.download({.host = pixels, .row_pitch = binding.picture.stride}, Place::of_block(image),
-                  extent_of(binding.picture));
+  stream.download({.host = pixels, .row_pitch = binding.picture.stride, .is_new = binding.is_result},
+                  Place::of_block(image), extent_of(binding.picture));
 }
 
 }  // namespace gocl

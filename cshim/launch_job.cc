@@ -80,7 +80,9 @@ bool Job::advance(Nanos deadline) {
         start_batch();
       } else {
         if (now() >= deadline) return false;
-        std::this_thread::sleep_for(std::chrono::microseconds(500));
+        if (held_since_ == 0) held_since_ = now();
+        std::this_thread::sleep_for(
+            std::chrono::nanoseconds(std::min((now() - held_since_) / 8 + 1, kMillisecond)));
       }
     }
     return true;
@@ -101,11 +103,18 @@ bool Job::try_start() {
   }
 }
 
-bool Job::may_start(const Task& task) {
+bool Job::may_start(Task& task) {
   for (const Binding& binding : task.bindings) {
     if (binding.memory && binding.memory->storage().abandoned > 0) return false;
   }
-  return !(stream_.options().abandonable && task.groups > 0 && runtime_->traffic.is_jammed(arrival_));
+  return !(stream_.options().abandonable && task.groups > 0 && runtime_->traffic.is_jammed(arrival_)) &&
+         task.admit();
+}
+
+// Whether `later` can join the batch. Small transfers to a device's own memory are ordered by its queue.
+bool Job::may_follow(const Task& earlier, const Task& later) const {
+  bool queued = !runtime_->device->shares_memory() && later.host_bytes <= Stream::kLargestSmallTransfer;
+  return !earlier.on_host && (!later.on_host || queued);
 }
 
 void Job::start_batch() {
@@ -117,8 +126,7 @@ void Job::start_batch() {
   for (;;) {
     Task& task = *tasks_[culprit_ = started_++];
     task.start(stream_);
-    if (started_ == tasks_.size() || task.on_host || tasks_[started_]->on_host ||
-        !may_start(*tasks_[started_]))
+    if (started_ == tasks_.size() || !may_follow(task, *tasks_[started_]) || !may_start(*tasks_[started_]))
       return;
   }
 }
@@ -144,6 +152,7 @@ bool Job::wait_for_batch(Nanos deadline) {
 
 void Job::finish_batch() {
   bool traced = journal::keeps(GOCL_RECORD_SPAN);
+  for (size_t i = finished_; i < started_; ++i) tasks_[i]->left_device();
   stream_.deliver();
   for (culprit_ = finished_; culprit_ < started_; ++culprit_) tasks_[culprit_]->finish();
   culprit_ = finished_;
@@ -171,6 +180,7 @@ void Job::leave_traffic() {
 void Job::fail_job() {
   stream_.abort();
   leave_traffic();
+  for (const auto& task : tasks_) task->left_device();
   finished_ = started_ = tasks_.size();
   Error error = current_error();
   if (error.code == GOCL_ERROR_OUT_OF_MEMORY) runtime_->heap->trim();

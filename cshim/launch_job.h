@@ -34,7 +34,8 @@ class Job {
   Nanos end_time() const { return end_; }
 
  private:
-  bool may_start(const Task& task);
+  bool may_start(Task& task);
+  bool may_follow(const Task& earlier, const Task& later) const;
   void start_batch();
   bool wait_for_batch(Nanos deadline);
   void finish_batch();
@@ -47,7 +48,7 @@ class Job {
   std::optional<Working> working_;
   size_t finished_ = 0, started_ = 0;  // the batch on the device lies between them
   size_t culprit_ = 0;
-  Nanos arrival_ = 0, batch_start_ = 0, start_ = 0, end_ = 0;
+  Nanos arrival_ = 0, held_since_ = 0, batch_start_ = 0, start_ = 0, end_ = 0;
   Traffic::Entry traffic_;
   bool abandoned_ = false;
 };

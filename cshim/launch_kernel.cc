@@ -13,9 +13,9 @@ constexpr uint64_t kBriefItems = 1 << 20;
 // What a CPU driver may compile a kernel for.
 uint64_t shape_of(const NdRange& range) {
   uint64_t hash = hash_number(range.offset == Sizes{} ? 1 : 2, kHashSeed);
-  for (size_t d = 0; d < 3; ++d)
-    hash = hash_number(range.group[d] * 2 + (range.size[d] < 65535 ? 1 : 0), hash);
-  return hash;
+  for (size_t size : range.group) hash = hash_number(size, hash);
+  size_t widest = std::max({range.size[0], range.size[1], range.size[2]});
+  return hash_number(widest < 65535 ? 1 : widest == 65535 ? 2 : 3, hash);
 }
 
 }  // namespace
@@ -101,6 +101,22 @@ uint64_t Launch::fingerprint() const {
   uint64_t hash = hash_number(plan_.items, kHashSeed);
   for (const Binding& binding : bindings) hash = hash_bytes(binding.value, hash_number(binding.size, hash));
   return hash;
+}
+
+bool Launch::admit() {
+  const Quirks& quirks = runtime_.device->quirks();
+  if (quirks.simulated) return turns_[0].try_take(0, reinterpret_cast<uintptr_t>(this));
+  for (size_t i = 0; quirks.confuses_variants && i < plan_.count; ++i) {
+    if (turns_.at(i).try_take(kernel_->subject_for(plan_.ranges[i].group), shape_of(plan_.ranges[i])))
+      continue;
+    left_device();
+    return false;
+  }
+  return true;
+}
+
+void Launch::left_device() {
+  for (Turn& turn : turns_) turn.leave();
 }
 
 void Launch::start(Stream& stream) {

@@ -3,6 +3,7 @@
 
 #include "launch_memory.h"
 #include "launch_plan.h"
+#include "program_turn.h"
 
 namespace gocl {
 
@@ -22,7 +23,9 @@ class Launch : public Task {
   const Plan& planned() const { return plan_; }
 
   std::string_view name() const override { return kernel_->signature().name; }
+  bool admit() override;
   void start(Stream& stream) override;
+  void left_device() override;
   void finish() override;
 
  private:
@@ -38,6 +41,7 @@ class Launch : public Task {
   Plan plan_;
   LaunchMemory memory_{*this};
   Kernel* running_ = nullptr;  // the kernel or its inline twin, once started
+  std::array<Turn, 3> turns_;  // a CPU's plan has no more ranges
   bool meets_new_shape_ = false;
   Nanos began_ = 0;
 };

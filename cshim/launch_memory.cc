@@ -197,7 +197,7 @@ void LaunchMemory::collect(Stream& stream) {
     } else if (binding.kind == GOCL_ARG_PICTURE) {
       fetch_picture(stream, binding, *route.block, to);
     } else {
-      stream.download(Place::of_host(to), from, {binding.size});
+      stream.download({.host = to, .is_new = binding.is_result}, from, {binding.size});
     }
   }
   for (Guard& guard : guards_) guard.fetch(stream);

@@ -90,6 +90,8 @@ class Planner {
     if (!limits_.may_split || size_[0] < 16) return add(plan_.whole.offset, size_, cpu_divisors());
     std::array<size_t, 3> ladder{256, 16, 1};
     if (plan_.items == size_[0]) ladder = {size_[0] > 65535 && fits(1024) ? size_t{1024} : 64, 1, 1};
+    // Groups of 1 are left to tails, since a driver may not run two variants of one group size together.
+    if (ladder[1] == 1 && !fits(ladder[0])) ladder[0] = 4;
     Sizes offset = plan_.whole.offset;
     Sizes rest = size_;
     for (size_t group : ladder) {

@@ -10,7 +10,10 @@ class Task {
   virtual ~Task() = default;
 
   virtual std::string_view name() const = 0;
+  // Whether the driver can take it now. If so it has that right until it has left the device.
+  virtual bool admit() { return true; }
   virtual void start(Stream& stream) = 0;
+  virtual void left_device() {}
   // After the stream has delivered.
   virtual void finish() {}
 

@@ -37,6 +37,7 @@ struct Place {
   const gocl_image_spec* image = nullptr;  // if `mem` is one
   std::array<size_t, 3> origin{};
   size_t row_pitch = 0, plane_pitch = 0;
+  bool is_new = false;  // host memory that may never have been touched
 };
 
 // Both places are on the host and pitched.

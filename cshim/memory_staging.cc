@@ -8,6 +8,7 @@
 
 #include "crew.h"
 #include "device_wait.h"
+#include "os.h"
 
 namespace gocl {
 namespace {
@@ -47,6 +48,8 @@ class Pipeline {
   void run() {
     auto assist = [this] {
       ++helpers_;
+      while (populate_page()) {
+      }
       for (unsigned idle = 0; !failed_ && next_ < chunks_;) {
         idle = copy_chunk() ? 0 : idle + 1;
         idle % 256 == 255 ? std::this_thread::yield() : relax_cpu();
@@ -80,6 +83,19 @@ class Pipeline {
 
   Place slot_of(size_t chunk, const Extent& extent) const {
     return Place::of_host(ring_ + chunk % slots_ * chunk_units_ * unit_bytes_).pitched(extent);
+  }
+
+  // Threads that first touch one huge page together would each clear a page of their own, so a new
+  // destination is made ready a page to a thread, while the first chunks are on the bus.
+  bool populate_page() {
+    constexpr size_t kHugePage = 2 << 20;
+    if (to_device_ || !on_host_.is_new) return false;
+    size_t skew = reinterpret_cast<uintptr_t>(on_host_.host) % kHugePage;
+    size_t end = ++populated_ * kHugePage - skew;
+    size_t start = end - std::min(end, kHugePage);
+    size_t size = units_ * unit_bytes_;
+    if (start < size) os::populate_pages(on_host_.host + start, std::min(end, size) - start);
+    return start < size;
   }
 
   bool copy_chunk() {
@@ -125,7 +141,7 @@ class Pipeline {
   size_t copied_ = 0, submitted_ = 0, arrived_ = 0;  // each counts chunks from the start, with no gap
   std::deque<std::pair<OwnedEvent, size_t>> in_flight_;
   alignas(64) std::atomic<size_t> next_{0};
-  std::atomic<size_t> host_limit_{0}, helpers_{0};
+  std::atomic<size_t> host_limit_{0}, helpers_{0}, populated_{0};
   std::atomic<bool> failed_{false};
   alignas(64) std::array<std::atomic<size_t>, kMostSlots> finished_{};
 };

@@ -9,6 +9,9 @@ namespace gocl {
 
 class Stream {
  public:
+  // Up to this size one thread's copy through pinned memory beats both the driver's and the crew's.
+  static constexpr size_t kLargestSmallTransfer = 256 << 10;
+
   struct Options {
     cl_command_queue queue = nullptr;  // else a borrowed lane
     bool profiled = false;
@@ -86,6 +89,7 @@ class Stream {
 
   void note_event(cl_event event, bool timed);
   void transfer(const Place& on_device, const Place& on_host, const Extent& extent, bool to_device);
+  void fill_natively(const Place& buffer, size_t size, std::string_view pattern);
   bool is_direct(const Place& on_device, const Place& on_host, const Extent& extent) const;
   bool is_small(const Extent& extent) const;
 

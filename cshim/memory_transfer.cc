@@ -9,8 +9,9 @@
 namespace gocl {
 namespace {
 
-// Up to this size one thread's copy through pinned memory beats both the driver's and the crew's.
-constexpr size_t kLargestSmallTransfer = 256 << 10;
+// NVIDIA fills seven times faster with 8 bytes than with 1, and never ends a fill of 2^31 patterns.
+constexpr size_t kBestPattern = 8;
+constexpr size_t kLargestFill = 1 << 30;
 
 bool is_reachable(const Place& place) { return place.host != nullptr || place.picture != nullptr; }
 
@@ -130,18 +131,32 @@ void Stream::copy(Place to, Place from, const Extent& extent) {
       options_.times_copies);
 }
 
+void Stream::fill_natively(const Place& buffer, size_t size, std::string_view pattern) {
+  for (size_t done = 0; done < size; done += kLargestFill) {
+    enqueue(
+        [&](cl_command_queue queue, cl_event* event) {
+          GOCL_CALL(clEnqueueFillBuffer, queue, buffer.mem, pattern.data(), pattern.size(),
+                    buffer.offset + done, std::min(kLargestFill, size - done), 0, nullptr, event);
+        },
+        options_.times_copies);
+  }
+}
+
 void Stream::fill(const Place& buffer, size_t size, std::string_view pattern) {
   if (size == 0) return;
   if (buffer.host != nullptr) return fill_on_host(buffer.host, size, pattern);
   if (pattern.find_first_not_of(pattern[0]) == pattern.npos) pattern = pattern.substr(0, 1);
-  if (std::has_single_bit(pattern.size()) && pattern.size() <= 128) {
-    return enqueue(
-        [&](cl_command_queue queue, cl_event* event) {
-          GOCL_CALL(clEnqueueFillBuffer, queue, buffer.mem, pattern.data(), pattern.size(), buffer.offset,
-                    size, 0, nullptr, event);
-        },
-        options_.times_copies);
+  if (pattern.size() < kBestPattern && std::has_single_bit(pattern.size()) && size > kLargestSmallTransfer) {
+    std::string wide;
+    while (wide.size() < kBestPattern) wide += pattern;
+    size_t head = -buffer.offset % kBestPattern;
+    size_t bulk = (size - head) / kBestPattern * kBestPattern;
+    fill_natively(buffer, head, pattern);
+    fill_natively(buffer.moved(head), bulk, wide);
+    return fill_natively(buffer.moved(head + bulk), size - head - bulk, pattern);
   }
+  if (std::has_single_bit(pattern.size()) && pattern.size() <= 32)
+    return fill_natively(buffer, size, pattern);
   size_t done = std::min(size, std::max<size_t>(1, (64 << 10) / pattern.size()) * pattern.size());
   std::byte* seed = scratch(done);
   fill_on_host(seed, done, pattern);

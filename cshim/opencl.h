@@ -8,5 +8,5 @@
 #include <CL/cl.h>
 #else
 #error "gocl needs the OpenCL headers: install opencl-c-headers (Debian, Ubuntu) or opencl-headers (others)"
-#include <CL/cl.h>  // stops the compiler, which would otherwise bury the line above
+#include <the OpenCL headers are missing>  // stops the compiler, which would bury the line above
 #endif

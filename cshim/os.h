@@ -22,6 +22,9 @@ void free_pages(std::byte* pages, size_t size);
 // Asks that the first touch of a large range take few faults.
 void prefer_huge_pages(void* start, size_t size);
 
+// Has the pages of a range ready for writing, without changing it.
+void populate_pages(void* start, size_t size);
+
 // Empty if the user has none.
 std::string user_cache_dir();
 // Makes the folder and its parents. False unless it ends up ours and closed to others' writes.

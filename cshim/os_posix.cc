@@ -75,6 +75,14 @@ void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t siz
 #endif
 }
 
+void populate_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t size) {
+#ifdef __linux__
+  constexpr int kPopulateWrite = 23;  // an older kernel refuses it, and the pages come on first touch
+  size_t into_page = reinterpret_cast<uintptr_t>(start) % static_cast<size_t>(getpagesize());
+  madvise(static_cast<char*>(start) - into_page, size + into_page, kPopulateWrite);
+#endif
+}
+
 std::string user_cache_dir() {
   std::string_view home = environment("HOME");
 #ifdef __APPLE__

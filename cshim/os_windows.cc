@@ -43,6 +43,8 @@ void free_pages(std::byte* pages, size_t /*size*/) { VirtualFree(pages, 0, MEM_R
 
 void prefer_huge_pages(void* /*start*/, size_t /*size*/) {}
 
+void populate_pages(void* /*start*/, size_t /*size*/) {}
+
 std::string user_cache_dir() {
   const wchar_t* dir = _wgetenv(L"LOCALAPPDATA");
   std::u8string utf8 = std::filesystem::path(dir != nullptr ? dir : L"").u8string();

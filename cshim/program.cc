@@ -3,6 +3,7 @@
 #include "program.h"
 
 #include "program_spirv.h"
+#include "program_turn.h"
 
 namespace gocl {
 
@@ -89,6 +90,12 @@ void Program::adopt_twin(Ptr twin) {
 
 std::string Program::save(std::string key) const {
   if (recipe_.compile_only) refuse({"a compile-only program cannot be saved; link it first"});
+  // Making the binary adds a variant of each kernel that requires a group size.
+  std::vector<Turn> turns(device_->quirks().confuses_variants ? kernels_.size() : 0);
+  for (size_t i = 0; i < turns.size(); ++i) {
+    const uint64_t* group = kernels_[i]->info().required_group;
+    if (group[0] != 0) turns[i].take(kernels_[i]->subject_for({group[0], group[1], group[2]}), 0);
+  }
   SavedProgram saved{driver_identity(device_->hardware()),
                      std::move(key),
                      recipe_.flags,

@@ -14,7 +14,7 @@ std::string compiler_flags(Device& device, const std::string& flags) {
 
 // Returns the log of a step that ended with `status`, or throws it.
 std::string conclude(Device& device, cl_program program, cl_int status, const char* call,
-                     const std::string& flags) {
+                     const std::string& flags, std::string_view source) {
   if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
       status == CL_INVALID_LINKER_OPTIONS) {
     fail(GOCL_ERROR_BUILD, {"the compiler does not accept the options", flags});
@@ -24,6 +24,7 @@ std::string conclude(Device& device, cl_program program, cl_int status, const ch
   if (!rejected) check(status, call);
   std::string log =
       program != nullptr ? GOCL_TEXT(clGetProgramBuildInfo, program, device.id(), CL_PROGRAM_BUILD_LOG) : "";
+  log = apply_line_directives(log, source);
   if (!rejected) return log;
   if (log.empty())
     log = status == CL_LINK_PROGRAM_FAILURE ? "a function may be missing or defined twice"
@@ -88,8 +89,9 @@ Compiled compile(Device& device, const Recipe& recipe) {
     device.hardware().require(
         0, cat({"the built-in kernels ", recipe.input, ": its driver lists them but cannot build them"}));
   }
-  std::string log = conclude(device, program.get(), status,
-                             recipe.compile_only ? "clCompileProgram" : "clBuildProgram", recipe.flags);
+  std::string log =
+      conclude(device, program.get(), status, recipe.compile_only ? "clCompileProgram" : "clBuildProgram",
+               recipe.flags, recipe.from == GOCL_FROM_SOURCE ? std::string_view(recipe.input) : "");
   return {std::move(program), std::move(log)};
 }
 
@@ -100,7 +102,7 @@ Compiled link(Device& device, const std::vector<cl_program>& objects, const std:
   std::string all = cat({device.quirks().link_flags, flags});
   OwnedProgram program(api.clLinkProgram(device.context(), 1, &id, all.c_str(), objects.size(),
                                          objects.data(), nullptr, nullptr, &status));
-  std::string log = conclude(device, program.get(), status, "clLinkProgram", " " + flags);
+  std::string log = conclude(device, program.get(), status, "clLinkProgram", " " + flags, "");
   return {std::move(program), std::move(log)};
 }
 

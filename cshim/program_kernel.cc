@@ -7,8 +7,10 @@ namespace gocl {
 Kernel::Kernel(Device& device, cl_program program, const Signature& signature)
     : program_(program),
       signature_(signature),
-      raw_(GOCL_CREATE(clCreateKernel, program, signature.symbol.c_str())) {
+      raw_(GOCL_CREATE(clCreateKernel, program, signature.symbol.c_str())),
+      identity_(hash_bytes(signature.name)) {
   for (const Param& param : signature.params) {
+    identity_ = hash_bytes(param.name, identity_);
     params_.push_back(
         {param.name.c_str(), param.type_name.c_str(), param.kind, param.writable ? 0U : 1U, param.type});
   }
@@ -30,6 +32,10 @@ Kernel::Kernel(Device& device, cl_program program, const Signature& signature)
   info_.max_group_size =
       std::max<uint64_t>({info_.max_group_size, required[0] * required[1] * required[2], 1});
   info_.group_multiple = std::clamp<uint64_t>(info_.group_multiple, 1, info_.max_group_size);
+}
+
+uint64_t Kernel::subject_for(const std::array<size_t, 3>& group) const {
+  return hash_number(group[0], hash_number(group[1], hash_number(group[2], identity_)));
 }
 
 Kernel::Instance Kernel::borrow() {

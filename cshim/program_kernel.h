@@ -31,6 +31,9 @@ class Kernel {
   const gocl_kernel_info& info() const { return info_; }
   bool has_fact(KernelFact fact) const { return (signature_.facts & fact) != 0; }
   Instance borrow();
+  // The subject of the Turn that a launch with this group takes. Drivers share code between equal kernels
+  // of different programs and contexts, so it depends on the signature alone.
+  uint64_t subject_for(const std::array<size_t, 3>& group) const;
   // An instance that no launch uses.
   cl_kernel raw() const { return raw_.get(); }
 
@@ -43,6 +46,7 @@ class Kernel {
   cl_program program_;
   const Signature& signature_;
   OwnedKernel raw_;
+  uint64_t identity_;
   std::vector<gocl_param> params_;
   gocl_kernel_info info_{};
   Rack<OwnedKernel, 8> instances_;

@@ -107,8 +107,11 @@ void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& 
       bool by_value = param.kind == GOCL_PARAM_VALUE || param.kind == GOCL_PARAM_PIPE;
       ProbeRequest request{element_name(param), !by_value && !param.type_name.ends_with('*')};
       if (settle_opaque(param, declarations->resolve({"", request.name}).type) ||
-          param.kind == GOCL_PARAM_IMAGE)
-        continue;
+          param.kind == GOCL_PARAM_IMAGE) {
+        if (!device.quirks().misreads_typedef_images) continue;
+        device.hardware().require(0, cat({"a typedef of an image or a sampler as a kernel's parameter (",
+                                          param.name, " of ", kernel.name, ")"}));
+      }
       waiting.emplace_back(&param, std::find(requests.begin(), requests.end(), request) - requests.begin());
       if (waiting.back().second == requests.size()) requests.push_back(request);
     }

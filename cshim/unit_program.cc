@@ -14,6 +14,7 @@
 #include "program_recipe.cc"
 #include "program_signature.cc"
 #include "program_spirv.cc"
+#include "program_turn.cc"
 #include "source_facts.cc"
 #include "source_includes.cc"
 #include "source_structs.cc"

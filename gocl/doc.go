@@ -34,5 +34,6 @@
 //	GOCL_MEMORY        each device's memory budget, in bytes
 //	GOCL_CHECK=1       turns a kernel's overrun of a slice or buffer into an error
 //	GOCL_COPY_THREADS  how many threads share a large copy
+//	GOCL_INLINE_IMAGES=0  keeps a CPU's image kernels on the driver's own images
 //	GOCL_LOADER        the OpenCL library to open, in place of the system's
 package gocl

@@ -191,6 +191,28 @@ func TestTuneChangesNoArgumentAndGivesALegalGrid(t *testing.T) {
 	wantError(t, errorOf(k.Tune(ctx, gocl.Over(4), b)), "missing")
 }
 
+// PoCL 3 to 5 abort if these meet on the device.
+func TestLaunchesOfOneGroupSizeWithAndWithoutOffsetsRunTogether(t *testing.T) {
+	k := kernel(t, common, "increment")
+	var callers sync.WaitGroup
+	for i := range 6 {
+		callers.Add(1)
+		go func() {
+			defer callers.Done()
+			s := make([]float32, 1000+i%2)
+			for range 100 {
+				if err := k.Run(ctx, gocl.Over(1000).Group(1).Offset(i%2), s); err != nil {
+					t.Error(err)
+				}
+			}
+			if !slices.Equal(s[i%2:], slices.Repeat([]float32{100}, 1000)) {
+				t.Errorf("caller %d got %v", i, s[:4])
+			}
+		}()
+	}
+	callers.Wait()
+}
+
 func TestCloseIsSafeBesideRunningWork(t *testing.T) {
 	d := ownDevice(t)
 	k, b := kernelOn(t, d, common, "square"), must(gocl.BufferOf(d, random(5)))
