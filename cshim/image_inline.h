@@ -6,6 +6,7 @@
 
 namespace gocl {
 
+// The twin has only the kernels that take images, and no log that users see.
 // Null wherever the twin might differ or cannot be built: the program then runs on real images.
 Program::Ptr make_inline_twin(const std::shared_ptr<Device>& device, const Program& program,
                               const DiskCache& disk);

@@ -18,6 +18,10 @@ kernel void k(read_only image2d_t img, global float4* out) {
 func TestWhatInlineImagesCannotDoStaysOnRealOnes(t *testing.T) {
 	const nearest = "constant sampler_t sampler = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n"
 	path := imagePaths(t)[0]
+	linear := "CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;"
+	if path.inline {
+		linear = "0x22;" // which only the compiler can tell is linear; other drivers may number it otherwise
+	}
 	img := image.NewRGBA(image.Rect(0, 0, 4, 2))
 	copy(img.Pix[img.Stride:], []byte{255, 0, 0, 0, 255, 0, 0, 0})
 	// Pixel (1, 1) is red, and its corner is half red.
@@ -26,10 +30,10 @@ func TestWhatInlineImagesCannotDoStaysOnRealOnes(t *testing.T) {
 		want        float32
 	}{
 		"a linear sampler":           {head: strings.Replace(nearest, "NEAREST", "LINEAR", 1), want: 0.5},
-		"a linear sampler by number": {head: "constant sampler_t sampler = 0x22;", want: 0.5},
-		"a hidden declaration":       {head: "typedef sampler_t Way;\nconstant Way sampler = 0x22;", want: 0.5},
+		"a linear sampler by number": {head: "constant sampler_t sampler = " + linear, want: 0.5},
+		"a hidden declaration":       {head: "typedef sampler_t Way;\nconstant Way sampler = " + linear, want: 0.5},
 		"a test for a macro": {
-			head: "#ifdef sampler_t\n" + nearest + "#else\nconstant sampler_t sampler = 0x22;\n#endif", want: 0.5,
+			head: "#ifdef sampler_t\n" + nearest + "#else\nconstant sampler_t sampler = " + linear + "\n#endif", want: 0.5,
 		},
 		"pasted tokens": {head: "#define JOIN(a, b) a##b\n" + nearest, want: 1},
 		"relaxed maths": {head: nearest, flags: "-cl-fast-relaxed-math", want: 1},
@@ -75,7 +79,7 @@ func checkHidesPrelude(t *testing.T, text string) {
 func TestErrorsNeverShowTheInlinePrelude(t *testing.T) {
 	path := imagePaths(t)[0]
 	// Only the real types make this an error.
-	_, err := path.Build(ctx, "kernel void k(read_only image2d_t img) {\n  write_imagef(img, (int2)(0), (float4)(0));\n}")
+	_, err := path.Build(ctx, "kernel void k(read_only image2d_t img) {\n  int width = img.width;\n}")
 	var failure *gocl.BuildError
 	if !errors.As(err, &failure) || len(failure.Diagnostics) == 0 || failure.Diagnostics[0].Line != 2 {
 		t.Fatalf("got %v, want a build error on line 2", err)
