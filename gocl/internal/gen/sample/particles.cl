@@ -1,15 +1,15 @@
 #include "parts/particle.h"
 
-// Adds the fields of delta to each particle's.
-kernel void shift_all(global Particle* particles, Particle delta) {
+// Adds the fields of step to each particle's.
+kernel void shift_all(global Particle* particles, Particle step) {
   global Particle* p = particles + get_global_id(0);
-  p->type += delta.type;
-  p->ends[1].level += delta.ends[1].level;
-  p->ends[1].at += delta.ends[1].at;
-  p->grid[1][2] += delta.grid[1][2];
-  p->charge.value.whole += delta.charge.value.whole;
-  p->id += delta.id;
-  p->mass += delta.mass * SCALE;
+  p->type += step.type;
+  p->ends[1].level += step.ends[1].level;
+  p->ends[1].at += step.ends[1].at;
+  p->grid[1][2] += step.grid[1][2];
+  p->charge.value.whole += step.charge.value.whole;
+  p->id += step.id;
+  p->mass += step.mass * SCALE;
 }
 
 #define SCALER(name, T) \

@@ -96,14 +96,14 @@ func (k *ParticlesKernels) ScaleCall(grid gocl.Grid, values *gocl.Buffer[gocl.In
 
 // ShiftAll runs the kernel shift_all and waits for it.
 //
-// Adds the fields of delta to each particle's.
-func (k *ParticlesKernels) ShiftAll(ctx context.Context, grid gocl.Grid, particles []Particle, delta Particle) error {
-	return k.kernels[1].Run(ctx, grid, particles, delta)
+// Adds the fields of step to each particle's.
+func (k *ParticlesKernels) ShiftAll(ctx context.Context, grid gocl.Grid, particles []Particle, step Particle) error {
+	return k.kernels[1].Run(ctx, grid, particles, step)
 }
 
 // ShiftAllCall is [ParticlesKernels.ShiftAll] on device memory, as a command for [gocl.Device.Do] or [gocl.Queue.Submit].
-func (k *ParticlesKernels) ShiftAllCall(grid gocl.Grid, particles *gocl.Buffer[Particle], delta Particle) gocl.Command {
-	return k.kernels[1].Call(grid, particles, delta)
+func (k *ParticlesKernels) ShiftAllCall(grid gocl.Grid, particles *gocl.Buffer[Particle], step Particle) gocl.Command {
+	return k.kernels[1].Call(grid, particles, step)
 }
 
 const particlesSource = `#line 1 "<defines>"
@@ -147,16 +147,16 @@ typedef struct Particle {
 #line 1 "particles.cl"
 
 
-// Adds the fields of delta to each particle's.
-kernel void shift_all(global Particle* particles, Particle delta) {
+// Adds the fields of step to each particle's.
+kernel void shift_all(global Particle* particles, Particle step) {
   global Particle* p = particles + get_global_id(0);
-  p->type += delta.type;
-  p->ends[1].level += delta.ends[1].level;
-  p->ends[1].at += delta.ends[1].at;
-  p->grid[1][2] += delta.grid[1][2];
-  p->charge.value.whole += delta.charge.value.whole;
-  p->id += delta.id;
-  p->mass += delta.mass * SCALE;
+  p->type += step.type;
+  p->ends[1].level += step.ends[1].level;
+  p->ends[1].at += step.ends[1].at;
+  p->grid[1][2] += step.grid[1][2];
+  p->charge.value.whole += step.charge.value.whole;
+  p->id += step.id;
+  p->mass += step.mass * SCALE;
 }
 
 #define SCALER(name, T) \
