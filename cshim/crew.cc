@@ -18,7 +18,7 @@ unsigned crew_size() {
     if (parse_number(environment("GOCL_COPY_THREADS"), chosen)) return std::clamp<uint64_t>(chosen, 1, 64);
     // Memory is the limit well before 16 threads, and the driver needs a core too.
     uint64_t cores = os::core_count();
-    return std::min<uint64_t>(cores > 4 ? cores - 1 : cores, 15);
+    return std::min<uint64_t>(cores > 4 ? cores - 1 : cores, 12);
   }();
   return size;
 }

@@ -125,6 +125,8 @@ void Job::start_batch() {
   if (started_ == 0) start_ = batch_start_;
   for (;;) {
     Task& task = *tasks_[culprit_ = started_++];
+    if (!(task.brief && task.host_bytes <= (1 << 20)) && !std::exchange(lengthy_, true))
+      ++runtime_->traffic.lengthy;
     task.start(stream_);
     if (started_ == tasks_.size() || !may_follow(task, *tasks_[started_]) || !may_start(*tasks_[started_]))
       return;
@@ -132,27 +134,21 @@ void Job::start_batch() {
 }
 
 bool Job::wait_for_batch(Nanos deadline) {
-  Device& device = *runtime_->device;
+  bool brief = runtime_->traffic.lengthy == 0;
   uint64_t groups = 0;
-  // Another call's long kernel could hold up a brief one, and clFinish would spin all that time.
-  bool brief = device.work_begun - device.work_ended == 1;
-  for (size_t i = finished_; i < started_; ++i) {
-    groups = std::max(groups, tasks_[i]->groups);
-    brief = brief && tasks_[i]->brief && tasks_[i]->host_bytes <= (1 << 20);
-  }
+  for (size_t i = finished_; i < started_; ++i) groups = std::max(groups, tasks_[i]->groups);
   if (traffic_.groups == 0 && groups > 0) {
     if (stream_.wait(std::min(deadline, batch_start_ + kMoment), brief)) return true;
     traffic_ = {groups, batch_start_};
     runtime_->traffic.enter(traffic_);
   }
-  if (!stream_.wait(deadline, brief)) return false;
-  leave_traffic();
-  return true;
+  return stream_.wait(deadline, brief);
 }
 
 void Job::finish_batch() {
   bool traced = journal::keeps(GOCL_RECORD_SPAN);
-  for (size_t i = finished_; i < started_; ++i) tasks_[i]->left_device();
+  leave_traffic();
+  for (size_t i = finished_; i < started_; ++i) tasks_[i]->left_device(true);
   stream_.deliver();
   for (culprit_ = finished_; culprit_ < started_; ++culprit_) tasks_[culprit_]->finish();
   culprit_ = finished_;
@@ -175,12 +171,13 @@ void Job::finish_batch() {
 void Job::leave_traffic() {
   if (traffic_.groups > 0) runtime_->traffic.leave(traffic_);
   traffic_.groups = 0;
+  if (std::exchange(lengthy_, false)) --runtime_->traffic.lengthy;
 }
 
 void Job::fail_job() {
   stream_.abort();
   leave_traffic();
-  for (const auto& task : tasks_) task->left_device();
+  for (const auto& task : tasks_) task->left_device(false);
   finished_ = started_ = tasks_.size();
   Error error = current_error();
   if (error.code == GOCL_ERROR_OUT_OF_MEMORY) runtime_->heap->trim();

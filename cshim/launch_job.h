@@ -50,7 +50,7 @@ class Job {
   size_t culprit_ = 0;
   Nanos arrival_ = 0, held_since_ = 0, batch_start_ = 0, start_ = 0, end_ = 0;
   Traffic::Entry traffic_;
-  bool abandoned_ = false;
+  bool lengthy_ = false, abandoned_ = false;
 };
 
 }  // namespace gocl

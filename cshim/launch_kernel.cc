@@ -10,12 +10,13 @@ namespace {
 
 constexpr uint64_t kBriefItems = 1 << 20;
 
+size_t width_of(const NdRange& range) { return std::max({range.size[0], range.size[1], range.size[2]}); }
+
 // What a CPU driver may compile a kernel for.
 uint64_t shape_of(const NdRange& range) {
   uint64_t hash = hash_number(range.offset == Sizes{} ? 1 : 2, kHashSeed);
   for (size_t size : range.group) hash = hash_number(size, hash);
-  size_t widest = std::max({range.size[0], range.size[1], range.size[2]});
-  return hash_number(widest < 65535 ? 1 : widest == 65535 ? 2 : 3, hash);
+  return hash_number(width_of(range) < 65535 ? 1 : 2, hash);
 }
 
 }  // namespace
@@ -104,19 +105,23 @@ uint64_t Launch::fingerprint() const {
 }
 
 bool Launch::admit() {
+  running_ =
+      kernel_->inline_twin != nullptr && suits_inline_twin(bindings) ? kernel_->inline_twin : kernel_.get();
   const Quirks& quirks = runtime_.device->quirks();
-  if (quirks.simulated) return turns_[0].try_take(0, reinterpret_cast<uintptr_t>(this));
+  if (quirks.simulated) return turns_[0].try_take({0, reinterpret_cast<uintptr_t>(this), 1});
   for (size_t i = 0; quirks.confuses_variants && i < plan_.count; ++i) {
-    if (turns_.at(i).try_take(kernel_->subject_for(plan_.ranges[i].group), shape_of(plan_.ranges[i])))
-      continue;
-    left_device();
+    const NdRange& range = plan_.ranges[i];
+    // Kernels of other programs may share the subject, and what is loaded for them is not loaded for this.
+    uint64_t kind = hash_number(range.offset == Sizes{} ? 0 : 1, running_->program_hash());
+    if (turns_.at(i).try_take({running_->subject_for(range.group), kind, width_of(range)})) continue;
+    left_device(false);
     return false;
   }
   return true;
 }
 
-void Launch::left_device() {
-  for (Turn& turn : turns_) turn.leave();
+void Launch::left_device(bool ran) {
+  for (Turn& turn : turns_) turn.leave(ran);
 }
 
 void Launch::start(Stream& stream) {
@@ -128,8 +133,7 @@ void Launch::start(Stream& stream) {
     may_block = may_block || kernel_->quick_launches.has(fingerprint());
     began_ = now();
   }
-  running_ =
-      kernel_->inline_twin != nullptr && suits_inline_twin(bindings) ? kernel_->inline_twin : kernel_.get();
+
   memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, mode_ == kRehearse, is_inline()});
   Kernel::Instance instance = running_->borrow();
   for (cl_uint i = 0; i < bindings.size(); ++i) set_argument(instance->get(), i, memory_.mem(i));

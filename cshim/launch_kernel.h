@@ -25,7 +25,7 @@ class Launch : public Task {
   std::string_view name() const override { return kernel_->signature().name; }
   bool admit() override;
   void start(Stream& stream) override;
-  void left_device() override;
+  void left_device(bool ran) override;
   void finish() override;
 
  private:
@@ -40,7 +40,7 @@ class Launch : public Task {
   Mode mode_;
   Plan plan_;
   LaunchMemory memory_{*this};
-  Kernel* running_ = nullptr;  // the kernel or its inline twin, once started
+  Kernel* running_ = nullptr;  // the kernel or its inline twin, once admitted
   std::array<Turn, 3> turns_;  // a CPU's plan has no more ranges
   bool meets_new_shape_ = false;
   Nanos began_ = 0;

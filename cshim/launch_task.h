@@ -13,7 +13,7 @@ class Task {
   // Whether the driver can take it now. If so it has that right until it has left the device.
   virtual bool admit() { return true; }
   virtual void start(Stream& stream) = 0;
-  virtual void left_device() {}
+  virtual void left_device(bool /*ran*/) {}
   // After the stream has delivered.
   virtual void finish() {}
 

@@ -46,6 +46,9 @@ class Traffic {
     return groups >= capacity_;
   }
 
+  // Batches on the device that may take more than microseconds. Behind one, clFinish could spin for long.
+  std::atomic<int> lengthy{0};
+
  private:
   static constexpr Nanos kLong = 10 * kMillisecond;
 

@@ -59,8 +59,11 @@ Program::Program(std::shared_ptr<Device> device, Recipe recipe, Compiled compile
       handle_(std::move(compiled.handle)),
       log_(std::move(compiled.log)),
       signatures_(std::move(signatures)) {
+  static std::atomic<uint64_t> unnamed{0};
+  uint64_t hash =
+      recipe_.input.empty() || !recipe_.complete ? ++unnamed : std::hash<std::string>()(recipe_.key());
   for (const Signature& signature : signatures_.kernels) {
-    kernels_.push_back(std::make_unique<Kernel>(*device_, raw(), signature));
+    kernels_.push_back(std::make_unique<Kernel>(*device_, raw(), hash, signature));
     kernel_infos_.push_back(kernels_.back()->info());
   }
   info_ = {recipe_.from == GOCL_FROM_SOURCE ? recipe_.input.c_str() : "", log_.view(), kernel_infos_.data(),
@@ -94,7 +97,8 @@ std::string Program::save(std::string key) const {
   std::vector<Turn> turns(device_->quirks().confuses_variants ? kernels_.size() : 0);
   for (size_t i = 0; i < turns.size(); ++i) {
     const uint64_t* group = kernels_[i]->info().required_group;
-    if (group[0] != 0) turns[i].take(kernels_[i]->subject_for({group[0], group[1], group[2]}), 0);
+    if (group[0] != 0)
+      turns[i].take({kernels_[i]->subject_for({group[0], group[1], group[2]}), UINT64_MAX, 1});
   }
   SavedProgram saved{driver_identity(device_->hardware()),
                      std::move(key),

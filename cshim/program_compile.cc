@@ -71,6 +71,25 @@ OwnedProgram create_program(Device& device, const Recipe& recipe) {
   return OwnedProgram(GOCL_CREATE(clCreateProgramWithSource, device.context(), 1, &text, nullptr));
 }
 
+// NVIDIA writes assembly that it cannot read for the argument info of a kernel with no parameters.
+Compiled compile_without_info(Device& device, const Recipe& recipe) {
+  cl_device_id id = device.id();
+  OwnedProgram program = create_program(device, recipe);
+  cl_int status = api.clBuildProgram(program.get(), 1, &id, recipe.flags.c_str(), nullptr, nullptr);
+  std::string log = conclude(device, program.get(), status, "clBuildProgram", recipe.flags, recipe.input);
+  Recipe stand_in = recipe;
+  std::string names = GOCL_TEXT(clGetProgramInfo, program.get(), CL_PROGRAM_KERNEL_NAMES);
+  for (std::string_view name : split(names, ';')) {
+    OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program.get(), std::string(name).c_str()));
+    if (GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) > 0) continue;
+    stand_in.input.insert(0, cat({"#define ", name, "(...) ", name, "(int ", kStandInParam, ")\n"}));
+  }
+  OwnedProgram described = create_program(device, stand_in);
+  GOCL_CALL(clBuildProgram, described.get(), 1, &id, compiler_flags(device, recipe.flags).c_str(), nullptr,
+            nullptr);
+  return {std::move(program), std::move(log), std::move(described)};
+}
+
 }  // namespace
 
 Compiled compile(Device& device, const Recipe& recipe) {
@@ -83,6 +102,11 @@ Compiled compile(Device& device, const Recipe& recipe) {
       recipe.compile_only
           ? api.clCompileProgram(program.get(), 1, &id, flags.c_str(), 0, nullptr, nullptr, nullptr, nullptr)
           : api.clBuildProgram(program.get(), 1, &id, flags.c_str(), nullptr, nullptr);
+  if (status == CL_BUILD_PROGRAM_FAILURE && recipe.from == GOCL_FROM_SOURCE &&
+      contains(GOCL_TEXT(clGetProgramBuildInfo, program.get(), id, CL_PROGRAM_BUILD_LOG),
+               "Parsing error near '}'")) {
+    return compile_without_info(device, recipe);
+  }
   // The specification says that built-in kernels need no build, and PoCL that they do.
   if (recipe.from == GOCL_FROM_BUILTIN && status == CL_INVALID_OPERATION) return {std::move(program), ""};
   if (recipe.from == GOCL_FROM_BUILTIN && status == CL_BUILD_PROGRAM_FAILURE) {

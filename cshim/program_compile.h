@@ -6,9 +6,14 @@
 
 namespace gocl {
 
+inline constexpr std::string_view kStandInParam = "gocl_stand_in";
+
 struct Compiled {
   OwnedProgram handle;
   std::string log;
+  // If `handle` has no argument info: a stand-in that has it, with a parameter added to kernels that had
+  // none.
+  OwnedProgram described{};
 };
 
 // Source that does not compile is a GOCL_ERROR_BUILD with the log.

@@ -4,8 +4,9 @@
 
 namespace gocl {
 
-Kernel::Kernel(Device& device, cl_program program, const Signature& signature)
+Kernel::Kernel(Device& device, cl_program program, uint64_t program_hash, const Signature& signature)
     : program_(program),
+      program_hash_(program_hash),
       signature_(signature),
       raw_(GOCL_CREATE(clCreateKernel, program, signature.symbol.c_str())),
       identity_(hash_bytes(signature.name)) {

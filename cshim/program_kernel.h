@@ -25,12 +25,14 @@ class Kernel {
   // A cl_kernel that one launch has to itself, from setting its arguments to its enqueue.
   using Instance = Rack<OwnedKernel, 8>::Loan;
 
-  Kernel(Device& device, cl_program program, const Signature& signature);
+  // `program_hash` is equal for programs that are sure to be the same to the driver.
+  Kernel(Device& device, cl_program program, uint64_t program_hash, const Signature& signature);
 
   const Signature& signature() const { return signature_; }
   const gocl_kernel_info& info() const { return info_; }
   bool has_fact(KernelFact fact) const { return (signature_.facts & fact) != 0; }
   Instance borrow();
+  uint64_t program_hash() const { return program_hash_; }
   // The subject of the Turn that a launch with this group takes. Drivers share code between equal kernels
   // of different programs and contexts, so it depends on the signature alone.
   uint64_t subject_for(const std::array<size_t, 3>& group) const;
@@ -44,6 +46,7 @@ class Kernel {
 
  private:
   cl_program program_;
+  uint64_t program_hash_;
   const Signature& signature_;
   OwnedKernel raw_;
   uint64_t identity_;

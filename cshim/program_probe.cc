@@ -119,7 +119,7 @@ class Probe {
     size_t bytes = rows_.size() * sizeof(ProbeRow);
     size_t one = 1;
     Turn turn;
-    if (device.quirks().simulated) turn.take(0, reinterpret_cast<uintptr_t>(this));
+    if (device.quirks().simulated) turn.take({0, reinterpret_cast<uintptr_t>(this), 1});
     OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program.get(), "gocl_probe"));
     OwnedMem rows(GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                               bytes, rows_.data()));

@@ -85,6 +85,7 @@ Signature read_kernel(cl_program program, std::string_view name) {
     fail(GOCL_ERROR_UNSUPPORTED, {"the driver does not support argument info for kernel ", name,
                                   ", so its arguments could not be checked"});
   }
+  if (count == 1 && signature.params[0].name == kStandInParam) signature.params.clear();
   return signature;
 }
 
@@ -145,7 +146,8 @@ Signatures read_signatures(Device& device, const Compiled& program, const std::v
     return signatures;
   std::string names = GOCL_TEXT(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES);
   for (std::string_view name : split(names, ';'))
-    signatures.kernels.push_back(read_kernel(program.handle.get(), name));
+    signatures.kernels.push_back(
+        read_kernel((program.described ? program.described : program.handle).get(), name));
   for (const Origin& origin : origins) resolve_types(device, origin, origins.size() == 1, signatures);
   for (Signature& kernel : signatures.kernels) {
     for (Param& param : kernel.params) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -11,55 +12,83 @@
 #include "clock.h"
 
 namespace gocl {
+namespace {
 
-// The subjects that hash alike.
-struct alignas(64) Turn::Bucket {
-  struct Use {
-    uint64_t subject, variant, holders;
-  };
+constexpr Nanos kPlaceKept = 3 * kMillisecond;
+// The driver keeps 128 variants, so one that this many others have passed may be gone.
+constexpr uint64_t kForgottenAfter = 96;
 
-  auto find(uint64_t subject) {
-    return std::find_if(uses.begin(), uses.end(), [&](const Use& use) { return use.subject == subject; });
+struct Subject {
+  bool admits(const Variant& variant) const {
+    if (holders == 0) return true;
+    return variant.kind == front.kind &&
+           (loading != 0 ? variant.width == loading : variant.width <= front.width);
   }
 
-  std::mutex mutex;
-  std::vector<Use> uses;
-  Use next{};  // whose turn comes next, until `next_lapses`
+  Variant front;         // what is known to be first in the driver's list
+  uint64_t loading = 0;  // the holders' one width, if that is more than the front's
+  uint64_t holders = 0, used_at = 0;
+  Variant next;
   Nanos next_lapses = 0;
 };
 
-bool Turn::try_take(uint64_t subject, uint64_t variant) {
-  constexpr Nanos kPlaceKept = 3 * kMillisecond;
-  static auto* table = new std::array<Bucket, 61>;
-  if (held_ != nullptr) return true;
-  Bucket& entry = (*table)[subject % table->size()];
-  std::lock_guard lock(entry.mutex);
-  if (entry.next_lapses != 0 && now() > entry.next_lapses) entry.next_lapses = 0;
-  bool queued = entry.next_lapses != 0 && entry.next.subject == subject;
-  if (queued && entry.next.variant != variant) return false;
-  auto use = entry.find(subject);
-  if (use != entry.uses.end() && use->variant != variant) {
-    entry.next = {subject, variant, 0};
-    entry.next_lapses = now() + kPlaceKept;
-    return false;
+struct alignas(64) TurnBucket {
+  std::mutex mutex;
+  std::vector<Subject> subjects;
+};
+
+// Counts the times that a variant may have moved to the front of the driver's whole cache.
+std::atomic<uint64_t> variant_moves{0}, last_subject{0};
+
+TurnBucket& bucket_of(uint64_t subject) {
+  static auto* buckets = new std::array<TurnBucket, 61>;
+  return (*buckets)[subject % buckets->size()];
+}
+
+Subject& find_subject(TurnBucket& bucket, uint64_t id) {
+  std::erase_if(bucket.subjects, [](const Subject& its) {
+    return its.holders == 0 && variant_moves - its.used_at > kForgottenAfter;
+  });
+  for (Subject& subject : bucket.subjects) {
+    if (subject.front.subject == id) return subject;
   }
-  if (queued) entry.next_lapses = 0;
-  ++(use != entry.uses.end() ? *use : entry.uses.emplace_back(Bucket::Use{subject, variant, 0})).holders;
-  held_ = &entry;
-  subject_ = subject;
-  return true;
+  Subject& subject = bucket.subjects.emplace_back();
+  subject.front.subject = id;
+  return subject;
 }
 
-void Turn::take(uint64_t subject, uint64_t variant) {
-  while (!try_take(subject, variant)) std::this_thread::sleep_for(std::chrono::microseconds(200));
+}  // namespace
+
+bool Turn::try_take(const Variant& variant) {
+  if (held_) return true;
+  TurnBucket& bucket = bucket_of(variant.subject);
+  std::lock_guard lock(bucket.mutex);
+  Subject& subject = find_subject(bucket, variant.subject);
+  if (subject.next_lapses != 0 && subject.next != variant && now() < subject.next_lapses) return false;
+  subject.next = variant;
+  subject.next_lapses = subject.admits(variant) ? 0 : now() + kPlaceKept;
+  if (subject.next_lapses != 0) return false;
+  if (subject.holders++ == 0) {
+    if (std::exchange(subject.front.kind, variant.kind) != variant.kind) subject.front.width = 0;
+    subject.loading = variant.width > subject.front.width ? variant.width : 0;
+  }
+  if (last_subject.exchange(variant.subject) != variant.subject || subject.loading != 0) ++variant_moves;
+  subject.used_at = variant_moves;
+  subject_ = variant.subject;
+  return held_ = true;
 }
 
-void Turn::leave() {
-  if (held_ == nullptr) return;
-  Bucket& entry = *std::exchange(held_, nullptr);
-  std::lock_guard lock(entry.mutex);
-  auto use = entry.find(subject_);
-  if (--use->holders == 0) entry.uses.erase(use);
+void Turn::take(const Variant& variant) {
+  while (!try_take(variant)) std::this_thread::sleep_for(std::chrono::microseconds(200));
+}
+
+void Turn::leave(bool ran) {
+  if (!std::exchange(held_, false)) return;
+  TurnBucket& bucket = bucket_of(subject_);
+  std::lock_guard lock(bucket.mutex);
+  Subject& subject = find_subject(bucket, subject_);
+  --subject.holders;
+  if (ran && subject.loading != 0) subject.front.width = std::exchange(subject.loading, 0);
 }
 
 }  // namespace gocl

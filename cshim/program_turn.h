@@ -1,30 +1,38 @@
-// Keeps apart work that a driver cannot run together.
+// Keeps apart launches that a driver cannot run together.
 //
-// PoCL before 7 compiles a variant of a kernel for each group size, for offsets or none, and for small
-// grids or large. It counts a variant's users, but finds it again by group size alone, so two variants of
-// one size in flight together abort the process. Oclgrind runs one kernel at a time.
+// For each kernel and group size (a subject), PoCL before 7 keeps a list of loaded variants: with offsets
+// or without, each good up to the width of the grid that first needed it. A launch counts itself into the
+// first variant that fits, moving it to the front, and out of whichever is in front when it ends. So the
+// process aborts if the front changes under a running launch. Oclgrind runs one kernel at a time, which
+// is one subject with a variant for each launch.
 #pragma once
 
 #include <cstdint>
 
 namespace gocl {
 
-// Any number may hold a subject's turn for one variant. The others wait, and are not starved.
+struct Variant {
+  bool operator==(const Variant&) const = default;
+
+  uint64_t subject = 0, kind = 0, width = 0;
+};
+
+// Launches hold turns together only if they are sure to use the same variant.
 class Turn {
  public:
   Turn() = default;
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
-  ~Turn() { leave(); }
+  ~Turn() { leave(false); }
 
-  // A caller who is refused should ask again within a millisecond or so, to keep its place.
-  bool try_take(uint64_t subject, uint64_t variant);
-  void take(uint64_t subject, uint64_t variant);
-  void leave();
+  // A caller who is refused is next, as long as it asks again every millisecond or so.
+  bool try_take(const Variant& variant);
+  void take(const Variant& variant);
+  // `ran` says that the driver has loaded the variant.
+  void leave(bool ran);
 
  private:
-  struct Bucket;
-  Bucket* held_ = nullptr;
+  bool held_ = false;
   uint64_t subject_ = 0;
 };
 

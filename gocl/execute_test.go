@@ -118,7 +118,7 @@ func TestExecuteNamesWhatIsWrong(t *testing.T) {
 }
 
 func TestExecuteBuildsOnceForManyCallers(t *testing.T) {
-	source := common + "// " + t.Name()
+	source := fmt.Sprintf("%s // %p", common, t)
 	must(execute(common, "square", random(1)))
 	before := gocl.Stats()
 	var callers sync.WaitGroup

@@ -192,20 +192,20 @@ func TestTuneChangesNoArgumentAndGivesALegalGrid(t *testing.T) {
 }
 
 // PoCL 3 to 5 abort if these meet on the device.
-func TestLaunchesOfOneGroupSizeWithAndWithoutOffsetsRunTogether(t *testing.T) {
+func TestLaunchesOfOneGroupSizeWithOtherWidthsAndOffsetsRunTogether(t *testing.T) {
 	k := kernel(t, common, "increment")
 	var callers sync.WaitGroup
 	for i := range 6 {
 		callers.Add(1)
 		go func() {
 			defer callers.Done()
-			s := make([]float32, 1000+i%2)
-			for range 100 {
-				if err := k.Run(ctx, gocl.Over(1000).Group(1).Offset(i%2), s); err != nil {
+			s := make([]float32, 1700)
+			for round := range 100 {
+				if err := k.Run(ctx, gocl.Over(1000+round*6+i).Group(1).Offset(i/4), s); err != nil {
 					t.Error(err)
 				}
 			}
-			if !slices.Equal(s[i%2:], slices.Repeat([]float32{100}, 1000)) {
+			if !slices.Equal(s[1:1000], slices.Repeat([]float32{100}, 999)) {
 				t.Errorf("caller %d got %v", i, s[:4])
 			}
 		}()
