@@ -22,7 +22,9 @@ type job struct {
 	err       error
 }
 
-func newJob(ctx context.Context, name string) *job { return &job{ctx: ctx, name: name} }
+func newJob(ctx context.Context, name string) *job {
+	return &job{ctx: ctx, name: name, commands: make([]gocl.Command, 0, 3)}
+}
 
 func (j *job) fail(err error) {
 	if j.err == nil && err != nil {
@@ -92,6 +94,10 @@ func (j *job) apart(o, dst operand) operand {
 
 // launch plans a kernel over some groups. The arguments of the program's value follow args.
 func (j *job) launch(p program, name string, groups int, args ...any) {
+	j.call(p, name, gocl.Over(groups*j.shape.group).Group(j.shape.group), append(args, p.value.args...)...)
+}
+
+func (j *job) call(p program, name string, grid gocl.Grid, args ...any) {
 	if j.err != nil {
 		return
 	}
@@ -100,8 +106,7 @@ func (j *job) launch(p program, name string, groups int, args ...any) {
 		j.fail(err)
 		return
 	}
-	grid := gocl.Over(groups * j.shape.group).Group(j.shape.group)
-	j.commands = append(j.commands, kernel.Call(grid, append(args, p.value.args...)...))
+	j.commands = append(j.commands, kernel.Call(grid, args...))
 }
 
 // run runs what is planned so far.
@@ -115,7 +120,11 @@ func (j *job) run() {
 // fetch runs what is planned so far, and then reads a buffer of one element.
 func fetch[T Number](j *job, one operand) T {
 	result := make([]T, 1)
-	j.commands = append(j.commands, gocl.Copy(result, one.arg))
+	if j.dev.SharesMemory() {
+		j.commands = append(j.commands, gocl.Copy(result, one.arg))
+	} else {
+		j.call(program{files: "fetch", typ: one.typ, bare: true}, "fetch", gocl.Over(1), one.arg, gocl.Out(result))
+	}
 	j.run()
 	return result[0]
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"weak"
@@ -21,6 +22,7 @@ type program struct {
 	op      Op // none if zero
 	value   value
 	defines string
+	bare    bool // without common.cl
 }
 
 // A value is OpenCL C that defines VALUE and VARS, with the arguments for VARS.
@@ -30,18 +32,20 @@ type value struct {
 	double bool
 }
 
-// define writes macros, given their names and values in turn.
+// define writes macros, given their names and bodies in turn: strings, ints or bools.
 func define(pairs ...any) string {
-	var text []byte
+	text := make([]byte, 0, 192)
 	for i := 0; i < len(pairs); i += 2 {
-		body := pairs[i+1]
-		if flag, ok := body.(bool); ok {
-			body = 0
-			if flag {
-				body = 1
-			}
+		text = append(append(append(text, "#define "...), pairs[i].(string)...), ' ')
+		switch body := pairs[i+1].(type) {
+		case string:
+			text = append(text, body...)
+		case int:
+			text = strconv.AppendInt(text, int64(body), 10)
+		case bool:
+			text = append(text, map[bool]byte{false: '0', true: '1'}[body])
 		}
-		text = fmt.Appendln(text, "#define", pairs[i], body)
+		text = append(text, '\n')
 	}
 	return string(text)
 }
@@ -65,7 +69,10 @@ func (p program) source(s shape) string {
 	text.WriteString(p.value.source)
 	text.WriteString(define("T", p.typ.name, "BITS", p.typ.bits, "SIZE", p.typ.size, "SIGNED", p.typ.signed,
 		"FLOATING", p.typ.floating, "GROUP", s.group, "NVIDIA", s.nvidia))
-	text.WriteString(p.defines + kernelFile("common"))
+	text.WriteString(p.defines)
+	if !p.bare {
+		text.WriteString(kernelFile("common"))
+	}
 	if p.op != (Op{}) {
 		text.WriteString(kernelFile("op") + p.op.source())
 	}

@@ -96,13 +96,11 @@ func reduceExpression[T Number](j *job, op Op, e expression) (result T, err erro
 	return result, j.finish()
 }
 
-const reduceTile = 16384
-
 // reduce runs the job so far, and then combines v at 0 to n-1.
 func reduce[T Number](j *job, op Op, v value, n int) T {
 	for typ := numberOf[T](); ; {
-		totals := j.scratch(typ, tiles(n, reduceTile))
-		j.reduceTiles(totals, op, v, n, reduceTile)
+		totals := j.scratch(typ, tiles(n, j.shape.sumTile))
+		j.reduceTiles(totals, op, v, n, j.shape.sumTile)
 		if totals.n == 1 {
 			return fetch[T](j, totals)
 		}

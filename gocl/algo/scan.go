@@ -28,7 +28,7 @@ const (
 
 const serialScanTile = 16384
 
-var scanModes = define("EXCLUSIVE", exclusive, "TOTALS", tileTotals)
+var scanModes = define("EXCLUSIVE", int(exclusive), "TOTALS", int(tileTotals))
 
 func scanArray(j *job, dst, src any, op Op, mode scanMode) error {
 	out, in := j.operand("dst", dst), j.operand("src", src)

@@ -8,16 +8,16 @@ import (
 
 // A shape is how the kernels are laid out for a kind of device.
 type shape struct {
-	name         string // of its own kernel files
-	group        int    // work-items
-	nvidia       bool   // inline PTX works, and a group may wait for one that started before it
-	mapLanes     int
-	mapTile      int
-	sumLanes     int
-	filterTile   int
-	scanBytes    int // of a work-item's run in a scan
-	sortBytes    int // of a work-item's keys and payloads in a pass
-	sortCounters int // words of local memory that a pass ranks keys with
+	name       string // of its own kernel files
+	group      int    // work-items
+	nvidia     bool   // inline PTX works, and a group may wait for one that started before it
+	mapLanes   int
+	mapTile    int
+	sumTile    int
+	sumLanes   int
+	filterTile int
+	scanBytes  int // of a work-item's run in a scan
+	sortBytes  int // of a work-item's keys and payloads in a pass
 
 	units, localMemory int
 	double             bool
@@ -25,10 +25,11 @@ type shape struct {
 
 var (
 	// serialShape has one work-item in a group, which walks its tile with the CPU's own vectors.
-	serialShape = shape{name: "serial", group: 1, mapLanes: 16, mapTile: 16384, sumLanes: 32, filterTile: 16384}
+	serialShape = shape{name: "serial", group: 1, mapLanes: 16, mapTile: 16384, sumLanes: 32, sumTile: 16384,
+		filterTile: 16384}
 	// groupShape is portable OpenCL C 1.2 for GPUs, within the 32 KiB of local memory that all have.
-	groupShape = shape{name: "group", group: 256, mapLanes: 4, mapTile: 1024, sumLanes: 8, filterTile: 4096,
-		scanBytes: 64, sortBytes: 48, sortCounters: 16 * digits}
+	groupShape = shape{name: "group", group: 256, mapLanes: 4, mapTile: 1024, sumLanes: 8, sumTile: 32768,
+		filterTile: 4096, scanBytes: 64, sortBytes: 48}
 )
 
 // shapeOf is a variable so that tests can run each portable shape on any device.
@@ -48,7 +49,7 @@ func preferredShape(info *gocl.DeviceInfo) shape {
 	case info.Type == gocl.CPU:
 		return serialShape
 	case info.LocalMemory >= 48<<10 && slices.Contains(info.Extensions, "cl_nv_pragma_unroll"):
-		s.nvidia, s.scanBytes, s.sortBytes, s.sortCounters = true, 128, 144, 8*digits
+		s.nvidia, s.scanBytes, s.sortBytes = true, 128, 144
 	}
 	return s
 }

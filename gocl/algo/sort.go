@@ -35,6 +35,7 @@ func SortByKey[K, V Number](ctx context.Context, keys Array[K], values Array[V])
 
 const (
 	digits            = 256
+	sortCounters      = 2 * 8 * digits // a place and a mask for each warp and digit
 	minSerialSortTile = 32768
 	maxSerialSortTile = 1 << 30
 )
@@ -70,8 +71,8 @@ func (j *job) sort(columns ...operand) {
 			from[0].arg, shift)
 		j.scan(starts, counts, Plus, exclusive)
 		args := []any{n, tile, shift, starts.arg, to[0].arg, from[0].arg, to[1].arg, from[1].arg}
-		if !j.shape.serial() {
-			args = append(args, gocl.Local[uint32](j.shape.sortCounters))
+		if !j.shape.serial() && !j.shape.nvidia {
+			args = append(args, gocl.Local[uint32](sortCounters))
 		}
 		j.launch(p, "scatter", groups, args...)
 		from, to = to, from

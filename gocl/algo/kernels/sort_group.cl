@@ -46,8 +46,14 @@ INLINE uint take_place(uint digit, local uint* next, local uint* masks) {
   return place;
 }
 
-// `counters` has each warp's next place for each digit, and then any masks.
+// `counters` has each warp's next place for each digit, and then any masks. As an array, it would be too
+// large for Mesa.
+#if NVIDIA
+KERNEL scatter(SCATTER_PARAMS) {
+  local uint counters[WARPS * DIGITS];
+#else
 KERNEL scatter(SCATTER_PARAMS, local uint* counters) {
+#endif
   local KEY sorted_keys[TILE];
   local PAYLOAD sorted_payloads[PAIRED ? TILE : 1];
   local PLACE moves[DIGITS];  // from a place in the sorted tile to one in the output
