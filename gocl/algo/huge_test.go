@@ -7,7 +7,7 @@ import (
 	"github.com/gocl/gocl/gocl"
 )
 
-var hugeLength = flag.Int("length", 0, "elements for TestCheckedOnTheDevice: try 2200000033 and 4300000013, which need 3 bytes each")
+var hugeLength = flag.Int("length", 0, "elements for TestCheckedOnTheDevice, of 4 bytes each: try 4300000013")
 
 // The data is bytes that never leave the device, so that the test also runs beyond 2^31 and 2^32 elements.
 func TestCheckedOnTheDevice(t *testing.T) {
@@ -15,7 +15,7 @@ func TestCheckedOnTheDevice(t *testing.T) {
 	x, y := must(gocl.NewBuffer[uint8](device(), n)), must(gocl.NewBuffer[uint8](device(), n))
 	defer x.Close()
 	defer y.Close()
-	// wantAll checks a condition at each index. Each costs a build, so the default run has only one.
+	// wantAll checks a condition at each index. Each costs a build, so the default run has one.
 	wantAll := func(t *testing.T, condition string, vars Vars) {
 		t.Helper()
 		wantValue(t, condition, n, must(MapReduce[int](ctx, Plus, condition, vars)), n)

@@ -130,7 +130,8 @@ func contents[T Number](t *testing.T, a Array[T]) []T {
 
 // identical tells the zeros apart, and takes any NaN for any other.
 func identical[T Number](a, b T) bool {
-	return a == b && math.Signbit(float64(a)) == math.Signbit(float64(b)) || math.IsNaN(float64(a)) && math.IsNaN(float64(b))
+	return a == b && math.Signbit(float64(a)) == math.Signbit(float64(b)) ||
+		math.IsNaN(float64(a)) && math.IsNaN(float64(b))
 }
 
 func wantContents[T Number](t *testing.T, a Array[T], want []T) {

@@ -3,7 +3,9 @@
 
 // A CPU compiler vectorises loops far more reliably than their unrolled form. A GPU needs lanes in registers.
 #if GROUP == 1
-#define EACH_LANE(k) _Pragma("nounroll") for (int k = 0; k < LANES; k++)
+#define EACH_LANE(k)                                                                                       \
+  _Pragma("clang loop vectorize_width(32) interleave_count(1) unroll(disable)") for (int k = 0; k < LANES; \
+                                                                                     k++)
 #else
 #define EACH_LANE(k) UNROLL for (int k = 0; k < LANES; k++)
 #endif
@@ -27,7 +29,7 @@ KERNEL reduce(long n, long tile, global T* totals VARS) {
   T total = identity();
   for (; i < end; i += GROUP) total = combine(total, VALUE(i));
 
-  EACH_LANE(k) total = combine(total, lanes[k]);
+  for (int k = 0; k < LANES; k++) total = combine(total, lanes[k]);
 #if GROUP > 1
   local T scratch[GROUP_SCAN_SIZE];
   group_scan(total, &total, scratch);

@@ -1,5 +1,5 @@
 // Algobench times package algo beside Boost.Compute and plain Go, on the device that gocl.Open chooses, and
-// checks each of algo's results.
+// checks algo's results against plain Go's.
 package main
 
 import (
@@ -72,7 +72,8 @@ func run(ctx context.Context) (err error) {
 		if err != nil || n < 1 || measurers[typ] == nil {
 			return fmt.Errorf("-data: %q is not like uint32:1000", data)
 		}
-		fmt.Printf("\n"+rowFormat, "", "type", "length", "on buffers", "Boost", "ratio", "plain Go", "ratio", "on slices", "ratio")
+		fmt.Printf("\n"+rowFormat, "", "type", "length",
+			"on buffers", "Boost", "ratio", "plain Go", "ratio", "on slices", "ratio")
 		if err := measurers[typ](ctx, s, n); err != nil {
 			return err
 		}
@@ -88,7 +89,8 @@ func chosenData(info gocl.DeviceInfo) string {
 	if info.Type == gocl.CPU {
 		large = 16 << 20
 	}
-	return fmt.Sprintf("uint32:%d,uint32:1000000,uint32:100000,uint32:10000,uint32:1000,float32:%d,uint64:%[2]d", large, large/4)
+	return fmt.Sprintf("uint32:%d,uint32:1000000,uint32:100000,uint32:10000,uint32:1000,float32:%d,uint64:%[2]d",
+		large, large/4)
 }
 
 const rowFormat = "%-12s %-8s %9s  %10s  %10s %7s  %10s %7s  %10s %7s\n"

@@ -46,7 +46,8 @@ func buildPeer(ctx context.Context) (string, error) {
 	compile := exec.CommandContext(ctx, "g++", "-std=c++20", "-O1", "-x", "c++", "-", "-o", partial, "-lOpenCL")
 	compile.Stdin = strings.NewReader(peerSource)
 	if log, err := compile.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%s\nthe peer needs g++, libboost-dev and ocl-icd-opencl-dev (or pass -boost=off): %w", log, err)
+		return "", fmt.Errorf("%s\nthe peer needs g++, libboost-dev and ocl-icd-opencl-dev (or pass -boost=off): %w",
+			log, err)
 	}
 	return path, os.Rename(partial, path)
 }
