@@ -21,6 +21,8 @@ struct Quirks {
   bool misreads_typedef_images = false;
   // A command costs more with an event than a marker after it does.
   bool events_are_costly = false;
+  // Reading, writing, filling or copying an image on a sub-device ends the process.
+  bool sub_devices_lack_images = false;
   // An interpreter: host addresses mean nothing to its kernels, and it is never the best device.
   bool simulated = false;
   // Keeps clang from printing "1 error generated." on the host's stderr.
@@ -39,6 +41,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     quirks.confuses_variants = is_cpu && !remote && driver_version < "7" && driver_version.find('.') == 1;
     quirks.misreads_typedef_images = true;
     if (is_cpu) quirks.image_dialect = ImageDialect::kPocl;
+    quirks.sub_devices_lack_images = true;
     // PoCL vets options split at spaces, and its compiler then splits them at tabs too.
     if (!remote) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
     if (!remote) quirks.link_flags = "-cl-kernel-arg-info ";

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "device_wait.h"
 #include "type.h"
 
 namespace gocl {
@@ -169,28 +168,27 @@ bool has_host_images(Device& device) {
       !device.hardware().has(GOCL_HAS_IMAGES) || device.quirks().image_dialect == ImageDialect::kUnknown) {
     return false;
   }
-  // A driver may keep its own copy, or pad the rows. So this is tried as it is for buffers, on rows of one
-  // pixel that start as far from a page as a block's can.
+  // A driver may keep its own copy, or pad the rows. So this is tried, on rows of one pixel that are no
+  // better aligned than a block's.
   return device.hardware().wraps_images.get([&] {
     struct alignas(8192) Pages {
-      unsigned char from[8192], to[8192];
+      unsigned char bytes[8192];
     };
     auto pages = std::make_unique<Pages>();
-    size_t start =
-        std::min<size_t>(std::max(device.wrap_alignment(), device.hardware().base_alignment), 4096);
+    size_t alignment = std::max(device.wrap_alignment(), device.hardware().base_alignment);
+    unsigned char* pixels = pages->bytes + std::min<size_t>(alignment, 4096);
     const gocl_image_spec spec{GOCL_IMAGE_2D, kRgba8, 1, 2, 1};
-    OwnedMem from = create_image(device, spec, pages->from + start);
-    OwnedMem to = create_image(device, spec, pages->to + start);
+    OwnedMem image = create_image(device, spec, pixels);
     Device::Lane lane = device.borrow_lane();
-    const size_t second_row = start + pixel_size(kRgba8);
     const size_t origin[3] = {};
-    return std::ranges::all_of(std::array<unsigned char, 2>{1, 2}, [&](unsigned char mark) {
-      pages->from[second_row] = mark;
-      GOCL_CALL(clEnqueueCopyImage, lane->get(), from.get(), to.get(), origin, origin,
-                image_size(spec).data(), 0, nullptr, nullptr);
-      check(drain(lane->get()), "clFinish");
-      return pages->to[second_row] == mark;
-    });
+    for (unsigned char mark : {1, 2}) {
+      unsigned char seen[2][4] = {};
+      pixels[sizeof seen[0]] = mark;
+      GOCL_CALL(clEnqueueReadImage, lane->get(), image.get(), CL_TRUE, origin, image_size(spec).data(), 0, 0,
+                seen, 0, nullptr, nullptr);
+      if (seen[1][0] != mark) return false;
+    }
+    return true;
   });
 }
 

@@ -43,6 +43,7 @@ InlineImage use_in_place(const Binding& binding) {
 Block& send_picture(Stream& stream, const Binding& binding) {
   const gocl_picture& picture = binding.picture;
   bool empty = binding.size == 0;  // OpenCL has no empty image
+  if (empty) stream.device().hardware().require(GOCL_HAS_IMAGES, "images");
   Block& image = stream.lease(
       BlockSpec::of_image({GOCL_IMAGE_2D, kRgba8, empty ? 1 : picture.width, empty ? 1 : picture.height, 1}));
   if (empty || binding.access == GOCL_OUT) {

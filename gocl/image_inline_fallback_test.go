@@ -91,14 +91,9 @@ func TestErrorsNeverShowTheInlinePrelude(t *testing.T) {
 
 func TestInlineProgramComesBackFromTheDiskCache(t *testing.T) {
 	cache := gocl.WithCacheDir(t.TempDir() + "/cache")
-	in := noisyRGBA(rand.New(rand.NewPCG(8, 8)), 96, 80)
-	want := image.NewRGBA(in.Rect)
-	drawFlippedAndInverted(want, in, in.Rect.Max)
 	for hits := range int64(2) {
 		path := imagePaths(t, cache)[0]
-		got := image.NewRGBA(in.Rect)
-		path.launch(t, flipAndInvert, true, gocl.Over(96, 80).Group(32, 1), in, got)
-		checkSameImage(t, "the result", got, want)
+		checkFlipsAndInverts(t, path)
 		if stats := path.Stats(); stats.DiskCacheHits != hits {
 			t.Errorf("%d programs came from the disk, want %d", stats.DiskCacheHits, hits)
 		}

@@ -2,6 +2,7 @@ package gocl_test
 
 import (
 	"context"
+	"errors"
 	"image"
 	"image/color"
 	"image/draw"
@@ -116,4 +117,37 @@ kernel void step(int rows, write_only image2d_t out) {
 	if launches := gocl.Stats().InlineImageLaunches - before; imagePaths(t)[0].inline && launches != 2 {
 		t.Errorf("%d launches took the inline path, want 2", launches)
 	}
+}
+
+func TestInlineImagesOnASubDevice(t *testing.T) {
+	whole := imagePaths(t)[0]
+	t.Setenv("GOCL_INLINE_IMAGES", "1")
+	parts, err := whole.Split(1)
+	if errors.Is(err, gocl.ErrUnsupported) && whole.Info().MaxSubDevices < 2 {
+		return
+	}
+	mustDo(t, err)
+	for _, part := range parts {
+		defer func() { mustDo(t, part.Close()) }()
+	}
+	if parts[0].Info().Images {
+		checkFlipsAndInverts(t, imagePath{parts[0], whole.inline})
+		return
+	}
+	// PoCL would end the process. The program still builds, for the sake of its other kernels.
+	img := image.NewRGBA(image.Rect(0, 0, 1, 1))
+	k := kernelOn(t, parts[0], flipAndInvert, "k")
+	for _, arg := range []*image.RGBA{img, {}} {
+		wantKind(t, k.Run(ctx, gocl.Over(1, 1), arg, arg), gocl.ErrUnsupported)
+	}
+	wantKind(t, errorOf(gocl.NewImage(parts[0], img)), gocl.ErrUnsupported)
+}
+
+func checkFlipsAndInverts(t *testing.T, path imagePath) {
+	t.Helper()
+	in := noisyRGBA(rand.New(rand.NewPCG(8, 8)), 96, 80)
+	got, want := image.NewRGBA(in.Rect), image.NewRGBA(in.Rect)
+	drawFlippedAndInverted(want, in, in.Rect.Max)
+	path.launch(t, flipAndInvert, true, gocl.Over(96, 80).Group(32, 1), in, got)
+	checkSameImage(t, "the result", got, want)
 }
