@@ -11,11 +11,18 @@ inline std::string sample_program() {
   const gocl_type* body =
       signatures.types.add({"Body", GOCL_OPAQUE, 1, 32, 16, nullptr, 0},
                            {{"at", 0, 0, builtin_type("float3")}, {"tags", 16, 4, builtin_type("int")}});
-  signatures.kernels.push_back(
-      {"step",
-       {{"bodies", "Body*", GOCL_PARAM_GLOBAL, true, false, body, 0, kOnlyRead},
-        {"to", "image3d_t", GOCL_PARAM_IMAGE, false, true, nullptr, GOCL_IMAGE_3D, 0}},
-       kLoopFree});
+  Param bodies{.name = "bodies",
+               .type_name = "Body*",
+               .kind = GOCL_PARAM_GLOBAL,
+               .writable = false,
+               .type = body,
+               .facts = kOnlyRead};
+  Param to{.name = "to",
+           .type_name = "image3d_t",
+           .kind = GOCL_PARAM_IMAGE,
+           .readable = false,
+           .image_shape = GOCL_IMAGE_3D};
+  signatures.kernels.push_back({"step", "_cl_step", {bodies, to}, kLoopFree});
   return encode_program(program, signatures);
 }
 

@@ -28,6 +28,7 @@ struct Control {
   std::atomic<int64_t> hold;     // while set, builds of a source that says FAULTY_HOLD do not return
   std::atomic<int64_t> held;     // builds waiting for that
   std::atomic<int64_t> misuses;  // references taken or given back on handles that are not alive
+  std::atomic<int64_t> heap;     // the bytes that malloc had in use at the last clGetPlatformInfo
   std::atomic<int64_t> live[kKindCount];
   char failed[64];  // the name of the call that failed
 };
@@ -52,7 +53,7 @@ bool is_polled_again(cl_event event);
 bool is_svm(const void* pointer);
 
 // Each replaces entries of `table` with functions that end in what was there before.
-void track_svm();
+void track_memory();
 void play_gpu();
 void hold_builds();
 void inject_faults();

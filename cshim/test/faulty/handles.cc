@@ -1,4 +1,6 @@
-// The references that the program holds.
+// The references and the memory that the program holds.
+#include <malloc.h>
+
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -59,6 +61,13 @@ void svm_free(cl_context context, void* pointer) {
   real.clSVMFree(context, pointer);
 }
 
+cl_int platform_info(cl_platform_id platform, cl_platform_info query, size_t size, void* value,
+                     size_t* needed) {
+  struct mallinfo2 heap = mallinfo2();
+  control().heap = static_cast<int64_t>(heap.uordblks + heap.hblkhd);
+  return real.clGetPlatformInfo(platform, query, size, value, needed);
+}
+
 }  // namespace
 
 void adopt(void* object, Kind kind) {
@@ -87,7 +96,8 @@ bool is_svm(const void* pointer) {
   return address - start < size;
 }
 
-void track_svm() {
+void track_memory() {
+  table.clGetPlatformInfo = platform_info;
   table.clSVMAlloc = svm_alloc;
   table.clSVMFree = svm_free;
 }

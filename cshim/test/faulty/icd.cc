@@ -40,7 +40,7 @@ cl_platform_id take_over_platform() {
 
   real = table = **reinterpret_cast<cl_icd_dispatch**>(platform);
   redirect(platform);
-  track_svm();
+  track_memory();
   const char* role = std::getenv("FAULTY_PLAY");
   if (role != nullptr && std::string_view(role) == "gpu") play_gpu();
   hold_builds();

@@ -1,4 +1,4 @@
-// A compiler's log.
+// A compiler's log, and the #line directives of its source.
 #include <span>
 
 #include "fuzz.h"
@@ -11,4 +11,5 @@ void fuzz(std::string_view input) {
     assert(gocl::contains(input, one.file) && gocl::contains(input, one.message));
   }
   assert(!log.summary().empty());
+  assert(gocl::apply_line_directives(input, input).empty() == input.empty());
 }

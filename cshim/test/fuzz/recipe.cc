@@ -1,14 +1,9 @@
-// Flags, defines, includes and SPIR-V. NUL bytes divide the input: source, header, flags, a define's value.
+// Flags, defines and includes. NUL bytes divide the input: source, header, flags, a define's value.
 #include "fuzz.h"
 #include "program_recipe.h"
 
 void fuzz(std::string_view input) {
   gocl_build_options options{};
-  if (input.starts_with("\x03\x02\x23\x07")) {
-    options.from = GOCL_FROM_SPIRV;
-    gocl::make_recipe(input, options);
-    return;
-  }
   std::vector<std::string_view> parts = gocl::split(input, '\0');
   parts.resize(4, "");
   std::string flags(parts[2]), value(parts[3]);

@@ -147,7 +147,8 @@ func TestProcessesShareACache(t *testing.T) {
 		}()
 	}
 	done.Wait()
-	if !useCache(t, dir) && !useCache(t, dir) {
+	useCache(t, dir) // the last process may have removed the entry
+	if !useCache(t, dir) {
 		t.Error("the cache no longer works")
 	}
 	onlyEntry(t, dir)

@@ -42,11 +42,11 @@ func ThreadTimes(t *testing.T) map[string]time.Duration {
 		}
 		// The thread's name may hold spaces, so fields count from its closing parenthesis.
 		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-		var user, system time.Duration
+		var user, system int64
 		if _, err := fmt.Sscan(fields[11]+" "+fields[12], &user, &system); err != nil {
 			t.Fatal(err)
 		}
-		times[thread.Name()] = (user + system) * tick
+		times[thread.Name()] = time.Duration(user+system) * tick
 	}
 	return times
 }
