@@ -11,6 +11,8 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    gocritic:
+      disabled-checks: [dupSubExpr, underef] # These fire on the code that cgo generates.
   exclusions:
     presets: [std-error-handling, common-false-positives]
 formatters:

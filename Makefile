@@ -1,7 +1,7 @@
 # `make help` lists the targets. Using gocl from Go needs none of them.
 
 PREFIX ?= /usr/local
-DRIVERS ?= pocl pocl-basic pocl7 intel rusticl played-gpu
+DRIVERS ?= pocl pocl-basic pocl7 intel rusticl played-gpu pocl+intel
 FUZZTIME ?= 30
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
@@ -11,11 +11,12 @@ export PATH := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/gocl-tools/go/bin:$(PATH)
 GO_TEST = go test -count=1
 NATIVE = $(MAKE) --no-print-directory -j$(JOBS) -f .ci/native.mk
 LIBRARY = ./cshim ./gocl ./gocl/algo
+PACKAGES ?= $(LIBRARY) ./gocl/internal/hosttest
 C_FILES = $(shell find cshim gocl examples -name '*.cc' -o -name '*.c' -o -name '*.h' -o -name '*.cl' | grep -v /testdata/)
 
 .NOTPARALLEL:
-.PHONY: help deps run test lint bench install race sanitize fuzz soak test-drivers test-cluster \
-	conformance cross clean
+.PHONY: help deps run test lint bench install race sanitize fuzz fuzz-engine soak test-drivers test-cluster \
+	test-clblast conformance cross clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
@@ -39,7 +40,7 @@ lint: ## Check format and lint every language
 	@$(NATIVE) tidy
 
 bench: ## Time gocl beside plain OpenCL, PyOpenCL and Boost.Compute
-	@.ci/deps libboost-dev
+	@.ci/deps libboost-dev ocl-icd-opencl-dev
 	go run ./gocl/internal/bench $(ARGS)
 	go run ./gocl/internal/algobench
 
@@ -47,7 +48,8 @@ install: ## Install libgocl.so, gocl.h and gocl.pc under PREFIX
 	@$(NATIVE) install PREFIX='$(PREFIX)'
 
 race: ## Run the library's Go tests with the race detector and full cgo pointer checks
-	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race $(LIBRARY)
+	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race $(LIBRARY) $(ARGS)
+	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race ./gocl/internal/faulttest -run 'ForcedGC|Forgotten|MixedCalls'
 
 sanitize: ## Run the C and C++ tests under ASan with UBSan, and TSan, on both memory paths
 	@set -e; for variant in asan tsan; do for driver in pocl played-gpu; do \
@@ -55,10 +57,12 @@ sanitize: ## Run the C and C++ tests under ASan with UBSan, and TSan, on both me
 		.ci/with-driver $$driver $(NATIVE) check VARIANT=$$variant; \
 	done; done
 
-fuzz: ## Fuzz each parser for FUZZTIME seconds
+fuzz: fuzz-engine ## Fuzz each parser for FUZZTIME seconds
+	@.ci/fuzz-go $(FUZZTIME)
+
+fuzz-engine:
 	@.ci/deps clang libclang-rt-dev
 	@$(NATIVE) fuzz VARIANT=fuzz FUZZTIME=$(FUZZTIME)
-	@.ci/fuzz-go $(FUZZTIME)
 
 soak: ## Check that memory, handles, threads and files stay flat over a million calls
 	$(GO_TEST) -timeout=0 -v ./gocl/internal/faulttest -long $(ARGS)
@@ -66,11 +70,15 @@ soak: ## Check that memory, handles, threads and files stay flat over a million 
 test-drivers: ## Install the DRIVERS and run the library's tests on each
 	@failed=; for driver in $(DRIVERS); do \
 		echo "==> $$driver"; \
-		.ci/with-driver $$driver $(GO_TEST) -timeout=30m $(LIBRARY) ./gocl/internal/hosttest || failed="$$failed $$driver"; \
+		.ci/with-driver $$driver $(GO_TEST) -timeout=30m $(PACKAGES) $(ARGS) || failed="$$failed $$driver"; \
 	done; [ -z "$$failed" ] || { echo "Failed on:$$failed"; exit 1; }
 
 test-cluster: ## Run jobs on two PoCL-Remote servers on loopback
 	.ci/with-driver pocl7 $(GO_TEST) -v -tags cluster ./gocl/internal/clustertest
+
+test-clblast: ## Run the example that hands buffers to CLBlast
+	@.ci/deps libclblast-dev
+	$(GO_TEST) -tags clblast ./examples/clblast
 
 conformance: ## Run piglit's OpenCL programs through the Go API
 	$(GO_TEST) -timeout=0 -v -tags conformance ./gocl/internal/conformance $(ARGS)
