@@ -77,8 +77,8 @@ void Launch::check_overlaps() const {
 
 void Launch::plan(const gocl_grid& grid) {
   const Hardware& hardware = runtime_.device->hardware();
-  PlanLimits limits{hardware.info, kernel_->info(), kernel_->has_fact(kIgnoresGroups), UINT64_MAX,
-                    hardware.address_bits};
+  PlanLimits limits{hardware.info, kernel_->info(),       kernel_->has_fact(kIgnoresGroups),
+                    UINT64_MAX,    hardware.address_bits, !kernel_->has_fact(kLoopFree)};
   uint64_t local_memory = kernel_->info().local_memory;
   for (const Binding& binding : bindings) {
     if (binding.kind == GOCL_ARG_LOCAL) {
@@ -135,13 +135,21 @@ void Launch::start(Stream& stream) {
   }
 
   memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, mode_ == kRehearse, is_inline()});
-  Kernel::Instance instance = running_->borrow();
-  for (cl_uint i = 0; i < bindings.size(); ++i) set_argument(instance->get(), i, memory_.mem(i));
+  Kernel::Loan instance = running_->borrow();
+  for (cl_uint i = 0; i < bindings.size(); ++i) {
+    const Memory* memory = bindings[i].memory.get();
+    bool direct = memory != nullptr && memory->is_buffer() && memory->svm() == nullptr &&
+                  memory->raw() == memory_.mem(i);
+    uint64_t serial = direct ? memory->serial() : 0;
+    if (std::exchange(instance->buffers[i], 0) != serial || !direct)
+      set_argument(instance->handle.get(), i, memory_.mem(i));
+    instance->buffers[i] = serial;
+  }
   for (const NdRange& range : std::span(plan_.ranges).first(plan_.count)) {
     if (runtime_.device->quirks().compiles_each_group_size && !running_->compiled_shapes.has(shape_of(range)))
       meets_new_shape_ = true;
     stream.enqueue([&](cl_command_queue queue, cl_event* event) {
-      GOCL_CALL(clEnqueueNDRangeKernel, queue, instance->get(), plan_.dims,
+      GOCL_CALL(clEnqueueNDRangeKernel, queue, instance->handle.get(), plan_.dims,
                 range.offset == Sizes{} ? nullptr : range.offset.data(), range.size.data(),
                 range.group.data(), 0, nullptr, event);
     });

@@ -41,7 +41,7 @@ class Launch : public Task {
   Plan plan_;
   LaunchMemory memory_{*this};
   Kernel* running_ = nullptr;  // the kernel or its inline twin, once admitted
-  std::array<Turn, 3> turns_;  // a CPU's plan has no more ranges
+  std::array<Turn, std::tuple_size_v<decltype(Plan::ranges)>> turns_;
   bool meets_new_shape_ = false;
   Nanos began_ = 0;
 };

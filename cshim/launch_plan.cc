@@ -3,6 +3,7 @@
 #include "launch_plan.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "error.h"
 
@@ -104,27 +105,21 @@ class Planner {
   }
 
   void plan_for_gpu() {
-    Sizes ideal{1, 1, 1};
-    size_t widest = size_[1] * size_[2] > 1 ? 32 : 256;
-    for (size_t d = 0, used = 1; d < 3; used *= ideal[d++])
-      ideal[d] = std::min({size_[d], limit(d, used), d == 0 ? widest : 256 / used});
-    if (size_[0] % ideal[0] == 0 && size_[1] % ideal[1] == 0 && size_[2] % ideal[2] == 0)
-      return add(plan_.whole.offset, size_, ideal);
-    Sizes exact = divisors(512, ideal[0] < 256 ? 64 : 512);
-    // A second launch costs microseconds, which a poor group loses only on a large grid.
-    bool good = volume(exact) >= (plan_.items < (1 << 16) ? 32 : 128) &&
-                (exact[0] % 32 == 0 || plan_.items < (1 << 20));
-    if (good || !limits_.may_split) return add(plan_.whole.offset, size_, exact);
-    for (unsigned corner = 0; corner < 8; ++corner) {
-      NdRange range{plan_.whole.offset, {}, ideal};
-      for (size_t d = 0; d < 3; ++d) {
-        range.size[d] = size_[d] / ideal[d] * ideal[d];
-        if ((corner >> d & 1) == 0) continue;
-        range.offset[d] += range.size[d];
-        range.group[d] = range.size[d] = size_[d] % ideal[d];
-      }
-      add(range.offset, range.size, range.group);
-    }
+    Sizes exact = best_divisors(size_);
+    size_t axis =
+        std::find_if(size_.begin(), size_.end(), [](size_t size) { return size >= 256; }) - size_.begin();
+    // A second launch takes as long as starting some 8,000 groups, or as a loop's poor use of its lanes.
+    bool poor = merit(exact) < (limits_.has_loops ? 0.7 : 0.4) &&
+                plan_.items / volume(exact) > (limits_.has_loops ? 1000 : 12000);
+    if (!poor || !limits_.may_split || axis == 3) return add(plan_.whole.offset, size_, exact);
+    Sizes bulk = size_;
+    bulk[axis] = size_[axis] / 256 * 256;
+    add(plan_.whole.offset, bulk, best_divisors(bulk));
+    Sizes offset = plan_.whole.offset;
+    Sizes tail = size_;
+    offset[axis] += bulk[axis];
+    tail[axis] -= bulk[axis];
+    if (tail[axis] > 0) add(offset, tail, best_divisors(tail));
   }
 
   void add(const Sizes& offset, const Sizes& size, const Sizes& group) {
@@ -139,18 +134,43 @@ class Planner {
     return std::max<size_t>(1, std::min(most_ / used, limits_.device.max_group_dims[d]));
   }
 
-  // The largest divisors within the limits, preferring a multiple of the SIMD width in the first.
-  Sizes divisors(size_t most_items, size_t widest) const {
-    Sizes group{1, 1, 1};
-    for (size_t d = 0, used = 1; d < 3; used *= group[d++]) {
-      size_t top = std::min({size_[d], limit(d, used), d == 0 ? widest : most_items / used});
-      for (size_t step : {d == 0 ? size_t{32} : 1, size_t{1}}) {
-        for (size_t size = top / step * step; size > 0 && group[d] == 1; size -= step) {
-          if (size_[d] % size == 0 && (step == 1 || size >= 64 || top <= 64)) group[d] = size;
+  // How well a group fills SIMD lanes and reads memory in runs, up to 1. About 256 work-items are best.
+  double merit(const Sizes& group) const {
+    auto items = static_cast<double>(group[0] * group[1] * group[2]);
+    double lanes = items / (std::ceil(items / 32) * 32);
+    double runs = group[0] % 32 == 0     ? 1
+                  : group[0] == size_[0] ? 0.98
+                                         : 0.95 - 0.8 / static_cast<double>(group[0] + 1);
+    double square = size_[1] > 1 && group[0] > 32 ? 0.995 : 1;
+    return lanes * runs * square * (items <= 256 ? items / (items + 16) : 0.95 - items / 16384) * 17 / 16;
+  }
+
+  // The best group that divides `size`. The search takes microseconds, so the last answers are kept.
+  Sizes best_divisors(const Sizes& size) const {
+    struct Known {
+      Sizes size, limits, group;
+    };
+    thread_local std::array<Known, 4> known{};
+    Sizes limits{limit(0, 1), limit(1, 1), limit(2, 1)};
+    Known& entry = known[hash_number(size[0] + 3 * size[1], kHashSeed) % known.size()];
+    if (entry.size == size && entry.limits == limits && volume(entry.group) <= most_) return entry.group;
+    std::array<std::vector<size_t>, 3> divisors;
+    for (size_t d = 0; d < 3; ++d) {
+      for (size_t i = 1; i <= std::min<size_t>({size[d], limits[d], 1024}); ++i) {
+        if (size[d] % i == 0) divisors[d].push_back(i);
+      }
+    }
+    Sizes best{1, 1, 1};
+    for (size_t x : divisors[0]) {
+      for (size_t y : divisors[1]) {
+        for (size_t z : divisors[2]) {
+          if (x * y * z > std::min<uint64_t>(most_, 1024)) break;
+          if (merit({x, y, z}) > merit(best)) best = {x, y, z};
         }
       }
     }
-    return group;
+    entry = {size, limits, best};
+    return best;
   }
 
   Sizes cpu_divisors() const {
@@ -162,7 +182,7 @@ class Planner {
         group[d] = size;
     }
     // On a large grid, a good group is worth its compilation.
-    return volume(group) < 64 && plan_.items >= (1 << 18) ? divisors(1024, 1024) : group;
+    return volume(group) < 64 && plan_.items >= (1 << 18) ? best_divisors(size_) : group;
   }
 
   const PlanLimits& limits_;

@@ -19,7 +19,7 @@ struct Plan {
   NdRange whole{{0, 0, 0}, {1, 1, 1}, {0, 0, 0}};  // its group is the one asked for, or zeros
   uint64_t items = 0, groups = 0;
   size_t count = 0;
-  std::array<NdRange, 8> ranges;
+  std::array<NdRange, 3> ranges;
 };
 
 struct PlanLimits {
@@ -29,6 +29,7 @@ struct PlanLimits {
   // A chosen group has no more work-items than this, as the kernel's local memory may hold one each.
   uint64_t largest_choice = UINT64_MAX;
   unsigned address_bits = 64;
+  bool has_loops = true;
 };
 
 // Refuses a grid that the device cannot run, naming the limit.

@@ -39,9 +39,11 @@ uint64_t Kernel::subject_for(const std::array<size_t, 3>& group) const {
   return hash_number(group[0], hash_number(group[1], hash_number(group[2], identity_)));
 }
 
-Kernel::Instance Kernel::borrow() {
-  Instance instance = instances_.borrow();
-  if (!*instance) *instance = OwnedKernel(GOCL_CREATE(clCreateKernel, program_, signature_.symbol.c_str()));
+Kernel::Loan Kernel::borrow() {
+  Loan instance = instances_.borrow();
+  if (!instance->handle)
+    *instance = {OwnedKernel(GOCL_CREATE(clCreateKernel, program_, signature_.symbol.c_str())),
+                 std::vector<uint64_t>(params_.size())};
   return instance;
 }
 

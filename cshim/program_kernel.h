@@ -23,7 +23,12 @@ class RecentHashes {
 class Kernel {
  public:
   // A cl_kernel that one launch has to itself, from setting its arguments to its enqueue.
-  using Instance = Rack<OwnedKernel, 8>::Loan;
+  struct Instance {
+    OwnedKernel handle;
+    // For each parameter, the serial number of the buffer that it was last given, or 0.
+    std::vector<uint64_t> buffers;
+  };
+  using Loan = Rack<Instance, 8>::Loan;
 
   // `program_hash` is equal for programs that are sure to be the same to the driver.
   Kernel(Device& device, cl_program program, uint64_t program_hash, const Signature& signature);
@@ -31,7 +36,7 @@ class Kernel {
   const Signature& signature() const { return signature_; }
   const gocl_kernel_info& info() const { return info_; }
   bool has_fact(KernelFact fact) const { return (signature_.facts & fact) != 0; }
-  Instance borrow();
+  Loan borrow();
   uint64_t program_hash() const { return program_hash_; }
   // The subject of the Turn that a launch with this group takes. Drivers share code between equal kernels
   // of different programs and contexts, so it depends on the signature alone.
@@ -52,7 +57,7 @@ class Kernel {
   uint64_t identity_;
   std::vector<gocl_param> params_;
   gocl_kernel_info info_{};
-  Rack<OwnedKernel, 8> instances_;
+  Rack<Instance, 8> instances_;
 };
 
 }  // namespace gocl
