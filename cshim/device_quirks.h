@@ -21,7 +21,8 @@ struct Quirks {
   bool misreads_typedef_images = false;
   // A command costs more with an event than a marker after it does.
   bool events_are_costly = false;
-  // Reading, writing, filling or copying an image on a sub-device ends the process.
+  // Reading, writing, filling or copying an image on a sub-device ends the process, as does a
+  // rectangular copy.
   bool sub_devices_lack_images = false;
   // An interpreter: host addresses mean nothing to its kernels, and it is never the best device.
   bool simulated = false;

@@ -52,10 +52,11 @@ bool Waiter::wait(Nanos deadline) {
 bool Waiter::spin(Nanos deadline) {
   // A CPU device wants this core too. For others, a sleep's delay of 60 us must be small beside the wait.
   Nanos give_up = std::min(deadline, began_ + (hardware_->is_cpu() ? 60 * kMicrosecond : 3 * kMillisecond));
-  do {
+  Nanos keep_core_until = began_ + 20 * kMicrosecond;
+  for (Nanos time = 0; time < give_up; time = now()) {
     if (is_complete(event_)) return true;
-    std::this_thread::yield();
-  } while (now() < give_up);
+    if (time >= keep_core_until || hardware_->is_cpu()) std::this_thread::yield();
+  }
   return false;
 }
 
@@ -73,7 +74,7 @@ bool Waiter::sleep(Nanos deadline) {
     if (time >= deadline) return false;
     // Naps grow with the wait, so that waking late costs a fixed small share of it.
     Nanos nap =
-        std::clamp((time - began_) / 64, has_callback_ ? kMillisecond : kMicrosecond, 4 * kMillisecond);
+        std::clamp((time - began_) / 128, has_callback_ ? kMillisecond : kMicrosecond, 4 * kMillisecond);
     lock.lock();
     if (bell.rings == rings) wait_until(bell.rung, lock, std::min(deadline, time + nap));
   }

@@ -120,32 +120,28 @@ void Heap::give_back(std::unique_ptr<Block> block, size_t shelf_index) noexcept 
   uint64_t limit = shelf_index == kSmallShelves ? pool_limit_ : kSmallShelfBytes;
   size_t size = block->spec().size;
   bool binned = block->spec().kind == BlockSpec::kImage || size == bin_size(size);
-  if (!is_pooled(block->spec()) || !binned || size > limit) return destroy(std::move(block));
+  if (!is_pooled(block->spec()) || !binned || size > limit) return write_off(*block);
   block->known_zero = false;
+  Blocks evicted;
   std::unique_lock lock(shelf.mutex);
-  while (shelf.idle.size() >= kBlocksOnShelf || shelf.bytes + size > limit) {
-    std::unique_ptr<Block> oldest = std::move(shelf.idle.front());
-    shelf.idle.erase(shelf.idle.begin());
-    shelf.bytes -= oldest->spec().size;
-    device_->stats().add(&gocl_stats::pooled_bytes, -static_cast<int64_t>(oldest->spec().size));
-    lock.unlock();
-    destroy(std::move(oldest));
-    lock.lock();
-  }
   shelf.idle.push_back(std::move(block));
-  shelf.bytes += size;
-  device_->stats().add(&gocl_stats::pooled_bytes, static_cast<int64_t>(size));
+  uint64_t before = std::exchange(shelf.bytes, shelf.bytes + size);
+  while (shelf.idle.size() > kBlocksOnShelf || shelf.bytes > limit) {
+    shelf.bytes -= shelf.idle.front()->spec().size;
+    write_off(*evicted.emplace_back(std::move(shelf.idle.front())));
+    shelf.idle.erase(shelf.idle.begin());
+  }
+  device_->stats().add(&gocl_stats::pooled_bytes, static_cast<int64_t>(shelf.bytes - before));
 }
 
-void Heap::destroy(std::unique_ptr<Block> block) noexcept {
-  uint64_t cost = cost_of(block->spec());
-  if (block->svm() != nullptr) {
+// Comes before the release, which is slow, so that no other caller is refused room that is on its way.
+void Heap::write_off(const Block& block) noexcept {
+  if (block.svm() != nullptr) {
     std::lock_guard lock(svm_mutex_);
-    std::erase(svm_, block->svm());
+    std::erase(svm_, block.svm());
   }
-  block.reset();
-  used_ -= cost;
-  device_->stats().add(&gocl_stats::allocated_bytes, -static_cast<int64_t>(cost));
+  used_ -= cost_of(block.spec());
+  device_->stats().add(&gocl_stats::allocated_bytes, -static_cast<int64_t>(cost_of(block.spec())));
 }
 
 void Heap::trim() {
@@ -153,8 +149,8 @@ void Heap::trim() {
     std::unique_lock lock(shelf.mutex);
     Blocks idle = std::exchange(shelf.idle, {});
     device_->stats().add(&gocl_stats::pooled_bytes, -static_cast<int64_t>(std::exchange(shelf.bytes, 0)));
+    for (const auto& block : idle) write_off(*block);
     lock.unlock();
-    for (auto& block : idle) destroy(std::move(block));
   }
 }
 

@@ -63,7 +63,7 @@ class Heap {
   std::unique_ptr<Block> take(Shelf& shelf, const BlockSpec& spec);
   std::unique_ptr<Block> allocate(const BlockSpec& spec);
   void give_back(std::unique_ptr<Block> block, size_t shelf) noexcept;
-  void destroy(std::unique_ptr<Block> block) noexcept;
+  void write_off(const Block& block) noexcept;
 
   std::shared_ptr<Device> device_;
   uint64_t budget_, pool_limit_;

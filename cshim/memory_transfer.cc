@@ -9,6 +9,8 @@
 namespace gocl {
 namespace {
 
+// Drivers send a write this small with its command, which beats a trip over the bus.
+constexpr size_t kLargestInlineWrite = 16 << 10;
 // NVIDIA fills seven times faster with 8 bytes than with 1, and never ends a fill of 2^31 patterns.
 constexpr size_t kBestPattern = 8;
 constexpr size_t kLargestFill = 1 << 30;
@@ -48,7 +50,8 @@ void Stream::upload(Place to, Place from, const Extent& extent) {
   if (from.mem == nullptr)
     device().stats().add(&gocl_stats::bytes_to_device, static_cast<int64_t>(extent.bytes()));
   if (is_reachable(to)) return copy_on_host(to, from, extent);
-  if (is_direct(to, from, extent)) return transfer(to, from, extent, true);
+  bool tiny = extent.bytes() <= kLargestInlineWrite && to.image == nullptr && driver_takes(to, from, extent);
+  if (tiny || is_direct(to, from, extent)) return transfer(to, from, extent, true);
   bool small = is_small(extent);
   if (!small && staging_.can_move(to, extent) && staging_.move(queue(), to, from, extent, true)) return;
   if (small || !driver_takes(to, from, extent)) {
@@ -98,8 +101,10 @@ void Stream::copy(Place to, Place from, const Extent& extent) {
   from = from.pitched(extent);
   const gocl_image_spec* image = to.image != nullptr ? to.image : from.image;
   bool mixed = (to.image == nullptr) != (from.image == nullptr);
-  if (mixed && !(to.image != nullptr ? from : to).is_tight(extent)) {
-    // OpenCL has no pitches for these copies.
+  bool pitched =
+      (to.image == nullptr && !to.is_tight(extent)) || (from.image == nullptr && !from.is_tight(extent));
+  // OpenCL has no pitches for copies between images and buffers.
+  if (pitched && (mixed || (device().hardware().parent && device().quirks().sub_devices_lack_images))) {
     for (size_t plane = 0; plane < extent.planes; ++plane) {
       for (size_t row = 0; row < extent.rows; ++row)
         copy(to.moved(0, row, plane), from.moved(0, row, plane), {extent.row_bytes});
@@ -146,7 +151,9 @@ void Stream::fill(const Place& buffer, size_t size, std::string_view pattern) {
   if (size == 0) return;
   if (buffer.host != nullptr) return fill_on_host(buffer.host, size, pattern);
   if (pattern.find_first_not_of(pattern[0]) == pattern.npos) pattern = pattern.substr(0, 1);
-  if (pattern.size() < kBestPattern && std::has_single_bit(pattern.size()) && size > kLargestSmallTransfer) {
+  // Ragged ends take commands of their own, which only a large fill repays.
+  bool widens = (buffer.offset | size) % kBestPattern == 0 || size / pattern.size() > (4 << 20);
+  if (pattern.size() < kBestPattern && std::has_single_bit(pattern.size()) && widens) {
     std::string wide;
     while (wide.size() < kBestPattern) wide += pattern;
     size_t head = -buffer.offset % kBestPattern;

@@ -53,6 +53,11 @@ func TestSubDevicesRunKernels(t *testing.T) {
 		mustDo(t, kernelOn(t, part, common, "increment").Run(ctx, gocl.Task(), s))
 		wantSame(t, []int{part.Info().ComputeUnits, int(s[0])}, []int{units, 2})
 	}
+	// PoCL aborts on its own rectangular copy within a sub-device.
+	matrix, column := must(gocl.BufferOf(parts[0], []int32{1, 2, 3, 4})), must(gocl.NewBuffer[int32](parts[0], 2))
+	second := gocl.Box{Of: matrix, Origin: [3]int{1}, Size: [3]int{1, 2}, Row: 2}
+	mustDo(t, parts[0].Do(ctx, gocl.Copy(column, second), gocl.Copy(second, []int32{7, 8})))
+	wantSame(t, append(contents(t, column), contents(t, matrix)...), []int32{2, 4, 1, 7, 3, 8})
 }
 
 func TestCheckModeNamesAnOverrun(t *testing.T) {

@@ -21,8 +21,17 @@ const closedBit = 1 << 62
 func newHandle[T releaser](raw T) *handle[T] {
 	h := &handle[T]{raw: raw}
 	h.state.Store(1)
-	h.cleanup = runtime.AddCleanup(h, T.Release, raw)
+	h.cleanup = runtime.AddCleanup(h, releaseForgotten[T], raw)
 	return h
+}
+
+// forgotten counts the releases that the garbage collector has begun and ended.
+var forgotten struct{ begun, ended atomic.Int64 }
+
+func releaseForgotten[T releaser](raw T) {
+	forgotten.begun.Add(1)
+	raw.Release()
+	forgotten.ended.Add(1)
 }
 
 // acquire reports whether h.raw may be used, until release.

@@ -34,7 +34,7 @@ func (m memory) do(ctx context.Context, what string, kind int, args ...any) erro
 func allocate(d *Device, size float64, f func(cshim.Device) (cshim.Memory, error)) (memory, error) {
 	raw, err := create(d, f)
 	if errors.Is(err, ErrOutOfMemory) && size <= float64(d.info.MaxAlloc) {
-		collectForgotten(d)
+		collectForgotten()
 		raw, err = create(d, f)
 	}
 	if err != nil {
@@ -46,20 +46,21 @@ func allocate(d *Device, size float64, f func(cshim.Device) (cshim.Memory, error
 var collecting = make(slots, 1)
 
 // collectForgotten runs one collection for all the callers that come meanwhile.
-func collectForgotten(d *Device) {
+func collectForgotten() {
 	defer collecting.leave()
 	if !collecting.tryEnter() {
 		collecting <- struct{}{}
 		return
 	}
-	inUse := func() int64 { s := d.Stats(); return s.AllocatedBytes - s.PooledBytes }
-	before := inUse()
 	runtime.GC()
-	// Cleanups run on another goroutine, and nothing tells when they have.
-	for range 20 {
-		if time.Sleep(time.Millisecond); inUse() < before || before == 0 {
+	// Cleanups run on other goroutines, and nothing tells when the last has, so this waits for a lull.
+	for seen, giveUp := int64(-1), time.Now().Add(5*time.Second); time.Now().Before(giveUp); {
+		begun := forgotten.begun.Load()
+		if begun == seen && forgotten.ended.Load() == begun {
 			return
 		}
+		seen = begun
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 
