@@ -71,7 +71,11 @@ KERNEL scatter(SCATTER_PARAMS, local uint* counters) {
   global const KEY* own_keys = (global const KEY*)keys_in + tile * TILE + first;
   global const PAYLOAD* own_payloads = (global const PAYLOAD*)payloads_in + tile * TILE + first;
   const int left = (int)size - (int)first;
-  UNROLL for (int k = 0; k < ITEMS; k++) keys[k] = k * WARP < left ? own_keys[k * WARP] : LAST_KEY;
+  if (size == TILE) {
+    UNROLL for (int k = 0; k < ITEMS; k++) keys[k] = own_keys[k * WARP];
+  } else {
+    UNROLL for (int k = 0; k < ITEMS; k++) keys[k] = k * WARP < left ? own_keys[k * WARP] : LAST_KEY;
+  }
   UNROLL for (int k = 0; k < ITEMS; k++) payloads[k] = PAIRED && k * WARP < left ? own_payloads[k * WARP] : 0;
 
   UNROLL for (int d = 0; d < DIGITS; d += WARP) {
