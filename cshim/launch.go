@@ -1,13 +1,18 @@
 package cshim
 
 /*
-#cgo noescape gocl_do
-#cgo nocallback gocl_do
+#cgo noescape run_commands
+#cgo nocallback run_commands
 #cgo noescape gocl_job_wait
 #cgo nocallback gocl_job_wait
 #cgo noescape gocl_execute
 #cgo nocallback gocl_execute
 #include "gocl.h"
+
+// All three are C memory. As numbers they skip cgo's check for Go pointers.
+static gocl_error* run_commands(uintptr_t device, uintptr_t commands, uint32_t count, uintptr_t job) {
+  return gocl_do((gocl_device*)device, (const gocl_command*)commands, count, (gocl_job**)job);
+}
 */
 import "C"
 
@@ -21,15 +26,17 @@ type Job struct{ c *C.gocl_job }
 
 // Do is gocl_do. Only a cancellable call returns an unfinished job.
 func (b *Batch) Do(d Device, cancellable bool) (Job, error) {
-	// In C memory, since cgo's check of a Go pointer to a pointer would move it to the heap.
+
 	job := &allocate[*C.gocl_job](&b.arena, 1)[0]
 	out := job
 	if !cancellable {
 		out = nil
 	}
-	err := take(C.gocl_do(d.c, unsafe.SliceData(b.commands), C.uint32_t(len(b.commands)), out))
+	err := take(C.run_commands(address(d.c), address(unsafe.SliceData(b.commands)), C.uint32_t(len(b.commands)), address(out)))
 	return Job{*job}, err
 }
+
+func address[T any](p *T) C.uintptr_t { return C.uintptr_t(uintptr(unsafe.Pointer(p))) }
 
 // Wait is gocl_job_wait.
 func (j Job) Wait(timeout time.Duration) (bool, error) {

@@ -136,6 +136,7 @@ void Launch::start(Stream& stream) {
 
   memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, mode_ == kRehearse, is_inline()});
   Kernel::Loan instance = running_->borrow();
+  instance->buffers.resize(bindings.size());
   for (cl_uint i = 0; i < bindings.size(); ++i) {
     const Memory* memory = bindings[i].memory.get();
     bool direct = memory != nullptr && memory->is_buffer() && memory->svm() == nullptr &&

@@ -42,8 +42,7 @@ uint64_t Kernel::subject_for(const std::array<size_t, 3>& group) const {
 Kernel::Loan Kernel::borrow() {
   Loan instance = instances_.borrow();
   if (!instance->handle)
-    *instance = {OwnedKernel(GOCL_CREATE(clCreateKernel, program_, signature_.symbol.c_str())),
-                 std::vector<uint64_t>(params_.size())};
+    instance->handle = OwnedKernel(GOCL_CREATE(clCreateKernel, program_, signature_.symbol.c_str()));
   return instance;
 }
 

@@ -20,6 +20,16 @@ func (d *Device) Build(ctx context.Context, source string, opts ...BuildOption) 
 	return d.build(ctx, cshim.FromSource, source, applyOptions(opts))
 }
 
+// BuildKernel is [Device.Build] for a source of which one kernel is wanted.
+func (d *Device) BuildKernel(ctx context.Context, source, name string, opts ...BuildOption) (*Kernel, error) {
+	program, err := d.Build(ctx, source, opts...)
+	if err != nil {
+		return nil, err
+	}
+	defer program.handle.close()
+	return program.Kernel(name)
+}
+
 // BuildFile compiles the file at path. Its includes are looked for beside the file that names them.
 func (d *Device) BuildFile(ctx context.Context, path string, opts ...BuildOption) (*Program, error) {
 	return d.build(ctx, cshim.FromFile, path, applyOptions(opts))

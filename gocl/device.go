@@ -17,10 +17,16 @@ type Device struct {
 	building flights
 }
 
-const (
-	callSlots  = 16
-	buildSlots = 8
-)
+const buildSlots = 8
+
+// callSlots is how many blocking calls a device takes at once. A CPU needs one for each core, in case
+// they are single tasks. On a GPU more than six only fight over the driver's lock.
+func callSlots(info *DeviceInfo) int {
+	if info.Type&CPU != 0 {
+		return min(max(info.ComputeUnits, 8), 32)
+	}
+	return 6
+}
 
 // Option changes what [Open] chooses, or how the device behaves.
 type Option func(*openOptions)
@@ -89,12 +95,8 @@ func applyOptions[Options any, F ~func(*Options)](opts []F) *Options {
 }
 
 func newDevice(raw cshim.Device) *Device {
-	return &Device{
-		handle: newHandle(raw),
-		info:   DeviceInfo(cshim.Describe[DeviceType](raw)),
-		calls:  make(slots, callSlots),
-		builds: make(slots, buildSlots),
-	}
+	info := DeviceInfo(cshim.Describe[DeviceType](raw))
+	return &Device{handle: newHandle(raw), info: info, calls: make(slots, callSlots(&info)), builds: make(slots, buildSlots)}
 }
 
 // orClosed lets a nil pointer act as a closed object, whose handle is nil.

@@ -39,10 +39,8 @@ func kernel(t testing.TB, source, name string) *gocl.Kernel {
 
 func kernelOn(t testing.TB, d *gocl.Device, source, name string, opts ...gocl.BuildOption) *gocl.Kernel {
 	t.Helper()
-	program, err := d.Build(ctx, source, opts...)
+	k, err := d.BuildKernel(ctx, source, name, opts...)
 	mustDo(t, err)
-	k, err := program.Kernel(name)
-	mustDo(t, errors.Join(err, program.Close()))
 	return k
 }
 
