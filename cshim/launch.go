@@ -32,11 +32,12 @@ func (b *Batch) Do(d Device, cancellable bool) (Job, error) {
 	if !cancellable {
 		out = nil
 	}
-	err := take(C.run_commands(address(d.c), address(unsafe.SliceData(b.commands)), C.uint32_t(len(b.commands)), address(out)))
+	err := take(C.run_commands(address(unsafe.Pointer(d.c)), address(unsafe.Pointer(unsafe.SliceData(b.commands))),
+		C.uint32_t(len(b.commands)), address(unsafe.Pointer(out))))
 	return Job{*job}, err
 }
 
-func address[T any](p *T) C.uintptr_t { return C.uintptr_t(uintptr(unsafe.Pointer(p))) }
+func address(p unsafe.Pointer) C.uintptr_t { return C.uintptr_t(uintptr(p)) }
 
 // Wait is gocl_job_wait.
 func (j Job) Wait(timeout time.Duration) (bool, error) {
