@@ -25,9 +25,9 @@ func (r *shardRunner) isRemote() bool {
 	return strings.Contains(r.kernel.device.info.Version, "pocl-remote")
 }
 
-// await waits for f, except that a remote device is left behind when ctx ends.
-func (r *shardRunner) await(ctx context.Context, f func() error) error {
-	if !r.isRemote() {
+// await waits for f or, if it may be left behind, until ctx ends.
+func await(ctx context.Context, mayLeave bool, f func() error) error {
+	if !mayLeave {
 		return f()
 	}
 	_, err := unlessCancelled(ctx, func() (any, error) { return nil, f() }, func(any) {})
@@ -43,7 +43,7 @@ func (r *shardRunner) share(ctx context.Context) error {
 		}
 		device := r.kernel.device
 		var room io.Closer // one that comes too late is closed by the collector
-		err := r.await(ctx, func() (err error) {
+		err := await(ctx, r.isRemote(), func() (err error) {
 			if room, err = roomFor(device, shared.value); err != nil {
 				return err
 			}
@@ -114,7 +114,7 @@ func (r *shardRunner) runShard(ctx context.Context, shard rowSpan, inPlace bool)
 		}
 		args[i], parts = own.slice, append(parts, part)
 	}
-	err := r.await(ctx, func() error { return run(ctx, grid, args...) })
+	err := await(ctx, onCopies, func() error { return run(ctx, grid, args...) })
 	if onCopies && err != nil {
 		return err // and the copies may still be in use
 	}

@@ -17,8 +17,8 @@ var errWrongResult = errors.New("the result is wrong")
 // so that a misplaced chunk still shows.
 const randomPeriod = 65521
 
-func repeatPeriod[T any](s []T) {
-	for filled := randomPeriod; filled < len(s); {
+func repeatPeriod[T any](s []T, period int) {
+	for filled := period; filled < len(s); {
 		filled += copy(s[filled:], s[:filled])
 	}
 }
@@ -28,7 +28,7 @@ func randomSlice[T any](n int, draw func() T) []T {
 	for i := range min(n, randomPeriod) {
 		s[i] = draw()
 	}
-	repeatPeriod(s)
+	repeatPeriod(s, randomPeriod)
 	return s
 }
 

@@ -31,6 +31,6 @@ func mainTrials() []trial {
 		{"cancellable-16Mi", "Run, cancellable, 16 Mi floats", sameSpeed, sameSpeed, cancellable(16 * mi)},
 		{"build", "Build in a new process, cache warm", timesPlain(5), atMost(millisecond), buildInNewProcess},
 		{"group-transfer", "Group, bound by transfers, 64 Mi", sameSpeed, sameSpeed, inGroup("add", 64*mi, added)},
-		{"group-compute", "Group, bound by arithmetic, 1 Mi", sameSpeed, sameSpeed, inGroup("scramble", mi/2, scrambled)},
+		{"group-compute", "Group, bound by arithmetic", sameSpeed, sameSpeed, inGroup("scramble", mi/2, scrambled)},
 	}
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/internal/bench/plain"
@@ -39,30 +41,43 @@ func scrambled(x uint32, rounds int) uint32 {
 // inGroup sets a group against each of its members alone, on a kernel that takes a number of rounds.
 func inGroup(name string, n int, inGo func(uint32, int) uint32) func(*bench) []row {
 	return func(b *bench) []row {
-		ctx, devices, rounds, n := context.Background(), b.groupDevices(), 50, n
+		const period = 1021 // short, since Go works out the results too
+		ctx, devices, rounds, n := context.Background(), b.groupDevices(), 50, b.scaled(n)
 		if b.device.Info().Type&gocl.CPU == 0 {
-			rounds, n = 2000, 2*n // or a GPU would be waiting for its transfers
+			rounds, n = 20_000, max(n, b.scaled(4*mi)) // or a GPU would be waiting for its transfers
 		}
-		in := randomSlice(b.scaled(n), random.Uint32)
-		grid, out := gocl.Over(len(in)), make([]uint32, len(in))
-		want := make([]uint32, len(in))
-		for i := range min(len(in), randomPeriod) {
+		in, want, out := make([]uint32, n), make([]uint32, n), make([]uint32, n)
+		for i := range min(n, period) {
+			in[i] = random.Uint32()
 			want[i] = inGo(in[i], rounds)
 		}
-		repeatPeriod(want)
+		repeatPeriod(in, period)
+		repeatPeriod(want, period)
 		verify := func() error { return verifyBytes(plain.Bytes(want), plain.Bytes(out)) }
 
 		var r row
+		var tastes []time.Duration
 		for i, device := range devices {
 			kernel := keep(b, must(keep(b, must(device.Build(ctx, b.source))).Kernel(name)))
-			r.references = append(r.references, calling(fmt.Sprintf("member %d, a %v", i, device.Info().Type),
-				func() error { return kernel.Run(ctx, grid, in, rounds, gocl.Out(out)) }, verify))
+			first := func(n int) func() error {
+				return func() error { return kernel.Run(ctx, gocl.Over(n), in[:n], rounds, gocl.Out(out[:n])) }
+			}
+			taste := calling("", first(max(n/256, 1)), nil)
+			tastes = append(tastes, min(must(taste.sample(1)), must(taste.sample(1)), must(taste.sample(1))))
+			r.references = append(r.references, calling(fmt.Sprintf("member %d, a %v", i, device.Info().Type), first(n), verify))
 		}
+		for i, taste := range slices.Backward(tastes) {
+			if taste > 20*slices.Min(tastes) { // it cannot be the best, and would take seconds
+				r.references = slices.Delete(r.references, i, i+1)
+			}
+		}
+
 		group := keep(b, must(gocl.BuildGroup(ctx, devices, b.source, name)))
-		run := func() error { return group.Run(ctx, grid, gocl.SplitIn(in), rounds, gocl.SplitOut(out)) }
+		run := func() error { return group.Run(ctx, gocl.Over(n), gocl.SplitIn(in), rounds, gocl.SplitOut(out)) }
 		for range 2 * len(devices) { // with the warm-up, enough for the group to try each member alone
 			check(run())
 		}
+		clear(out)
 		r.gocl = calling("group", run, verify)
 		return []row{r}
 	}
