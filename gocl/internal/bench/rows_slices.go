@@ -144,7 +144,7 @@ func newLengths(b *bench) []row {
 			return in[:n]
 		}
 	}
-	novel := func() string { return fmt.Sprintf("%s\nkernel void run_%x() {}\n", b.source, rand.Uint64()) }
+	novel := func() string { return fmt.Sprintf("%s\nkernel void run_%x(int unused) {}\n", b.source, rand.Uint64()) }
 	square := executing(novel(), "square")
 	return []row{{
 		gocl:       squaring("gocl", square, unseen()),
