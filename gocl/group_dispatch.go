@@ -46,9 +46,9 @@ func (j *groupJob) run(ctx context.Context) error {
 		return d.runners[0].runShard(ctx, rowSpan{0, j.rows}, true)
 	}
 
-	members, lineUp := j.paces(), everyone
-	j.group.withHistory(j.sizeClass(), func(h *history) { lineUp = h.prepare(members, j.rowItems) })
-	d.schedule = newSchedule(j.rows, j.granule(), members)
+	members, lineUp, par := j.paces(), everyone, 0.0
+	j.group.withHistory(j.sizeClass(), func(h *history) { lineUp, par = h.prepare(members, j.rowItems) })
+	d.schedule = newSchedule(j.rows, j.granule(), members, par)
 	defer d.recallAll()
 	for d.done < j.rows {
 		if err := d.step(ctx); err != nil {

@@ -17,36 +17,41 @@ type lineUpRecord struct {
 }
 
 // A history remembers jobs of one size. Members that compete for the host's cores or memory can be slower
-// together than one of them is alone, which no member's own rate shows. So a repeated job tries each likely
+// together than one of them is alone, which no member's own rate shows. So a repeated job tries each
 // member alone, and keeps to the line-up that was fastest.
 type history struct {
-	rates   []float64 // of each member, in work-items a second
-	failed  []bool
-	records []lineUpRecord // everyone's, then each member's alone
+	rates          []float64 // of each member, in work-items a second
+	failed, proven []bool
+	records        []lineUpRecord // everyone's, then each member's alone
 }
 
 func newHistory(members int) *history {
-	return &history{make([]float64, members), make([]bool, members), make([]lineUpRecord, members+1)}
+	return &history{make([]float64, members), make([]bool, members), make([]bool, members), make([]lineUpRecord, members+1)}
 }
 
-// lineUp chooses the member that runs the next job alone, or everyone.
+// best gives the fastest line-up so far, and its cost.
+func (h *history) best() (lineUp int, cost float64) {
+	lineUp, cost = everyone, h.records[0].cost
+	for member, alone := range h.records[1:] {
+		if !h.failed[member] && alone.tries > 0 && alone.cost < cost {
+			lineUp, cost = member, alone.cost
+		}
+	}
+	return lineUp, cost
+}
+
+// lineUp chooses the member that runs the next job alone, or everyone. A try costs little, since the
+// schedule calls the others back once the member proves slow.
 func (h *history) lineUp() int {
 	if h.records[0].tries < firstTries || len(h.rates) == 1 {
 		return everyone
 	}
-	best, least := everyone, h.records[0].cost
 	for member, alone := range h.records[1:] {
-		if !h.failed[member] && alone.tries > 0 && alone.cost < least {
-			best, least = member, alone.cost
-		}
-	}
-	for member, alone := range h.records[1:] {
-		// At best, a member that has the host to itself is about as many times faster as there are members.
-		likely := h.rates[member] == 0 || h.rates[member]*float64(len(h.rates)+1)*least > 1
-		if !h.failed[member] && alone.tries < firstTries && likely && alone.cost < surprise*least {
+		if !h.failed[member] && alone.tries < firstTries {
 			return member
 		}
 	}
+	best, least := h.best()
 	for i, other := range h.records {
 		affordable := float64(other.since)*least*retryShare > other.cost-least
 		if other.tries > 0 && other.since >= retryInterval && affordable {
@@ -56,21 +61,24 @@ func (h *history) lineUp() int {
 	return best
 }
 
-// prepare tells the members' paces what is known, and returns the line-up.
-func (h *history) prepare(members []pace, rowItems float64) (lineUp int) {
+// prepare tells the members' paces what is known, and returns the line-up and the rows a second to expect.
+func (h *history) prepare(members []pace, rowItems float64) (lineUp int, par float64) {
 	lineUp = h.lineUp()
+	if _, cost := h.best(); cost > 0 {
+		par = 1 / (cost * rowItems)
+	}
 	for i := range members {
-		members[i].rate = h.rates[i] / rowItems
+		members[i].rate, members[i].proven = h.rates[i]/rowItems, h.proven[i]
 		members[i].benched = lineUp != everyone && lineUp != i
 	}
-	return lineUp
+	return lineUp, par
 }
 
 // learn takes in a finished job.
 func (h *history) learn(lineUp int, members []pace, rows int, rowItems float64, seconds float64) {
 	for i, m := range members {
 		if rate := max(m.peak, m.rate); !m.benched {
-			h.rates[i], h.failed[i] = rate*rowItems, m.failed
+			h.rates[i], h.failed[i], h.proven[i] = rate*rowItems, m.failed, m.proven
 		}
 	}
 	cost, r := seconds/(float64(rows)*rowItems), &h.records[lineUp+1]

@@ -30,6 +30,7 @@ type pace struct {
 	latency      float64 // seconds of its quickest shard
 	last, limit  int     // rows of its last shard, and the most for its next
 	benched      bool    // sits the job out unless something unexpected happens
+	proven       bool    // its last shard, in this job or an earlier one, was done
 	failed       bool
 	busy         *assignment
 }
@@ -37,15 +38,24 @@ type pace struct {
 // A schedule deals out a job's rows so that all members finish together. It touches no device or clock.
 type schedule struct {
 	members []pace
-	granule int // shards start on its multiples
+	rows    int
+	granule int     // shards start on its multiples
+	par     float64 // rows a second of the best line-up so far; zero if unknown
 	pending []rowSpan
+	upset   bool // a shard has been recalled, so the rates of earlier jobs may not hold
 }
 
-func newSchedule(rows, granule int, members []pace) *schedule {
-	s := &schedule{members, granule, []rowSpan{{0, rows}}}
+func newSchedule(rows, granule int, members []pace, par float64) *schedule {
+	s := &schedule{members: members, rows: rows, granule: granule, par: par, pending: []rowSpan{{0, rows}}}
+	total := max(s.totalRate(0), par)
 	for i := range members {
-		if members[i].limit = rows / probeFraction; members[i].rate > 0 {
-			members[i].limit = int(float64(rows) * members[i].rate / s.totalRate() / shardGrowth)
+		switch m := &members[i]; {
+		case m.rate == 0:
+			m.limit = rows / probeFraction
+		case m.rate > 0.9*total && !m.sharesMemory:
+			m.limit = rows // if that was wrong, the shard can be recalled
+		default:
+			m.limit = int(float64(rows) * m.rate / total / shardGrowth)
 		}
 	}
 	return s
@@ -64,12 +74,16 @@ func (s *schedule) leader() int {
 	return best
 }
 
-// totalRate takes a member of unknown speed to be as fast as the leader.
-func (s *schedule) totalRate() (total float64) {
+// totalRate takes a member of unknown speed to be as fast as the leader, as long as it still could be.
+func (s *schedule) totalRate(now float64) (total float64) {
 	for i := range s.members {
-		if m := &s.members[i]; m.playing() && m.rate > 0 {
+		switch m := &s.members[i]; {
+		case !m.playing():
+		case m.rate > 0:
 			total += m.rate
-		} else if m.playing() {
+		case m.busy != nil && now > m.busy.began:
+			total += min(s.members[s.leader()].rate, float64(m.busy.length)/(now-m.busy.began))
+		default:
 			total += s.members[s.leader()].rate
 		}
 	}
@@ -84,21 +98,22 @@ func (s *schedule) assign(member int, now float64) *assignment {
 	}
 	rows, leads := m.limit, member == s.leader() && m.rate > 0
 	if m.rate > 0 {
-		left := 0.0 // seconds, if all keep their pace
+		total, left := s.totalRate(now), 0.0 // left is in seconds, if all keep their pace
 		for _, waiting := range s.pending {
-			left += float64(waiting.length) / s.totalRate()
+			left += float64(waiting.length) / total
 		}
 		if !leads && left < max(m.latency, minShardSeconds) {
 			return nil
 		}
 		// Shards shrink towards the end, which evens out errors in the rates.
-		seconds := min(left*max(0.5, m.rate/s.totalRate()), max(maxShardSeconds, 16*m.latency))
+		seconds := min(left*max(0.5, m.rate/total), max(maxShardSeconds, 16*m.latency))
 		rows = max(min(rows, int(seconds*m.rate)), int(max(2*m.latency, minShardSeconds)*m.rate))
 		if !leads {
 			rows = min(rows, int(left*m.rate))
 		}
 	}
-	m.busy = &assignment{rowSpan: s.take(rows, m.capacity), began: now, due: now, inPlace: leads && m.sharesMemory}
+	inPlace := leads && m.sharesMemory && m.proven && (m.peak > 0 || !s.upset)
+	m.busy = &assignment{rowSpan: s.take(rows, m.capacity), began: now, due: now, inPlace: inPlace}
 	if m.rate > 0 {
 		m.busy.due += float64(m.busy.length) / m.rate
 	}
@@ -127,7 +142,7 @@ func (s *schedule) finished(member int, now float64) {
 	m := &s.members[member]
 	rows, seconds := m.busy.length, max(now-m.busy.began, 1e-6)
 	rate := float64(rows) / seconds
-	if rate*surprise < m.rate {
+	if telling := seconds*s.par*shardGrowth > float64(s.rows); telling && rate*surprise < s.par {
 		s.unbench()
 	}
 	if rows < m.last && rate < m.rate {
@@ -136,6 +151,7 @@ func (s *schedule) finished(member int, now float64) {
 	if m.latency == 0 || seconds < m.latency {
 		m.latency = seconds
 	}
+	m.proven = true
 	m.rate, m.peak, m.last, m.limit, m.busy = rate, max(m.peak, rate), rows, rows*shardGrowth, nil
 }
 
@@ -144,13 +160,15 @@ func (s *schedule) finished(member int, now float64) {
 func (s *schedule) returned(member int, now float64, outOfMemory bool) {
 	m := &s.members[member]
 	shard := m.busy
+	m.proven = false
 	switch {
 	case shard.recalled:
 		m.latency = max(now, shard.due, shard.began+1e-6) - shard.began
 		m.rate = float64(shard.length) / m.latency
 		// The rows may be slow for everyone, so let nobody take them all at once.
+		s.upset = true
 		for i := range s.members {
-			s.members[i].limit = min(s.members[i].limit, shard.length/8)
+			s.members[i].limit = min(s.members[i].limit, shard.length/shardGrowth)
 		}
 	case outOfMemory && shard.length > s.granule:
 		m.capacity = shard.length / 2

@@ -25,8 +25,8 @@ func simulateJob(t *testing.T, h *history, models []modelDevice, rows int) (now 
 	for i, m := range models {
 		members[i] = pace{sharesMemory: m.sharesMemory, capacity: rows}
 	}
-	lineUp := h.prepare(members, 1)
-	s, ends := newSchedule(rows, 256, members), make([]float64, len(models))
+	lineUp, par := h.prepare(members, 1)
+	s, ends := newSchedule(rows, 256, members, par), make([]float64, len(models))
 	var done []rowSpan
 	for steps := 0; len(s.pending) > 0 || s.anyBusy(); steps++ {
 		next := -1
@@ -125,21 +125,35 @@ func TestGroupKeepsUpWithItsBestMemberWhateverTheMembers(t *testing.T) {
 	}
 }
 
-func TestGroupNoticesThatTheJobChanged(t *testing.T) {
+func TestGroupFindsABestMemberThatItsCompanyStarves(t *testing.T) {
 	const rows = 1 << 26
 	h := newHistory(2)
-	light := []modelDevice{{rate: 8e9, latency: 3e-5, sharesMemory: true, crowded: 3}, {rate: 4e9, latency: 1e-4, crowded: 2}}
-	heavy := []modelDevice{{rate: 1e7, latency: 3e-5, sharesMemory: true}, {rate: 1e9, latency: 1e-4}}
-	for range 7 {
-		simulateJob(t, h, light, rows)
+	models := []modelDevice{{rate: 8e9, latency: 3e-5, sharesMemory: true, crowded: 200}, {rate: 4e9, latency: 5e-4}}
+	for range 3 * firstTries {
+		simulateJob(t, h, models, rows)
 	}
-	if lineUp := h.lineUp(); lineUp != 0 {
-		t.Fatalf("line-up %d for a job that member 0 does best alone", lineUp)
+	if took := simulateJob(t, h, models, rows); took > 1.1*models[0].alone(rows) {
+		t.Errorf("%g s, and %g s for member 0 alone", took, models[0].alone(rows))
 	}
-	if took := simulateJob(t, h, heavy, rows); took > heavy[0].alone(rows)/4 {
-		t.Errorf("member 0 was left alone with the heavy job: %g s", took)
-	}
-	if took := simulateJob(t, h, heavy, rows); took > 1.1*heavy[1].alone(rows) {
-		t.Errorf("the second heavy job took %g s", took)
+}
+
+func TestGroupNoticesThatTheJobChanged(t *testing.T) {
+	const rows = 1 << 26
+	heavy := []modelDevice{{rate: 1e6, latency: 3e-5, sharesMemory: true}, {rate: 1e8, latency: 1e-4}}
+	for best, c := range []struct{ cpuRate, most float64 }{{8e9, heavy[0].alone(rows) / 4}, {3e9, 1.5 * heavy[1].alone(rows)}} {
+		h := newHistory(2)
+		light := []modelDevice{{rate: c.cpuRate, latency: 3e-5, sharesMemory: true, crowded: 3}, {rate: 4e9, latency: 1e-4, crowded: 2}}
+		for range 7 {
+			simulateJob(t, h, light, rows)
+		}
+		if lineUp := h.lineUp(); lineUp != best {
+			t.Fatalf("line-up %d for a job that member %d does best alone", lineUp, best)
+		}
+		if took := simulateJob(t, h, heavy, rows); took > c.most {
+			t.Errorf("after member %d ran alone, the heavy job took %g s", best, took)
+		}
+		if took := simulateJob(t, h, heavy, rows); took > 1.1*heavy[1].alone(rows) {
+			t.Errorf("the second heavy job took %g s", took)
+		}
 	}
 }
