@@ -1,11 +1,14 @@
 package gocl
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	everyone      = -1   // the line-up in which all members play
 	firstTries    = 2    // of a line-up, before its time is believed
-	retryShare    = 0.02 // of a group's time may be lost on checking that a slower line-up is still slower
+	retryShare    = 0.02 // of a group's time may be lost on checking that slower line-ups are still slower
 	retryInterval = 8    // jobs, at least, between two such checks
 )
 
@@ -53,7 +56,7 @@ func (h *history) lineUp() int {
 	}
 	best, least := h.best()
 	for i, other := range h.records {
-		affordable := float64(other.since)*least*retryShare > other.cost-least
+		affordable := float64(other.since)*least*retryShare/float64(len(h.rates)) > other.cost-least
 		if other.tries > 0 && other.since >= retryInterval && affordable {
 			return i - 1
 		}
@@ -82,6 +85,9 @@ func (h *history) learn(lineUp int, members []pace, rows int, rowItems float64, 
 		}
 	}
 	cost, r := seconds/(float64(rows)*rowItems), &h.records[lineUp+1]
+	if _, least := h.best(); lineUp != everyone && !slices.ContainsFunc(members, func(m pace) bool { return m.benched }) {
+		cost = max(cost, 2*least) // the member needed help, so the time is not its own
+	}
 	if r.since == 0 && r.tries >= firstTries && math.Abs(math.Log(cost/r.cost)) > math.Log(surprise) {
 		clear(h.records)
 		return

@@ -120,9 +120,10 @@ func (a *argument) compare(got []byte) error {
 	if len(got) < len(a.data) {
 		return fmt.Errorf("argument %d has %d bytes, want %d", a.index, len(got), len(a.data))
 	}
+	_, inULPs := a.settings["ulp"]
 	for i := range a.length * a.lanes {
 		have, want := a.at(got, i), a.at(a.data, i)
-		if number := scalars[a.scalar]; !number.near(have, want, a.tolerance) {
+		if number := scalars[a.scalar]; !number.near(have, want, a.tolerance, inULPs) {
 			return fmt.Errorf("argument %d, number %d: got %v, want %v", a.index, i, number.decode(have), number.decode(want))
 		}
 	}

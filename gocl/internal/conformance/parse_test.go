@@ -103,6 +103,8 @@ func TestCompare(t *testing.T) {
 		{"0 buffer float[1] 1 tolerance 9", []float32{nan}, false},
 		{"0 buffer float[1] 1 tolerance 0.1", []float32{1.05}, true},
 		{"0 buffer float[1] 1 tolerance 0.1", []float32{1.2}, false},
+		{"0 buffer float[1] 1 tolerance 2 ulp", []float32{1 + 0x1p-22}, true},
+		{"0 buffer float[1] 1 tolerance 2 ulp", []float32{1 + 0x1p-21}, false},
 		{"0 buffer half[1] -2", []uint16{0xc000}, true},
 		{"0 buffer ulong[1] 0xffffffffffffffff", []uint64{math.MaxUint64 - 1}, false},
 		{"0 buffer char3[1] 1 2 255", []int8{1, 2, -1, 99}, true},

@@ -74,14 +74,19 @@ func (s scalar) decode(data []byte) any {
 	return value.Elem().Interface()
 }
 
-// near takes every tolerance as a distance, even one given in ulps, and lets anything stand for a NaN. So
-// does piglit's runner; a stricter reading would judge the driver and piglit's tables instead of gocl.
-func (s scalar) near(got, want []byte, tolerance float64) bool {
+// near judges as piglit's runner does, and its tables rely on that: anything may stand for a NaN, and an
+// infinity's ulp is infinite.
+func (s scalar) near(got, want []byte, tolerance float64, inULPs bool) bool {
 	if bytes.Equal(got, want) || !s.isFloat() && tolerance == 0 {
 		return bytes.Equal(got, want)
 	}
 	asFloat := func(data []byte) float64 {
 		return reflect.ValueOf(s.decode(data)).Convert(reflect.TypeFor[float64]()).Float()
 	}
-	return math.IsNaN(asFloat(want)) || math.Abs(asFloat(got)-asFloat(want)) <= tolerance
+	expected := asFloat(want)
+	if inULPs && tolerance > 0 {
+		fractionBits := map[int]int{2: 10, 4: 23, 8: 52}[s.size()]
+		tolerance *= math.Ldexp(math.Abs(expected), -fractionBits)
+	}
+	return math.IsNaN(expected) || math.Abs(asFloat(got)-expected) <= tolerance
 }
