@@ -29,9 +29,13 @@ std::string conclude(Device& device, cl_program program, cl_int status, const ch
   if (log.empty())
     log = status == CL_LINK_PROGRAM_FAILURE ? "a function may be missing or defined twice"
                                             : "the driver gave no log";
+  BuildLog parsed(log);
+  // With nothing to point at in the source, the options may be at fault.
+  std::string options = parsed.view().diagnostic_count == 0 && !trim(flags).empty() ? " with" + flags : "";
   throw Error{
       GOCL_ERROR_BUILD,
-      cat({status == CL_LINK_PROGRAM_FAILURE ? "link" : "build", " failed:", BuildLog(log).summary()}), log};
+      cat({status == CL_LINK_PROGRAM_FAILURE ? "link" : "build", options, " failed:", parsed.summary()}),
+      log};
 }
 
 OwnedProgram create_spirv(Device& device, const Recipe& recipe) {

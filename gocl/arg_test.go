@@ -47,7 +47,7 @@ func TestSlicesOfEachType(t *testing.T) {
 	a, b, c, d, e, f := []byte{1}, []uint8{2}, []int16{3}, []uint16{4}, []int32{5}, []id{6}
 	g, h, i, j := []int{7}, []uint64{8}, []gocl.Half{gocl.HalfOf(1.5)}, []struct{ X, Y byte }{{9, 9}}
 	mustDo(t, kernel(t, numbers, "slices").Run(ctx, gocl.Task(), a, b, c, d, e, f, g, h, i, j, gocl.Null))
-	wantSame(t, []string{fmt.Sprint(a, b, c, d, e, f, g, h, i[0].Float32(), j)}, []string{"[2] [3] [4] [5] [6] [7] [8] [9] 2.5 [{10 9}]"})
+	wantSame(t, []string{fmt.Sprint([]any{a, b, c, d, e, f, g, h, i[0].Float32(), j}...)}, []string{"[2] [3] [4] [5] [6] [7] [8] [9] 2.5 [{10 9}]"})
 	wantError(t, kernel(t, numbers, "slices").Run(ctx, gocl.Task(), a, []int8{1}, c, d, e, f, g, h, i, j, gocl.Null), "int8 does not match uchar")
 }
 

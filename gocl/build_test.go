@@ -129,7 +129,7 @@ func TestTheDiskCacheServesAnotherDevice(t *testing.T) {
 
 func TestSeparateCompileAndLink(t *testing.T) {
 	d := device(t)
-	library := must(d.Build(ctx, "int triple(int x) { return 3 * x; }", gocl.CompileOnly()))
+	library := must(d.Build(ctx, "int triple(int x) { return 3 * x; } kernel void nine(global int* out) { *out = triple(3); }", gocl.CompileOnly()))
 	user := must(d.Build(ctx, "typedef int count; int triple(int); kernel void k(global count* out) { *out = triple(5); }", gocl.CompileOnly()))
 	p, err := d.Link(ctx, []*gocl.Program{library, user})
 	wantSame(t, []int32{answerOf(t, p, err)}, []int32{15})

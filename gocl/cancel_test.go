@@ -14,14 +14,16 @@ import (
 
 // longRounds finds how many rounds keep the dawdle kernel busy for a good part of a second.
 func longRounds(t *testing.T, k *gocl.Kernel, grid gocl.Grid, out any) []uint32 {
-	mustDo(t, k.Run(ctx, grid, []uint32{0}, out))
-	for rounds := uint32(16); ; rounds *= 2 {
+	rounds := uint32(1)
+	// One slow run may be a compilation or a busy machine.
+	for slow := 0; slow < 3; {
 		start := time.Now()
 		mustDo(t, k.Run(ctx, grid, []uint32{rounds}, out))
-		if time.Since(start) > 60*time.Millisecond {
-			return []uint32{rounds * 8}
+		if slow++; time.Since(start) < 40*time.Millisecond {
+			slow, rounds = 0, rounds*2
 		}
 	}
+	return []uint32{rounds * 12}
 }
 
 // cancelledOnLaunch gives a context that ends once the device has begun one more launch.
@@ -37,7 +39,7 @@ func cancelledOnLaunch(d *gocl.Device) context.Context {
 }
 
 func TestNothingWritesTheCallersMemoryAfterCancellation(t *testing.T) {
-	const n = 1 << 16
+	const n = 1 << 18
 	d := ownDevice(t)
 	k, out, gate := kernelOn(t, d, common, "dawdle"), make([]uint32, n), must(gocl.NewBuffer[uint32](d, 1))
 	rounds := longRounds(t, k, gocl.Over(n), out)
@@ -56,13 +58,14 @@ func TestNothingWritesTheCallersMemoryAfterCancellation(t *testing.T) {
 }
 
 func TestACancelledKernelCannotOverwriteLaterWork(t *testing.T) {
+	const n = 1 << 18
 	d := ownDevice(t)
-	k, b := kernelOn(t, d, common, "dawdle"), must(gocl.NewBuffer[uint32](d, 256))
-	rounds := longRounds(t, k, gocl.Over(256), b)
-	wantKind(t, k.Run(cancelledOnLaunch(d), gocl.Over(256), rounds, b), context.Canceled)
+	k, b := kernelOn(t, d, common, "dawdle"), must(gocl.NewBuffer[uint32](d, n))
+	rounds := longRounds(t, k, gocl.Over(n), b)
+	wantKind(t, k.Run(cancelledOnLaunch(d), gocl.Over(n), rounds, b), context.Canceled)
 	mustDo(t, b.Fill(ctx, 2))
-	mustDo(t, k.Run(ctx, gocl.Over(256), rounds, make([]uint32, 256))) // outlasts the cancelled one
-	wantSame(t, contents(t, b), slices.Repeat([]uint32{2}, 256))
+	mustDo(t, k.Run(ctx, gocl.Over(n), rounds, make([]uint32, n))) // outlasts the cancelled one
+	wantSame(t, contents(t, b), slices.Repeat([]uint32{2}, n))
 }
 
 func TestWorkThatHasNotStartedNeverStarts(t *testing.T) {

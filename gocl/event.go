@@ -38,8 +38,11 @@ func newUserEvent(queue cshim.Queue) (*Event, func(error)) {
 	}
 }
 
-func (e *Event) use(f func(cshim.Event)) bool {
-	return peek(orClosed(e).handle, func(raw cshim.Event) bool { f(raw); return true })
+func (e *Event) use(f func(cshim.Event)) {
+	if h := orClosed(e).handle; h.acquire() {
+		defer h.release()
+		f(h.raw)
+	}
 }
 
 func (e *Event) unpin() {

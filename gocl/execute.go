@@ -9,7 +9,7 @@ import (
 	"github.com/gocl/gocl/cshim"
 )
 
-// Best, as the platform and the device, means whatever [Open] would choose.
+// Best is the platform and the device that stand for whatever [Open] would choose.
 const Best = -1
 
 // Execute runs the kernel programName of the source program and returns its result. The platform and

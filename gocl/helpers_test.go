@@ -132,6 +132,6 @@ kernel void scribble(global float* in, global float* out) {
 // Takes time in proportion to *rounds, and then sets its element.
 kernel void dawdle(global const uint* rounds, global uint* out) {
 	uint x = get_global_id(0);
-	for (uint i = get_global_id(0) < 256 ? *rounds : 0; i > 0; i--) x = x * x + i;
+	for (uint i = *rounds; i > 0; i--) x = x * x + i;
 	out[get_global_id(0)] = x | 1;
 }`
