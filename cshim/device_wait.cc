@@ -43,7 +43,7 @@ bool is_complete(cl_event event) {
 }
 
 bool Waiter::wait(Nanos deadline) {
-  if (spin(deadline)) return true;
+  if (spins_ && spin(deadline)) return true;
   if (deadline != kNever || !hardware_->quirks.sleeps_while_waiting) return sleep(deadline);
   GOCL_CALL(clWaitForEvents, 1, &event_);
   return is_complete(event_);

@@ -14,7 +14,8 @@ class Waiter {
  public:
   Waiter() = default;
   // The event's queue has been flushed.
-  Waiter(const Hardware& hardware, cl_event event) : hardware_(&hardware), event_(event), began_(now()) {}
+  Waiter(const Hardware& hardware, cl_event event, bool spins)
+      : hardware_(&hardware), event_(event), began_(now()), spins_(spins) {}
 
   // False if the deadline came first.
   bool wait(Nanos deadline);
@@ -26,7 +27,7 @@ class Waiter {
   const Hardware* hardware_ = nullptr;
   cl_event event_ = nullptr;
   Nanos began_ = 0;
-  bool has_callback_ = false;
+  bool spins_ = true, has_callback_ = false;
 };
 
 // Waits until the queue's commands are over, so that their memory may be freed, and returns the first

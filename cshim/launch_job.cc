@@ -138,7 +138,7 @@ bool Job::wait_for_batch(Nanos deadline) {
   uint64_t groups = 0;
   for (size_t i = finished_; i < started_; ++i) groups = std::max(groups, tasks_[i]->groups);
   if (traffic_.groups == 0 && groups > 0) {
-    if (stream_.wait(std::min(deadline, batch_start_ + kMoment), brief)) return true;
+    if (stream_.spins() && stream_.wait(std::min(deadline, batch_start_ + kMoment), brief)) return true;
     traffic_ = {groups, batch_start_};
     runtime_->traffic.enter(traffic_);
   }

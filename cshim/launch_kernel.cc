@@ -9,6 +9,8 @@ namespace gocl {
 namespace {
 
 constexpr uint64_t kBriefItems = 1 << 20;
+// A smaller launch that was slow has most likely waited for others.
+constexpr uint64_t kFewestBusyItems = 20000;
 
 size_t width_of(const NdRange& range) { return std::max({range.size[0], range.size[1], range.size[2]}); }
 
@@ -79,6 +81,11 @@ void Launch::plan(const gocl_grid& grid) {
   const Hardware& hardware = runtime_.device->hardware();
   PlanLimits limits{hardware.info, kernel_->info(),       kernel_->has_fact(kIgnoresGroups),
                     UINT64_MAX,    hardware.address_bits, !kernel_->has_fact(kLoopFree)};
+  if (hardware.is_cpu() && grid.dims > 1 && grid.group[0] == 0) {
+    limits.may_compile = !hardware.quirks.compiles_each_group_size ||
+                         kernel_->is_regular(hash_number(
+                             grid.size[0], hash_number(grid.size[1], hash_number(grid.size[2], kHashSeed))));
+  }
   uint64_t local_memory = kernel_->info().local_memory;
   for (const Binding& binding : bindings) {
     if (binding.kind == GOCL_ARG_LOCAL) {
@@ -129,8 +136,10 @@ void Launch::start(Stream& stream) {
   // A cancelled call must wait for a kernel that writes the caller's memory. So that is allowed only
   // where the same launch has just been quick; a slow one hardly notices a copy.
   bool may_block = !stream.options().abandonable;
-  if (host_bytes > LaunchMemory::kLargestCopied && runtime_.device->shares_memory()) {
-    may_block = may_block || kernel_->quick_launches.has(fingerprint());
+  if (runtime_.device->hardware().is_cpu()) {
+    fingerprint_ = fingerprint();
+    may_block = may_block || kernel_->quick_launches.has(fingerprint_);
+    if (kernel_->busy_launches.has(fingerprint_)) stream.never_spin();
     began_ = now();
   }
 
@@ -194,8 +203,10 @@ void Launch::finish() {
   }
   if (began_ != 0) {
     // Quick, or no slower than a few copies of its arguments.
-    bool quick = now() - began_ < std::max<Nanos>(50 * kMillisecond, static_cast<Nanos>(host_bytes / 2));
-    quick ? kernel_->quick_launches.note(fingerprint()) : kernel_->quick_launches.forget(fingerprint());
+    Nanos took = now() - began_;
+    kernel_->quick_launches.set(
+        fingerprint_, took < std::max<Nanos>(50 * kMillisecond, static_cast<Nanos>(host_bytes / 2)));
+    kernel_->busy_launches.set(fingerprint_, took > 40 * kMicrosecond && plan_.items >= kFewestBusyItems);
   }
   memory_.finish(*kernel_);
 }

@@ -44,6 +44,7 @@ class Launch : public Task {
   std::array<Turn, std::tuple_size_v<decltype(Plan::ranges)>> turns_;
   bool meets_new_shape_ = false;
   Nanos began_ = 0;
+  uint64_t fingerprint_ = 0;
 };
 
 // Prefixes the kernel's name to the message of the error being handled, and throws it on.

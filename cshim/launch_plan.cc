@@ -88,6 +88,10 @@ class Planner {
     auto fits = [&](size_t group) {
       return group <= limit(0, 1) && group <= size_[0] && plan_.items / group >= 2 * cores;
     };
+    if (limits_.may_compile && size_[0] % 256 != 0) {
+      Sizes rows = whole_rows();
+      if (rows[0] == size_[0] || rows[0] >= 64) return add(plan_.whole.offset, size_, rows);
+    }
     if (!limits_.may_split || size_[0] < 16) return add(plan_.whole.offset, size_, cpu_divisors());
     std::array<size_t, 3> ladder{256, 16, 1};
     if (plan_.items == size_[0]) ladder = {size_[0] > 65535 && fits(1024) ? size_t{1024} : 64, 1, 1};
@@ -173,6 +177,18 @@ class Planner {
     }
     entry = {size, limits, best};
     return best;
+  }
+
+  // The longest runs along x that divide the grid, stacked until starting a group costs nothing beside it.
+  Sizes whole_rows() const {
+    size_t most_items = std::max<size_t>(1, plan_.items / (uint64_t{2} * limits_.device.compute_units));
+    Sizes group{1, 1, 1};
+    for (size_t d = 0, used = 1; d < 3 && used < 128; used *= group[d++]) {
+      group[d] = std::min(
+          {size_[d], limit(d, used), std::max<size_t>(1, std::min<size_t>(most_items, 1024) / used)});
+      while (size_[d] % group[d] != 0) --group[d];
+    }
+    return group;
   }
 
   Sizes cpu_divisors() const {

@@ -30,6 +30,7 @@ struct PlanLimits {
   uint64_t largest_choice = UINT64_MAX;
   unsigned address_bits = 64;
   bool has_loops = true;
+  bool may_compile = false;  // a group that suits only this grid is worth a CPU's compilation
 };
 
 // Refuses a grid that the device cannot run, naming the limit.

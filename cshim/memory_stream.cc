@@ -53,7 +53,7 @@ void Stream::submit() {
   if (!busy_ || submitted_) return;
   if (!last_) mark();
   GOCL_CALL(clFlush, queue());
-  waiter_ = Waiter(device().hardware(), last_.get());
+  waiter_ = Waiter(device().hardware(), last_.get(), spins_);
   submitted_ = true;
 }
 

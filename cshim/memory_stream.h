@@ -57,6 +57,9 @@ class Stream {
   // Zeroes the first `size` bytes of a buffer, or all of an image.
   void clear(Block& block, size_t size);
   void mark();
+  // Says that a spin would only take a core from the commands.
+  void never_spin() { spins_ = false; }
+  bool spins() const { return spins_; }
 
   // Sends the commands to the device.
   void submit();
@@ -103,7 +106,7 @@ class Stream {
   std::vector<Delivery> deliveries_;
   OwnedEvent last_, first_timed_, last_timed_;
   Waiter waiter_;
-  bool busy_ = false, submitted_ = false;
+  bool spins_ = true, busy_ = false, submitted_ = false;
 };
 
 }  // namespace gocl

@@ -12,7 +12,9 @@ class RecentHashes {
  public:
   bool has(uint64_t hash) const { return slot(hash).load(std::memory_order_relaxed) == hash; }
   void note(uint64_t hash) { slot(hash).store(hash, std::memory_order_relaxed); }
-  void forget(uint64_t hash) { slot(hash).store(0, std::memory_order_relaxed); }
+  void set(uint64_t hash, bool present) {
+    if (has(hash) != present) slot(hash).store(present ? hash : 0, std::memory_order_relaxed);
+  }
 
  private:
   std::atomic<uint64_t>& slot(uint64_t hash) const { return hashes_[hash % hashes_.size()]; }
@@ -41,12 +43,15 @@ class Kernel {
   // The subject of the Turn that a launch with this group takes. Drivers share code between equal kernels
   // of different programs and contexts, so it depends on the signature alone.
   uint64_t subject_for(const std::array<size_t, 3>& group) const;
+  // Counts a launch over the grid, and says whether the grid keeps coming back.
+  bool is_regular(uint64_t grid);
   // An instance that no launch uses.
   cl_kernel raw() const { return raw_.get(); }
 
   Kernel* inline_twin = nullptr;  // see image_inline.h
   RecentHashes accepted_layouts;  // callers' structs that matched a parameter
   RecentHashes quick_launches;    // launches that ended too soon to be worth cancelling
+  RecentHashes busy_launches;     // launches that kept a CPU's cores for longer than a wake-up takes
   RecentHashes compiled_shapes;   // work-group shapes that the driver has met
 
  private:
@@ -58,6 +63,8 @@ class Kernel {
   std::vector<gocl_param> params_;
   gocl_kernel_info info_{};
   Rack<Instance, 8> instances_;
+  RecentHashes regular_grids_;
+  std::atomic<uint64_t> last_grid_{0}, repeats_{0};
 };
 
 }  // namespace gocl
