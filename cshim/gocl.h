@@ -482,7 +482,7 @@ GOCL_API uintptr_t gocl_event_raw(gocl_event* event);
 /* ---- Seeing inside ---- */
 
 typedef struct gocl_stats {
-  int64_t launches, inline_image_launches, bytes_to_device, bytes_to_host;
+  int64_t launches, inline_image_launches, cold_launches, bytes_to_device, bytes_to_host;
   int64_t builds, cache_hits, disk_cache_hits, pool_hits, pool_misses;
   int64_t allocated_bytes, pooled_bytes;
   int64_t devices, programs, buffers, images, queues, events; /* alive now */

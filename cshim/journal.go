@@ -10,10 +10,10 @@ import (
 
 // Stats has the layout of a gocl_stats.
 type Stats struct {
-	Launches, InlineImageLaunches, BytesToDevice, BytesToHost int64
-	Builds, CacheHits, DiskCacheHits, PoolHits, PoolMisses    int64
-	AllocatedBytes, PooledBytes                               int64
-	Devices, Programs, Buffers, Images, Queues, Events        int64
+	Launches, InlineImageLaunches, ColdLaunches, BytesToDevice, BytesToHost int64
+	Builds, CacheHits, DiskCacheHits, PoolHits, PoolMisses                  int64
+	AllocatedBytes, PooledBytes                                             int64
+	Devices, Programs, Buffers, Images, Queues, Events                      int64
 }
 
 // Stats is gocl_stats_read. The zero Device stands for the process.

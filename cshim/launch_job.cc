@@ -47,8 +47,9 @@ Job::Job(std::shared_ptr<Runtime> runtime, Stream::Options options)
     : runtime_(std::move(runtime)), stream_(*runtime_->heap, runtime_->staging, options) {}
 
 Job::~Job() {
-  stream_.settle();
+  bool ran = stream_.settle();
   leave_traffic();
+  for (size_t i = finished_; i < started_; ++i) tasks_[i]->left_device(ran);
   if (abandoned_)
     for_each_storage(std::span(tasks_).subspan(finished_, started_ - finished_),
                      [](Storage& storage) { --storage.abandoned; });

@@ -129,6 +129,10 @@ bool Launch::admit() {
 
 void Launch::left_device(bool ran) {
   for (Turn& turn : turns_) turn.leave(ran);
+  if (!ran || !meets_new_shape_) return;
+  os::SignalGuard reclaim;  // the driver has compiled on a thread of its own
+  for (const NdRange& range : std::span(plan_.ranges).first(plan_.count))
+    running_->compiled_shapes.note(shape_of(range));
 }
 
 void Launch::start(Stream& stream) {
@@ -166,6 +170,7 @@ void Launch::start(Stream& stream) {
   }
   instance = {};
   runtime_.device->stats().add(&gocl_stats::launches);
+  if (meets_new_shape_) runtime_.device->stats().add(&gocl_stats::cold_launches);
   if (is_inline()) runtime_.device->stats().add(&gocl_stats::inline_image_launches);
   memory_.collect(stream);
 }
@@ -196,11 +201,6 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
 }
 
 void Launch::finish() {
-  if (meets_new_shape_) {
-    os::SignalGuard reclaim;  // the driver has compiled on a thread of its own
-    for (const NdRange& range : std::span(plan_.ranges).first(plan_.count))
-      running_->compiled_shapes.note(shape_of(range));
-  }
   if (began_ != 0) {
     // Quick, or no slower than a few copies of its arguments.
     Nanos took = now() - began_;

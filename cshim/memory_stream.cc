@@ -4,11 +4,12 @@
 
 namespace gocl {
 
-void Stream::settle() noexcept {
+bool Stream::settle() noexcept {
   try {
-    wait(kNever);
+    return wait(kNever);
   } catch (...) {
     abort();
+    return false;
   }
 }
 

@@ -71,8 +71,8 @@ class Stream {
   void release();
   // After a failure: waits until the driver has let go of everything, and drops the downloads.
   void abort() noexcept;
-  // Waits for whatever is still running, however it ends.
-  void settle() noexcept;
+  // Waits for whatever is still running, and says whether it ended well.
+  bool settle() noexcept;
   void finish() {
     wait(kNever);
     deliver();

@@ -92,6 +92,13 @@ type Shard struct {
 	Err         error // why the device failed, in which case the rows go to another
 }
 
+func (g *Group) coldLaunches() (total int64) {
+	for _, m := range g.members {
+		total += m.kernel.device.Stats().ColdLaunches
+	}
+	return total
+}
+
 // withHistory lends f the history of jobs of a size.
 func (g *Group) withHistory(size int, f func(*history)) {
 	g.mutex.Lock()

@@ -49,13 +49,19 @@ func (j *groupJob) run(ctx context.Context) error {
 	members, lineUp, par := j.paces(), everyone, 0.0
 	j.group.withHistory(j.sizeClass(), func(h *history) { lineUp, par = h.prepare(members, j.rowItems) })
 	d.schedule = newSchedule(j.rows, j.granule(), members, par)
+	cold := j.group.coldLaunches()
 	defer d.recallAll()
 	for d.done < j.rows {
 		if err := d.step(ctx); err != nil {
 			return err
 		}
 	}
-	j.group.withHistory(j.sizeClass(), func(h *history) { h.learn(lineUp, members, j.rows, j.rowItems, d.now()) })
+	compiled := j.group.coldLaunches() > cold
+	j.group.withHistory(j.sizeClass(), func(h *history) {
+		if !compiled || !h.excuse(d.now()) {
+			h.learn(lineUp, members, j.rows, j.rowItems, d.now())
+		}
+	})
 	return nil
 }
 

@@ -9,6 +9,7 @@ const (
 	everyone      = -1   // the line-up in which all members play
 	firstTries    = 2    // of a line-up, before its time is believed
 	retryShare    = 0.02 // of a group's time may be lost on checking that slower line-ups are still slower
+	mostExcused   = 5    // seconds
 	retryInterval = 8    // jobs, at least, between two such checks
 )
 
@@ -26,10 +27,11 @@ type history struct {
 	rates          []float64 // of each member, in work-items a second
 	failed, proven []bool
 	records        []lineUpRecord // everyone's, then each member's alone
+	excused        float64        // seconds of jobs that were not learned from
 }
 
 func newHistory(members int) *history {
-	return &history{make([]float64, members), make([]bool, members), make([]bool, members), make([]lineUpRecord, members+1)}
+	return &history{make([]float64, members), make([]bool, members), make([]bool, members), make([]lineUpRecord, members+1), 0}
 }
 
 // best gives the fastest line-up so far, and its cost.
@@ -75,6 +77,13 @@ func (h *history) prepare(members []pace, rowItems float64) (lineUp int, par flo
 		members[i].benched = lineUp != everyone && lineUp != i
 	}
 	return lineUp, par
+}
+
+// excuse reports whether a job during which a driver compiled should be forgotten, as it says nothing of
+// the members' speed. A member that never stops compiling is slow all the same.
+func (h *history) excuse(seconds float64) bool {
+	h.excused += seconds
+	return h.excused < mostExcused
 }
 
 // learn takes in a finished job.

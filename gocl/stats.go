@@ -6,6 +6,7 @@ import "github.com/gocl/gocl/cshim"
 type Statistics struct {
 	Launches            int64
 	InlineImageLaunches int64 // of those, the ones whose images were plain memory on a CPU
+	ColdLaunches        int64 // and the ones for whose group size a CPU driver may have had to compile
 	BytesToDevice       int64 // copied; a slice that a kernel uses in place adds nothing
 	BytesToHost         int64
 

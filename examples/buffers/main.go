@@ -33,11 +33,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer dev.Close()
-	prog, err := dev.Build(ctx, source)
-	if err != nil {
-		return err
-	}
-	accumulate, err := prog.Kernel("accumulate")
+	accumulate, err := dev.BuildKernel(ctx, source, "accumulate")
 	if err != nil {
 		return err
 	}

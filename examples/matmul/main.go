@@ -36,12 +36,7 @@ func multiply(ctx context.Context, dev *gocl.Device, a, b matrix) (matrix, error
 	if a.columns != b.rows {
 		return matrix{}, fmt.Errorf("cannot multiply %d columns by %d rows", a.columns, b.rows)
 	}
-	prog, err := dev.Build(ctx, source) // only the first call compiles
-	if err != nil {
-		return matrix{}, err
-	}
-	defer prog.Close()
-	kernel, err := prog.Kernel("multiply")
+	kernel, err := dev.BuildKernel(ctx, source, "multiply") // only the first call compiles
 	if err != nil {
 		return matrix{}, err
 	}

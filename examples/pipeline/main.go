@@ -42,11 +42,7 @@ func run(ctx context.Context, numbers []uint64) error {
 		return err
 	}
 	defer dev.Close()
-	prog, err := dev.Build(ctx, source)
-	if err != nil {
-		return err
-	}
-	collatz, err := prog.Kernel("collatz")
+	collatz, err := dev.BuildKernel(ctx, source, "collatz")
 	if err != nil {
 		return err
 	}

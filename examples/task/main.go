@@ -23,11 +23,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer dev.Close()
-	prog, err := dev.Build(ctx, source)
-	if err != nil {
-		return err
-	}
-	add, err := prog.Kernel("add")
+	add, err := dev.BuildKernel(ctx, source, "add")
 	if err != nil {
 		return err
 	}
