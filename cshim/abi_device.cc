@@ -30,15 +30,15 @@ gocl_error* gocl_device_open(const gocl_open_options* options, gocl_device** dev
   });
 }
 
-gocl_error* gocl_device_split(gocl_device* device, int64_t compute_units, gocl_device** parts,
-                              uint32_t* count) {
+gocl_error* gocl_device_partition(gocl_device* device, int64_t compute_units, gocl_device** parts,
+                                  uint32_t* count) {
   return guarded([&] {
     Runtime& whole = *GOCL_REQUIRED(device).runtime;
     gocl_device** out = &GOCL_REQUIRED(parts);
     uint32_t& made = GOCL_REQUIRED(count);
     const std::string& dir = whole.programs.disk().dir();
     std::vector<std::unique_ptr<gocl_device>> opened;
-    for (const auto& part : split_hardware(whole.device->shared_hardware(), compute_units)) {
+    for (const auto& part : partition_hardware(whole.device->shared_hardware(), compute_units)) {
       opened.emplace_back(
           new gocl_device{std::make_shared<Runtime>(part, whole.heap->budget(), dir.empty() ? "off" : dir)});
     }

@@ -87,11 +87,11 @@ func Open(o OpenOptions) (d Device, err error) {
 	return d, err
 }
 
-// Split is gocl_device_split.
-func (d Device) Split(computeUnits int) ([]Device, error) {
+// Partition is gocl_device_partition.
+func (d Device) Partition(computeUnits int) ([]Device, error) {
 	parts := make([]Device, C.gocl_device_describe(d.c).compute_units)
 	var count C.uint32_t
-	err := take(C.gocl_device_split(d.c, C.int64_t(computeUnits), &parts[0].c, &count))
+	err := take(C.gocl_device_partition(d.c, C.int64_t(computeUnits), &parts[0].c, &count))
 	return parts[:count], err
 }
 

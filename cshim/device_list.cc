@@ -142,7 +142,7 @@ const HardwareList& list_hardware() {
   return *list;
 }
 
-HardwareList split_hardware(const std::shared_ptr<const Hardware>& whole, int64_t compute_units) {
+HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, int64_t compute_units) {
   const gocl_device_info& info = whole->info;
   if (compute_units < 1 || compute_units > info.compute_units) {
     refuse({"cannot make sub-devices of ", compute_units, " compute units: ", whole->name, " has ",

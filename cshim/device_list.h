@@ -39,6 +39,6 @@ using HardwareList = std::vector<std::shared_ptr<const Hardware>>;
 // Never empty: with no device it throws, naming the remedy, and the next call looks again.
 const HardwareList& list_hardware();
 
-HardwareList split_hardware(const std::shared_ptr<const Hardware>& whole, int64_t compute_units);
+HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, int64_t compute_units);
 
 }  // namespace gocl

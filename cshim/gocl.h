@@ -159,8 +159,8 @@ typedef struct gocl_answer {
 GOCL_API gocl_error* gocl_devices(gocl_device_info* infos, uint32_t capacity, uint32_t* count);
 GOCL_API gocl_error* gocl_device_open(const gocl_open_options* options, gocl_device** device);
 /* Sub-devices of `compute_units` each. `parts` has room for the device's compute_units handles. */
-GOCL_API gocl_error* gocl_device_split(gocl_device* device, int64_t compute_units, gocl_device** parts,
-                                       uint32_t* count);
+GOCL_API gocl_error* gocl_device_partition(gocl_device* device, int64_t compute_units, gocl_device** parts,
+                                           uint32_t* count);
 GOCL_API const gocl_device_info* gocl_device_describe(gocl_device* device);
 /* Whether kernels run on the host's memory, so that slices need no copy. */
 GOCL_API uint32_t gocl_device_shares_memory(gocl_device* device);

@@ -130,9 +130,9 @@ func (d *Device) Query(name string) (any, error) {
 	return ask(orClosed(d).handle, "device", func(raw cshim.Device) (any, error) { return raw.Query(name) })
 }
 
-// Split divides the device into as many sub-devices of computeUnits each as it has room for.
-func (d *Device) Split(computeUnits int) ([]*Device, error) {
-	parts, err := create(d, func(raw cshim.Device) ([]cshim.Device, error) { return raw.Split(computeUnits) })
+// Partition divides the device into as many sub-devices of computeUnits each as it has room for.
+func (d *Device) Partition(computeUnits int) ([]*Device, error) {
+	parts, err := create(d, func(raw cshim.Device) ([]cshim.Device, error) { return raw.Partition(computeUnits) })
 	return mapSlice(parts, newDevice), err
 }
 

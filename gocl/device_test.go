@@ -40,9 +40,9 @@ func TestQueryByName(t *testing.T) {
 
 func TestSubDevicesRunKernels(t *testing.T) {
 	d := device(t)
-	wantError(t, errorOf(d.Split(0)), "0 compute units")
+	wantError(t, errorOf(d.Partition(0)), "0 compute units")
 	units := max(1, d.Info().ComputeUnits/2)
-	parts, err := d.Split(units)
+	parts, err := d.Partition(units)
 	if d.Info().MaxSubDevices < 2 {
 		wantKind(t, err, gocl.ErrUnsupported)
 		return

@@ -125,7 +125,7 @@ func TestGroupOfEveryDevice(t *testing.T) {
 func TestGroupOfSubDevices(t *testing.T) {
 	whole := groupMust(Open())
 	defer whole.Close()
-	parts, err := whole.Split(max(whole.Info().ComputeUnits/2, 1))
+	parts, err := whole.Partition(max(whole.Info().ComputeUnits/2, 1))
 	if whole.Info().MaxSubDevices < 2 {
 		if !errors.Is(err, ErrUnsupported) {
 			t.Fatalf("splitting a device with no sub-devices: %v", err)

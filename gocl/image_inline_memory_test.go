@@ -122,7 +122,7 @@ kernel void step(int rows, write_only image2d_t out) {
 func TestInlineImagesOnASubDevice(t *testing.T) {
 	whole := imagePaths(t)[0]
 	t.Setenv("GOCL_INLINE_IMAGES", "1")
-	parts, err := whole.Split(1)
+	parts, err := whole.Partition(1)
 	if errors.Is(err, gocl.ErrUnsupported) && whole.Info().MaxSubDevices < 2 {
 		return
 	}

@@ -251,7 +251,7 @@ func TestNilAndClosedObjectsAreErrClosed(t *testing.T) {
 	for _, d := range []*gocl.Device{nil, {}, closed} {
 		for _, err := range []error{
 			errorOf(d.Build(ctx, common)), errorOf(gocl.NewBuffer[int32](d, 1)), errorOf(d.NewQueue()), errorOf(d.Query("CL_DEVICE_NAME")),
-			errorOf(d.Split(1)), d.Do(ctx), errorOf(gocl.NewBlankImage(d, gocl.ImageSpec{})), errorOf(gocl.Pin(d, random(1))),
+			errorOf(d.Partition(1)), d.Do(ctx), errorOf(gocl.NewBlankImage(d, gocl.ImageSpec{})), errorOf(gocl.Pin(d, random(1))),
 		} {
 			wantKind(t, err, gocl.ErrClosed)
 		}

@@ -68,7 +68,7 @@ func (p program) source(s shape) string {
 	}
 	text.WriteString(p.value.source)
 	text.WriteString(define("T", p.typ.name, "BITS", p.typ.bits, "SIZE", p.typ.size, "SIGNED", p.typ.signed,
-		"FLOATING", p.typ.floating, "GROUP", s.group, "NVIDIA", s.nvidia))
+		"FLOATING", p.typ.floating, "GROUP", s.group, "NVIDIA", s.nvidia, "SIMULATED", s.simulated))
 	text.WriteString(p.defines)
 	if !p.bare {
 		text.WriteString(kernelFile("common"))

@@ -21,6 +21,7 @@ type shape struct {
 
 	units, localMemory int
 	double             bool
+	simulated          bool // Oclgrind, which widens a vector of bools to 255 rather than 1
 }
 
 var (
@@ -56,6 +57,7 @@ func preferredShape(info *gocl.DeviceInfo) shape {
 
 func (s shape) fittedTo(info *gocl.DeviceInfo) shape {
 	s.units, s.localMemory, s.double = max(1, info.ComputeUnits), int(info.LocalMemory), info.Double
+	s.simulated = info.PlatformName == "Oclgrind"
 	return s
 }
 

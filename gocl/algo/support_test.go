@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
-	"strings"
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
@@ -29,7 +28,7 @@ func check(err error) {
 func device() *gocl.Device { return must(defaultDevice()) }
 
 // simulated is true on Oclgrind, which is a thousand times slower than a driver.
-func simulated() bool { return strings.Contains(device().Info().Name, "Oclgrind") }
+func simulated() bool { return shapeOf(device()).simulated }
 
 // forShapes runs f with the device's own shape and with the portable ones.
 func forShapes(t *testing.T, f func(t *testing.T)) {

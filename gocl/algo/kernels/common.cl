@@ -3,6 +3,7 @@
 //   GROUP     work-items in a group: 1 where a group is a CPU thread, else 256
 //   LANES     values that a work-item has in flight
 //   NVIDIA    whether inline PTX is available
+//   SIMULATED whether loops must stay scalar
 //   VALUE(i)  the input at index i, computed from the kernel parameters VARS
 // A group works on one tile, a contiguous part of the input. Indices are long, so no length overflows.
 

@@ -2,7 +2,7 @@
 #define RUN 16
 
 // A CPU compiler vectorises loops far more reliably than their unrolled form. A GPU needs lanes in registers.
-#if GROUP == 1
+#if GROUP == 1 && !SIMULATED
 #define EACH_LANE(k)                                                                                       \
   _Pragma("clang loop vectorize_width(32) interleave_count(1) unroll(disable)") for (int k = 0; k < LANES; \
                                                                                      k++)

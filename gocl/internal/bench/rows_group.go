@@ -19,7 +19,7 @@ func (b *bench) groupDevices() (devices []*gocl.Device) {
 	if len(devices) > 1 {
 		return devices
 	}
-	halves, err := b.device.Split(max(b.device.Info().ComputeUnits/2, 1))
+	halves, err := b.device.Partition(max(b.device.Info().ComputeUnits/2, 1))
 	if err != nil {
 		return append(devices, b.device)
 	}

@@ -66,7 +66,7 @@ func TestForgottenCloseIsMadeGood(t *testing.T) {
 			must(gocl.NewImage(r.device, gray(1)))
 			must(gocl.NewSVM[int32](r.device, small))
 			must(gocl.Pin(r.device, ramp(0, small)))
-			must(r.device.Split(1))
+			must(r.device.Partition(1))
 			if len(driver.handles()) < 6 {
 				t.Errorf("the driver counts only %v", driver.handles())
 			}

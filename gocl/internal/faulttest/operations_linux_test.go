@@ -101,7 +101,7 @@ var slowOperations = []operation{
 		return with(r.device.BuildBinary(r.ctx, saved))(func(program *gocl.Program) error { return addWith(r, program, k) })
 	}},
 	{"sub-devices", func(r rig, _ int32) error {
-		parts, err := r.device.Split(1)
+		parts, err := r.device.Partition(1)
 		for _, part := range parts {
 			err = errors.Join(err, part.Close())
 		}
