@@ -132,11 +132,16 @@ func TestSeparateCompileAndLink(t *testing.T) {
 	library := must(d.Build(ctx, "int triple(int x) { return 3 * x; } kernel void nine(global int* out) { *out = triple(3); }", gocl.CompileOnly()))
 	user := must(d.Build(ctx, "typedef int count; int triple(int); kernel void k(global count* out) { *out = triple(5); }", gocl.CompileOnly()))
 	p, err := d.Link(ctx, []*gocl.Program{library, user})
+	wantError(t, errorOf(user.Kernel("k")), "link it")
+	wantError(t, errorOf(d.Link(ctx, nil)), "nothing to link")
+	if err != nil && d.Info().PlatformName == "rusticl" {
+		// Mesa 22.3 cannot link what it has compiled.
+		wantError(t, err, "link failed", "Conflicting SPIR-V versions")
+		return
+	}
 	wantSame(t, []int32{answerOf(t, p, err)}, []int32{15})
 	wantError(t, must(p.Kernel("k")).Run(ctx, gocl.Task(), random(1)), "float32 does not match int")
-	wantError(t, errorOf(user.Kernel("k")), "link it")
 	wantError(t, errorOf(d.Link(ctx, []*gocl.Program{p})), "not built as compile-only")
-	wantError(t, errorOf(d.Link(ctx, nil)), "nothing to link")
 }
 
 func TestNamesOfBuiltInFunctionsCanNameKernelsAndParameters(t *testing.T) {

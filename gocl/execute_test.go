@@ -101,7 +101,7 @@ func TestExecuteNamesWhatIsWrong(t *testing.T) {
 		`no kernel named "cube"; the program has square, increment`: errorOf(execute(common, "cube", in)),
 		"NUL byte on line 2":                                        errorOf(execute("\n\x00", "k")),
 		"the program has no kernels":                                errorOf(execute("", "k")),
-		"in one allocation":                                         errorOf(execute(common, "square", in, gocl.Over(1<<38))),
+		"in one allocation":                                         errorOf(execute(common, "square", in, gocl.Over(int(device(t).Info().MaxAlloc/4)&^1023+1024))),
 		"too large":                                                 errorOf(execute(common, "square", in, gocl.Over(1<<40, 1<<40))),
 		"no device at platform 99, device 0; there is ":             errorOf(gocl.Execute(common, "square", 99, 0, in)),
 		"no device at platform 0, device -1":                        errorOf(gocl.Execute(common, "square", 0, -1, in)),
