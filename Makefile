@@ -47,6 +47,8 @@ bench: ## Time gocl beside plain OpenCL, PyOpenCL and Boost.Compute
 install: ## Install libgocl.so, gocl.h and gocl.pc under PREFIX
 	@$(NATIVE) install PREFIX='$(PREFIX)'
 
+# The race runtime leaves through C's exit, which must not meet a compilation for the disk cache.
+race: export GOCL_CACHE = off
 race: ## Run the library's Go tests with the race detector and full cgo pointer checks
 	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race $(LIBRARY) $(ARGS)
 	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race ./gocl/internal/faulttest -run 'ForcedGC|Forgotten|MixedCalls'

@@ -64,6 +64,7 @@ class LateWriter {
   void add(const std::string& dir, const Program::Ptr& program) {
     std::lock_guard lock(mutex_);
     if (chores_.size() >= kMaxChores) return;
+    hold_up_exit();
     if (!running_) std::thread([this] { serve(); }).detach();
     running_ = true;
     chores_.push_back({dir, program, now() + kLongestDelay, 0});
@@ -93,8 +94,12 @@ class LateWriter {
   };
   using Chores = std::list<Chore>;
 
-  LateWriter() {
-    // A C program's exit tears the compiler down, so none may be running then.
+  // A C program's exit tears the compiler down, so none may be running then. Exit handlers run newest first
+  // and the compiler registers its own as it goes, so this one is registered again before each early write.
+  void hold_up_exit() {
+    constexpr int kMostHandlers = 256;
+    if (exit_handlers_ == kMostHandlers) return;
+    ++exit_handlers_;
     std::atexit([] {
       std::unique_lock lock(get().mutex_);
       get().exiting_ = true;
@@ -108,6 +113,7 @@ class LateWriter {
   }
 
   void write(Chores::iterator chore, std::unique_lock<std::mutex>& lock) {
+    hold_up_exit();
     Chores taken;
     taken.splice(taken.end(), chores_, chore);
     writing_ = &chore->program->device();
@@ -145,6 +151,7 @@ class LateWriter {
   std::condition_variable written_;
   Chores chores_;
   const Device* writing_ = nullptr;
+  int exit_handlers_ = 0;
   bool running_ = false, exiting_ = false;
 };
 
