@@ -1,7 +1,7 @@
 # `make help` lists the targets. Using gocl from Go needs none of them.
 
 PREFIX ?= /usr/local
-DRIVERS ?= pocl pocl-basic pocl7 intel rusticl played-gpu pocl+intel
+DRIVERS ?= pocl pocl-basic pocl7 intel rusticl oclgrind played-gpu pocl+intel
 FUZZTIME ?= 30
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
@@ -16,7 +16,7 @@ C_FILES = $(shell find cshim gocl examples -name '*.cc' -o -name '*.c' -o -name 
 
 .NOTPARALLEL:
 .PHONY: help deps run test lint bench install race sanitize fuzz fuzz-engine soak test-drivers test-cluster \
-	test-clblast conformance cross clean
+	test-builtin test-clblast conformance cross clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
@@ -77,6 +77,9 @@ test-drivers: ## Install the DRIVERS and run the library's tests on each
 
 test-cluster: ## Run jobs on two PoCL-Remote servers on loopback
 	.ci/with-driver pocl7 $(GO_TEST) -v -tags cluster ./gocl/internal/clustertest
+
+test-builtin: ## Run a built-in kernel, on PoCL 5
+	.ci/with-driver pocl5 $(GO_TEST) -tags builtin ./gocl/internal/builtintest
 
 test-clblast: ## Run the example that hands buffers to CLBlast
 	@.ci/deps libclblast-dev
