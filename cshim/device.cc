@@ -2,6 +2,8 @@
 
 #include "device.h"
 
+#include <future>
+
 #include "device_wait.h"
 #include "journal.h"
 #include "os.h"
@@ -10,6 +12,13 @@ namespace gocl {
 
 Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(hardware)) {
   os::SignalGuard signals;
+  std::future<void> compiler_loaded;  // while the context is made, which takes far longer
+  if (const char* library = quirks().compiler_library) {
+    compiler_loaded = std::async([library] {
+      std::string why;
+      os::open_library(library, why);
+    });
+  }
   const cl_context_properties properties[] = {
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(hardware_->platform), 0};
   context_ = OwnedContext(GOCL_CREATE(clCreateContext, properties, 1, &hardware_->id, nullptr, nullptr));

@@ -159,7 +159,7 @@ HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, in
   for (OwnedDevice& id : owned) {
     auto part = std::make_shared<Hardware>(whole->platform, id.get(), info.platform, info.index);
     part->parent = whole;
-    if (part->quirks.sub_devices_lack_images) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
+    if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
     part->owned_id = std::move(id);
     parts.push_back(std::move(part));
   }

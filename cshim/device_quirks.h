@@ -17,15 +17,20 @@ struct Quirks {
   bool sleeps_while_waiting = false;
   // Two variants of a kernel in flight together abort the process: see program_turn.h.
   bool confuses_variants = false;
+  // Each variant that has run stays mapped until the process ends: see program_room.h.
+  bool never_unloads_variants = false;
   // An image or sampler parameter whose type is a typedef is passed as if it were a buffer.
   bool misreads_typedef_images = false;
   // A command costs more with an event than a marker after it does.
   bool events_are_costly = false;
-  // Reading, writing, filling or copying an image on a sub-device ends the process, as does a
-  // rectangular copy.
-  bool sub_devices_lack_images = false;
+  // On a sub-device, a command with a region ends the process: any on an image, and a rectangular copy.
+  bool sub_devices_lack_regions = false;
   // An interpreter: host addresses mean nothing to its kernels, and it is never the best device.
   bool simulated = false;
+  // Behind a network, where any call may never return.
+  bool remote = false;
+  // Loaded with the first program, which that holds up for milliseconds, even if it is a binary.
+  const char* compiler_library = nullptr;
   // Keeps clang from printing "1 error generated." on the host's stderr.
   std::string_view quiet_flags;
   ImageDialect image_dialect = ImageDialect::kUnknown;
@@ -36,20 +41,30 @@ struct Quirks {
 inline Quirks quirks_of(std::string_view platform_name, std::string_view device_version,
                         std::string_view driver_version, bool is_cpu) {
   Quirks quirks;
+  uint64_t release = 0;
+  parse_number(driver_version.substr(0, driver_version.find('.')), release);
   if (contains(platform_name, "Portable Computing Language")) {
-    bool remote = contains(device_version, "pocl-remote");
+    quirks.remote = contains(device_version, "pocl-remote");
     quirks.compiles_each_group_size = quirks.binaries_are_slow = quirks.sleeps_while_waiting = is_cpu;
-    quirks.confuses_variants = is_cpu && !remote && driver_version < "7" && driver_version.find('.') == 1;
+    quirks.confuses_variants = is_cpu && !quirks.remote && release < 7;
+    quirks.never_unloads_variants = quirks.confuses_variants;
     quirks.misreads_typedef_images = true;
     if (is_cpu) quirks.image_dialect = ImageDialect::kPocl;
-    quirks.sub_devices_lack_images = true;
+    quirks.sub_devices_lack_regions = true;
     // PoCL vets options split at spaces, and its compiler then splits them at tabs too.
-    if (!remote) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
-    if (!remote) quirks.link_flags = "-cl-kernel-arg-info ";
+    if (!quirks.remote) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
+    if (!quirks.remote) quirks.link_flags = "-cl-kernel-arg-info ";
+  } else if (contains(platform_name, "NVIDIA")) {
+    quirks.events_are_costly = true;
+    quirks.compiler_library = "libnvidia-nvvm.so.4";
+    // The option is not documented, and a release that lacked it would fail every build.
+    if (release >= 580) quirks.quiet_flags = "--Xclang -fno-caret-diagnostics";
+  } else if (contains(platform_name, "Oclgrind")) {
+    quirks.simulated = true;
+    quirks.quiet_flags = "-fno-caret-diagnostics";
+  } else if (is_cpu && contains(platform_name, "Intel")) {
+    quirks.image_dialect = ImageDialect::kIntel;
   }
-  if (is_cpu && contains(platform_name, "Intel")) quirks.image_dialect = ImageDialect::kIntel;
-  quirks.events_are_costly = contains(platform_name, "NVIDIA");
-  quirks.simulated = contains(platform_name, "Oclgrind");
   return quirks;
 }
 

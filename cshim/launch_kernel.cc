@@ -4,6 +4,7 @@
 
 #include "launch_image.h"
 #include "os.h"
+#include "program_room.h"
 
 namespace gocl {
 namespace {
@@ -131,8 +132,16 @@ void Launch::left_device(bool ran) {
   for (Turn& turn : turns_) turn.leave(ran);
   if (!ran || !meets_new_shape_) return;
   os::SignalGuard reclaim;  // the driver has compiled on a thread of its own
-  for (const NdRange& range : std::span(plan_.ranges).first(plan_.count))
-    running_->compiled_shapes.note(shape_of(range));
+  for (const NdRange& range : plan_.parts()) running_->compiled_shapes.note(shape_of(range));
+}
+
+void Launch::note_new_shapes() {
+  const Quirks& quirks = runtime_.device->quirks();
+  for (const NdRange& range : plan_.parts()) {
+    if (!quirks.compiles_each_group_size || running_->compiled_shapes.has(shape_of(range))) continue;
+    if (quirks.never_unloads_variants) claim_room_for_variant();
+    meets_new_shape_ = true;
+  }
 }
 
 void Launch::start(Stream& stream) {
@@ -147,6 +156,7 @@ void Launch::start(Stream& stream) {
     began_ = now();
   }
 
+  note_new_shapes();
   memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, mode_ == kRehearse, is_inline()});
   Kernel::Loan instance = running_->borrow();
   instance->buffers.resize(bindings.size());
@@ -159,9 +169,7 @@ void Launch::start(Stream& stream) {
       set_argument(instance->handle.get(), i, memory_.mem(i));
     instance->buffers[i] = serial;
   }
-  for (const NdRange& range : std::span(plan_.ranges).first(plan_.count)) {
-    if (runtime_.device->quirks().compiles_each_group_size && !running_->compiled_shapes.has(shape_of(range)))
-      meets_new_shape_ = true;
+  for (const NdRange& range : plan_.parts()) {
     stream.enqueue([&](cl_command_queue queue, cl_event* event) {
       GOCL_CALL(clEnqueueNDRangeKernel, queue, instance->handle.get(), plan_.dims,
                 range.offset == Sizes{} ? nullptr : range.offset.data(), range.size.data(),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include <cstddef>
 #include "gocl.h"
@@ -15,6 +16,8 @@ struct NdRange {
 };
 
 struct Plan {
+  std::span<const NdRange> parts() const { return {ranges.data(), count}; }
+
   uint32_t dims = 1;
   NdRange whole{{0, 0, 0}, {1, 1, 1}, {0, 0, 0}};  // its group is the one asked for, or zeros
   uint64_t items = 0, groups = 0;

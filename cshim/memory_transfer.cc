@@ -104,7 +104,7 @@ void Stream::copy(Place to, Place from, const Extent& extent) {
   bool pitched =
       (to.image == nullptr && !to.is_tight(extent)) || (from.image == nullptr && !from.is_tight(extent));
   // OpenCL has no pitches for copies between images and buffers.
-  if (pitched && (mixed || (device().hardware().parent && device().quirks().sub_devices_lack_images))) {
+  if (pitched && (mixed || (device().hardware().parent && device().quirks().sub_devices_lack_regions))) {
     for (size_t plane = 0; plane < extent.planes; ++plane) {
       for (size_t row = 0; row < extent.rows; ++row)
         copy(to.moved(0, row, plane), from.moved(0, row, plane), {extent.row_bytes});

@@ -7,10 +7,14 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 
 #include "os.h"
@@ -81,6 +85,19 @@ void populate_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t size) 
   size_t into_page = reinterpret_cast<uintptr_t>(start) % static_cast<size_t>(getpagesize());
   madvise(static_cast<char*>(start) - into_page, size + into_page, kPopulateWrite);
 #endif
+}
+
+void trim_heap() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+uint64_t spare_mappings() {
+  uint64_t limit = 0;
+  if (!(std::ifstream("/proc/sys/vm/max_map_count") >> limit)) return UINT64_MAX;
+  std::ifstream maps("/proc/self/maps");
+  return limit - std::min<uint64_t>(limit, std::count(std::istreambuf_iterator(maps), {}, '\n'));
 }
 
 std::string user_cache_dir() {

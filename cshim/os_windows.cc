@@ -45,6 +45,10 @@ void prefer_huge_pages(void* /*start*/, size_t /*size*/) {}
 
 void populate_pages(void* /*start*/, size_t /*size*/) {}
 
+void trim_heap() {}
+
+uint64_t spare_mappings() { return UINT64_MAX; }
+
 std::string user_cache_dir() {
   const wchar_t* dir = _wgetenv(L"LOCALAPPDATA");
   std::u8string utf8 = std::filesystem::path(dir != nullptr ? dir : L"").u8string();

@@ -79,7 +79,8 @@ OwnedProgram create_program(Device& device, const Recipe& recipe) {
 Compiled compile_without_info(Device& device, const Recipe& recipe) {
   cl_device_id id = device.id();
   OwnedProgram program = create_program(device, recipe);
-  cl_int status = api.clBuildProgram(program.get(), 1, &id, recipe.flags.c_str(), nullptr, nullptr);
+  std::string flags = cat({device.quirks().quiet_flags, recipe.flags});
+  cl_int status = api.clBuildProgram(program.get(), 1, &id, flags.c_str(), nullptr, nullptr);
   std::string log = conclude(device, program.get(), status, "clBuildProgram", recipe.flags, recipe.input);
   Recipe stand_in = recipe;
   std::string names = GOCL_TEXT(clGetProgramInfo, program.get(), CL_PROGRAM_KERNEL_NAMES);

@@ -12,6 +12,7 @@
 #include "program_log.cc"
 #include "program_probe.cc"
 #include "program_recipe.cc"
+#include "program_room.cc"
 #include "program_signature.cc"
 #include "program_spirv.cc"
 #include "program_turn.cc"

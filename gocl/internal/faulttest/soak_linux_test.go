@@ -42,8 +42,9 @@ func measure(t *testing.T, device *gocl.Device) footprint {
 	return now
 }
 
-// soak makes total calls. The first warmUp of them fill pools and caches; the rest must add next to nothing.
-func soak(t *testing.T, device *gocl.Device, warmUp, total int, call func(i int) error) {
+// soak makes total calls. The first warmUp of them fill pools and caches; the rest must add next to nothing,
+// beside the new kernels among them.
+func soak(t *testing.T, device *gocl.Device, warmUp, total, newKernels int, call func(i int) error) {
 	const rounds = 4
 	var warm, now footprint
 	first := 0
@@ -70,8 +71,10 @@ func soak(t *testing.T, device *gocl.Device, warmUp, total int, call func(i int)
 		}
 	}
 	// Later rounds may reach a higher peak of calls at once, which leaves a few more threads and pooled objects.
-	// The resident size also follows malloc's fragmentation, and the compiled kernels that PoCL never unloads.
-	if now.Heap > warm.Heap+warm.Heap/10 || now.Resident > warm.Resident+warm.Resident/2 || now.Handles > warm.Handles+8*callers ||
+	// PoCL 3.1 never unloads a kernel: a plain C program grows by these amounts too.
+	heapLimit := warm.Heap + warm.Heap/50 + int64(newKernels)*(4<<10)
+	residentLimit := warm.Resident + warm.Resident/20 + int64(newKernels)*(20<<10)
+	if now.Heap > heapLimit || now.Resident > residentLimit || now.Handles > warm.Handles+8*callers ||
 		now.Threads > warm.Threads+callers+runtime.NumCPU() || now.Files > warm.Files {
 		t.Errorf("grew from %+v to %+v", warm, now)
 	}
@@ -101,7 +104,7 @@ func TestSoakMixedCalls(t *testing.T) {
 	})
 	onDrivers(t, cpuAndGPU, func() {
 		r := must(openRig(t.Context()))
-		soak(t, r.device, total/5, total, func(i int) error {
+		soak(t, r.device, total/5, total, 0, func(i int) error {
 			op := ops[i%len(ops)]
 			if err := op.run(r, int32(i)); err != nil {
 				return fmt.Errorf("%s: %w", op.name, err)
@@ -122,7 +125,7 @@ func TestSoakDistinctSources(t *testing.T) {
 	}
 	onDrivers(t, cpu, func() {
 		r := rig{ctx: t.Context(), device: must(gocl.Open())}
-		soak(t, r.device, warmUp, total, func(i int) error {
+		soak(t, r.device, warmUp, total, (total-warmUp)/perCompilation, func(i int) error {
 			k := int32(i / perCompilation)
 			source := fmt.Sprintf("%s constant int unused = %d; // %d", addSource, k, i)
 			// Execute has a second cache, which takes too long to fill in the quick form.
