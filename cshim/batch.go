@@ -72,6 +72,7 @@ type Batch struct {
 	args     []C.gocl_arg // that the last command has yet to be given
 	pins     *runtime.Pinner
 	pinned   bool
+	shape    uint64
 }
 
 // NewBatch makes an empty batch.
@@ -86,7 +87,7 @@ func NewBatch() *Batch {
 // Reset empties the batch and unpins its memory.
 func (b *Batch) Reset() {
 	b.arena.reset()
-	b.commands, b.args = nil, nil
+	b.commands, b.args, b.shape = nil, nil, 0
 	if b.pinned {
 		b.pins.Unpin()
 		b.pinned = false
@@ -111,6 +112,13 @@ func (b *Batch) pin(p unsafe.Pointer) unsafe.Pointer {
 	return p
 }
 
+// Shape is a hash of the batch's lengths, sizes and grids.
+func (b *Batch) Shape() uint64 { return b.shape }
+
+func (b *Batch) noteLength(n int64) {
+	b.shape = (b.shape ^ b.shape>>32 + uint64(n)) * 0x9e3779b97f4a7c15
+}
+
 // Reserve makes room for n commands.
 func (b *Batch) Reserve(n int) { b.commands = allocate[C.gocl_command](&b.arena, n)[:0] }
 
@@ -125,7 +133,12 @@ func (b *Batch) Begin(kind int, k Kernel, args int) {
 func (b *Batch) last() *C.gocl_command { return &b.commands[len(b.commands)-1] }
 
 // SetGrid sets the last command's grid.
-func (b *Batch) SetGrid(g *Grid) { *(*Grid)(unsafe.Pointer(&b.last().grid)) = *g }
+func (b *Batch) SetGrid(g *Grid) {
+	*(*Grid)(unsafe.Pointer(&b.last().grid)) = *g
+	for d := range min(g.Dims, 3) {
+		b.noteLength(g.Size[d] + g.Offset[d])
+	}
+}
 
 // SetBox sets the box of the next argument, which must be the first or the second.
 func (b *Batch) SetBox(box Box) { *(*Box)(unsafe.Pointer(&b.last().boxes[b.last().arg_count])) = box }
@@ -153,6 +166,7 @@ func (b *Batch) AddValue(t Type, p unsafe.Pointer) {
 func (b *Batch) AddSlice(t Type, access int, p unsafe.Pointer, count int) {
 	arg := b.next(C.GOCL_ARG_SLICE, t)
 	arg.access, arg.count = C.uint32_t(access), C.int64_t(count)
+	b.noteLength(int64(count))
 	if count > 0 {
 		arg.data = b.pin(p)
 	}
@@ -188,6 +202,7 @@ func (b *Batch) AddPicture(p *Picture) {
 		}
 		return b.pin(unsafe.Pointer(&s[0]))
 	}
+	b.noteLength(int64(p.Width)<<32 + int64(p.Height))
 	c := &allocate[C.gocl_picture](&b.arena, 1)[0]
 	*c = C.gocl_picture{
 		layout: C.uint32_t(p.Layout), width: C.uint32_t(p.Width), height: C.uint32_t(p.Height),

@@ -12,6 +12,7 @@ namespace gocl {
 
 Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(hardware)) {
   os::SignalGuard signals;
+  if (quirks().simulated) serialize_calls();
   std::future<void> compiler_loaded;  // while the context is made, which takes far longer
   if (const char* library = quirks().compiler_library) {
     compiler_loaded = std::async([library] {

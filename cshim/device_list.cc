@@ -126,7 +126,7 @@ Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index,
   base_alignment = std::max(128U, word(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
   address_bits = word(CL_DEVICE_ADDRESS_BITS);
   unified_memory = word(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
-  quirks = quirks_of(platform_name, version, driver_version, is_cpu());
+  quirks = quirks_of(platform_name, name, version, driver_version, is_cpu());
 }
 
 void Hardware::require(uint32_t feature, std::string_view feature_name) const {

@@ -21,14 +21,19 @@ struct Quirks {
   bool never_unloads_variants = false;
   // An image or sampler parameter whose type is a typedef is passed as if it were a buffer.
   bool misreads_typedef_images = false;
-  // A command costs more with an event than a marker after it does.
+  // An event for each command costs more than one marker after them, and that more than clFinish.
   bool events_are_costly = false;
+  // Commands reach the device without clFlush, which takes a microsecond.
+  bool starts_unflushed = false;
+  // Enqueuing a kernel, or asking after it, keeps the thread until the kernel has ended.
+  bool holds_its_caller = false;
   // On a sub-device, a command with a region ends the process: any on an image, and a rectangular copy.
   bool sub_devices_lack_regions = false;
-  // An interpreter: host addresses mean nothing to its kernels, and it is never the best device.
+  // An interpreter: host addresses mean nothing to its kernels, it is not safe for two threads, and it is
+  // never the best device.
   bool simulated = false;
-  // Behind a network, where any call may never return.
-  bool remote = false;
+  // Any call may wait for a silent server, or for a whole kernel.
+  bool may_stall = false;
   // Loaded with the first program, which that holds up for milliseconds, even if it is a binary.
   const char* compiler_library = nullptr;
   // Keeps clang from printing "1 error generated." on the host's stderr.
@@ -38,30 +43,34 @@ struct Quirks {
   std::string_view link_flags;
 };
 
-inline Quirks quirks_of(std::string_view platform_name, std::string_view device_version,
-                        std::string_view driver_version, bool is_cpu) {
+inline Quirks quirks_of(std::string_view platform_name, std::string_view device_name,
+                        std::string_view device_version, std::string_view driver_version, bool is_cpu) {
   Quirks quirks;
+  quirks.events_are_costly = !is_cpu;
   uint64_t release = 0;
   parse_number(driver_version.substr(0, driver_version.find('.')), release);
   if (contains(platform_name, "Portable Computing Language")) {
-    quirks.remote = contains(device_version, "pocl-remote");
+    bool remote = quirks.may_stall = contains(device_version, "pocl-remote");
     quirks.compiles_each_group_size = quirks.binaries_are_slow = quirks.sleeps_while_waiting = is_cpu;
-    quirks.confuses_variants = is_cpu && !quirks.remote && release < 7;
+    quirks.confuses_variants = is_cpu && !remote && release < 7;
     quirks.never_unloads_variants = quirks.confuses_variants;
+    quirks.holds_its_caller = device_name.starts_with("basic-") || device_name.starts_with("cpu-minimal-");
     quirks.misreads_typedef_images = true;
     if (is_cpu) quirks.image_dialect = ImageDialect::kPocl;
     quirks.sub_devices_lack_regions = true;
     // PoCL vets options split at spaces, and its compiler then splits them at tabs too.
-    if (!quirks.remote) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
-    if (!quirks.remote) quirks.link_flags = "-cl-kernel-arg-info ";
+    if (!remote) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
+    if (!remote) quirks.link_flags = "-cl-kernel-arg-info ";
   } else if (contains(platform_name, "NVIDIA")) {
-    quirks.events_are_costly = true;
+    quirks.starts_unflushed = true;
     quirks.compiler_library = "libnvidia-nvvm.so.4";
     // The option is not documented, and a release that lacked it would fail every build.
     if (release >= 580) quirks.quiet_flags = "--Xclang -fno-caret-diagnostics";
   } else if (contains(platform_name, "Oclgrind")) {
-    quirks.simulated = true;
+    quirks.simulated = quirks.may_stall = true;
     quirks.quiet_flags = "-fno-caret-diagnostics";
+  } else if (platform_name == "rusticl") {
+    quirks.holds_its_caller = true;
   } else if (is_cpu && contains(platform_name, "Intel")) {
     quirks.image_dialect = ImageDialect::kIntel;
   }

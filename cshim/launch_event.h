@@ -38,7 +38,7 @@ struct Event {
   size_t unmet = 0, unmet_order = 0;
   std::list<Ptr>::iterator in_queue;
   bool by_user = false, is_barrier = false, on_host = false;
-  bool claimed = false, started = false, listed = false, retired = false;
+  bool claimed = false, started = false, listed = false, retired = false, used_device = false;
   bool awaited = false;  // someone needs to learn of its end at once
   std::atomic<bool> done{false};
   std::shared_ptr<Failure> failure;
@@ -53,12 +53,14 @@ struct Queue {
         alive(runtime->device->stats(), &gocl_stats::queues),
         in_order((flags & GOCL_OUT_OF_ORDER) == 0),
         profiled((flags & GOCL_PROFILED) != 0),
-        lane(runtime->device->create_queue(profiled)) {}
+        lane(runtime->device->create_queue(profiled)),
+        fences(lane.get()) {}
 
   std::shared_ptr<Runtime> runtime;
   Alive alive;
   const bool in_order, profiled;
   OwnedQueue lane;
+  Fences fences;
   std::atomic<bool> exposed{false};  // others may have put commands on the lane
   std::mutex submitting;
 

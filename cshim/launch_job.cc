@@ -47,12 +47,12 @@ Job::Job(std::shared_ptr<Runtime> runtime, Stream::Options options)
     : runtime_(std::move(runtime)), stream_(*runtime_->heap, runtime_->staging, options) {}
 
 Job::~Job() {
-  bool ran = stream_.settle();
+  bool on_stand_in = stand_in_.valid();
+  stand_in_ = {};  // waits for it
+  bool ran = stream_.settle() && !on_stand_in;
   leave_traffic();
-  for (size_t i = finished_; i < started_; ++i) tasks_[i]->left_device(ran);
-  if (abandoned_)
-    for_each_storage(std::span(tasks_).subspan(finished_, started_ - finished_),
-                     [](Storage& storage) { --storage.abandoned; });
+  for (const auto& task : batch()) task->left_device(ran);
+  if (abandoned_) for_each_storage(batch(), [](Storage& storage) { --storage.abandoned; });
 }
 
 void Job::add(std::unique_ptr<Task> task) {
@@ -67,6 +67,11 @@ size_t Job::host_bytes() const {
   size_t bytes = 0;
   for (const auto& task : tasks_) bytes += task->host_bytes;
   return bytes;
+}
+
+bool Job::may_hold_thread() const {
+  return (runtime_->device->quirks().may_stall && !tasks_.empty()) ||
+         std::ranges::any_of(tasks_, [](const auto& task) { return task->may_hold_thread(); });
 }
 
 bool Job::advance(Nanos deadline) {
@@ -97,7 +102,7 @@ bool Job::try_start() {
     if (tasks_.empty()) return true;
     if (!may_start(*tasks_[0])) return false;
     start_batch();
-    stream_.submit();
+    lengthy_ ? stream_.submit() : stream_.submit_brief();
     return true;
   } catch (...) {
     fail_job();
@@ -124,37 +129,64 @@ void Job::start_batch() {
   if (!working_) working_.emplace(*runtime_->device);
   batch_start_ = now();
   if (started_ == 0) start_ = batch_start_;
-  for (;;) {
-    Task& task = *tasks_[culprit_ = started_++];
-    if (!(task.brief && task.host_bytes <= (1 << 20)) && !std::exchange(lengthy_, true))
-      ++runtime_->traffic.lengthy;
-    task.start(stream_);
-    if (started_ == tasks_.size() || !may_follow(task, *tasks_[started_]) || !may_start(*tasks_[started_]))
-      return;
+  do {
+    if (tasks_[started_++]->is_lengthy() && !std::exchange(lengthy_, true)) ++runtime_->traffic.lengthy;
+  } while (started_ < tasks_.size() && may_follow(*tasks_[started_ - 1], *tasks_[started_]) &&
+           may_start(*tasks_[started_]));
+  if (!stream_.options().abandonable || !may_hold_thread()) return enqueue_batch();
+  stream_.is_run_by_stand_in = true;
+  stand_in_ = std::async(std::launch::async, [this] {
+    enqueue_batch();
+    stream_.wait(kNever);
+  });
+}
+
+void Job::enqueue_batch() {
+  if (lengthy_ && stream_.options().fences != nullptr) stream_.options().fences->close();
+  for (size_t i = finished_; i < started_ && !abandoned_; ++i) tasks_[culprit_ = i]->start(stream_);
+}
+
+// clFinish is the quickest wait, but it may spin, and nothing ends it early.
+bool Job::may_spin_in_driver(Nanos deadline) const {
+  int lengthy = runtime_->traffic.lengthy;
+  if (lengthy != 1 || !lengthy_ || deadline != kNever) return lengthy == 0;
+  return std::ranges::all_of(batch(),
+                             [](const auto& task) { return !task->is_lengthy() || task->was_quick; });
+}
+
+bool Job::wait_for_device(Nanos deadline, bool brief) {
+  if (!stand_in_.valid()) return stream_.wait(deadline, brief);
+  if (deadline != kNever &&
+      stand_in_.wait_for(std::chrono::nanoseconds(deadline - now())) != std::future_status::ready) {
+    return false;
   }
+  stand_in_.get();
+  return true;
 }
 
 bool Job::wait_for_batch(Nanos deadline) {
-  bool brief = runtime_->traffic.lengthy == 0;
+  bool brief = !stand_in_.valid() && may_spin_in_driver(deadline);
   uint64_t groups = 0;
-  for (size_t i = finished_; i < started_; ++i) groups = std::max(groups, tasks_[i]->groups);
+  for (const auto& task : batch()) groups = std::max(groups, task->groups);
   if (traffic_.groups == 0 && groups > 0) {
-    if (stream_.spins() && stream_.wait(std::min(deadline, batch_start_ + kMoment), brief)) return true;
+    if (!stand_in_.valid() && stream_.spins() &&
+        stream_.wait(std::min(deadline, batch_start_ + kMoment), brief))
+      return true;
     traffic_ = {groups, batch_start_};
     runtime_->traffic.enter(traffic_);
   }
-  return stream_.wait(deadline, brief);
+  return wait_for_device(deadline, brief);
 }
 
 void Job::finish_batch() {
   bool traced = journal::keeps(GOCL_RECORD_SPAN);
   leave_traffic();
-  for (size_t i = finished_; i < started_; ++i) tasks_[i]->left_device(true);
+  for (const auto& task : batch()) task->left_device(true);
   stream_.deliver();
   for (culprit_ = finished_; culprit_ < started_; ++culprit_) tasks_[culprit_]->finish();
   culprit_ = finished_;
   stream_.release();
-  if (traced || stream_.options().keeps_event) end_ = now();
+  if (traced || stream_.options().is_queued) end_ = now();
   Nanos batch_end = end_;
   if (Nanos start = 0, end = 0; stream_.profile(start, end)) {
     start_ = batch_start_ + start;
@@ -188,10 +220,9 @@ void Job::fail_job() {
 }
 
 void Job::abandon() noexcept {
-  if (std::exchange(abandoned_, true)) return;
-  auto running = std::span(tasks_).subspan(finished_, started_ - finished_);
-  for_each_storage(running, [](Storage& storage) { ++storage.abandoned; });
-  if (std::any_of(running.begin(), running.end(), [](const auto& task) { return task->in_place; }))
+  if (abandoned_.exchange(true)) return;
+  for_each_storage(batch(), [](Storage& storage) { ++storage.abandoned; });
+  if (!stand_in_.valid() && std::ranges::any_of(batch(), [](const auto& task) { return task->in_place; }))
     stream_.settle();
 }
 

@@ -1,6 +1,7 @@
 // Tasks run in order on one stream. Blocking calls and queued commands are all jobs.
 #pragma once
 
+#include <future>
 #include <optional>
 
 #include "launch_task.h"
@@ -28,6 +29,8 @@ class Job {
 
   bool is_on_host() const;
   size_t host_bytes() const;
+  bool may_hold_thread() const;
+  bool is_lengthy() const { return lengthy_; }
   Stream& stream() { return stream_; }
   // When it started and ended: by the device's clock if profiled, else as the host saw it.
   Nanos start_time() const { return start_; }
@@ -36,7 +39,13 @@ class Job {
  private:
   bool may_start(Task& task);
   bool may_follow(const Task& earlier, const Task& later) const;
+  std::span<const std::unique_ptr<Task>> batch() const {
+    return std::span(tasks_).subspan(finished_, started_ - finished_);
+  }
   void start_batch();
+  void enqueue_batch();
+  bool may_spin_in_driver(Nanos deadline) const;
+  bool wait_for_device(Nanos deadline, bool brief);
   bool wait_for_batch(Nanos deadline);
   void finish_batch();
   void leave_traffic();
@@ -50,7 +59,10 @@ class Job {
   size_t culprit_ = 0;
   Nanos arrival_ = 0, held_since_ = 0, batch_start_ = 0, start_ = 0, end_ = 0;
   Traffic::Entry traffic_;
-  bool lengthy_ = false, abandoned_ = false;
+  bool lengthy_ = false;
+  std::atomic<bool> abandoned_{false};
+  // A thread that has the stream and the batch to itself, where the driver would keep a cancellable caller.
+  std::future<void> stand_in_;
 };
 
 }  // namespace gocl

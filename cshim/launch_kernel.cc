@@ -112,11 +112,13 @@ uint64_t Launch::fingerprint() const {
   return hash;
 }
 
+bool Launch::may_hold_thread() const { return runtime_.device->quirks().holds_its_caller && !brief; }
+
 bool Launch::admit() {
   running_ =
       kernel_->inline_twin != nullptr && suits_inline_twin(bindings) ? kernel_->inline_twin : kernel_.get();
   const Quirks& quirks = runtime_.device->quirks();
-  if (quirks.simulated) return turns_[0].try_take({0, reinterpret_cast<uintptr_t>(this), 1});
+
   for (size_t i = 0; quirks.confuses_variants && i < plan_.count; ++i) {
     const NdRange& range = plan_.ranges[i];
     // Kernels of other programs may share the subject, and what is loaded for them is not loaded for this.
@@ -148,13 +150,13 @@ void Launch::start(Stream& stream) {
   if (plan_.items == 0) return;
   // A cancelled call must wait for a kernel that writes the caller's memory. So that is allowed only
   // where the same launch has just been quick; a slow one hardly notices a copy.
-  bool may_block = !stream.options().abandonable;
-  if (runtime_.device->hardware().is_cpu()) {
+  bool is_cpu = runtime_.device->hardware().is_cpu();
+  if (is_cpu || !brief) {
     fingerprint_ = fingerprint();
-    may_block = may_block || kernel_->quick_launches.has(fingerprint_);
-    if (kernel_->busy_launches.has(fingerprint_)) stream.never_spin();
-    began_ = now();
+    was_quick = kernel_->forecast.is_quick(fingerprint_, began_ = now());
+    if (is_cpu && kernel_->busy_launches.has(fingerprint_)) stream.never_spin();
   }
+  bool may_block = !stream.options().abandonable || (was_quick && !stream.is_run_by_stand_in);
 
   note_new_shapes();
   memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, mode_ == kRehearse, is_inline()});
@@ -169,6 +171,7 @@ void Launch::start(Stream& stream) {
       set_argument(instance->handle.get(), i, memory_.mem(i));
     instance->buffers[i] = serial;
   }
+  runtime_.device->stats().add(&gocl_stats::launches);
   for (const NdRange& range : plan_.parts()) {
     stream.enqueue([&](cl_command_queue queue, cl_event* event) {
       GOCL_CALL(clEnqueueNDRangeKernel, queue, instance->handle.get(), plan_.dims,
@@ -177,7 +180,6 @@ void Launch::start(Stream& stream) {
     });
   }
   instance = {};
-  runtime_.device->stats().add(&gocl_stats::launches);
   if (meets_new_shape_) runtime_.device->stats().add(&gocl_stats::cold_launches);
   if (is_inline()) runtime_.device->stats().add(&gocl_stats::inline_image_launches);
   memory_.collect(stream);
@@ -210,10 +212,13 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
 
 void Launch::finish() {
   if (began_ != 0) {
-    // Quick, or no slower than a few copies of its arguments.
+    // On a CPU: too soon to be worth cancelling, or no slower than a few copies of its arguments. Elsewhere:
+    // within the time that a wait would spin anyway.
     Nanos took = now() - began_;
-    kernel_->quick_launches.set(
-        fingerprint_, took < std::max<Nanos>(50 * kMillisecond, static_cast<Nanos>(host_bytes / 2)));
+    Nanos quick = runtime_.device->hardware().is_cpu()
+                      ? std::max<Nanos>(50 * kMillisecond, static_cast<Nanos>(host_bytes / 2))
+                      : kMillisecond;
+    kernel_->forecast.note(fingerprint_, began_, took, quick);
     kernel_->busy_launches.set(fingerprint_, took > 40 * kMicrosecond && plan_.items >= kFewestBusyItems);
   }
   memory_.finish(*kernel_);

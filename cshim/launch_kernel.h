@@ -23,6 +23,7 @@ class Launch : public Task {
   const Plan& planned() const { return plan_; }
 
   std::string_view name() const override { return kernel_->signature().name; }
+  bool may_hold_thread() const override;
   bool admit() override;
   void start(Stream& stream) override;
   void left_device(bool ran) override;

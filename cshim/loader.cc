@@ -2,6 +2,8 @@
 
 #include "loader.h"
 
+#include <mutex>
+
 #include "os.h"
 
 namespace gocl {
@@ -30,6 +32,21 @@ void open_loader() {
 #undef GOCL_REQUIRE
 #undef GOCL_FIND
   api = found;
+}
+
+void serialize_calls() {
+  static std::mutex mutex;
+  static const Api plain = api;
+#define GOCL_SERIALIZE(call)       \
+  if (plain.call != nullptr) {     \
+    api.call = [](auto... args) {  \
+      std::lock_guard lock(mutex); \
+      return plain.call(args...);  \
+    };                             \
+  }
+  GOCL_REQUIRED_CALLS(GOCL_SERIALIZE)
+  GOCL_OPTIONAL_CALLS(GOCL_SERIALIZE)
+#undef GOCL_SERIALIZE
 }
 
 }  // namespace gocl

@@ -46,6 +46,8 @@ inline Api api;
 
 // Opens GOCL_LOADER, or the system's loader. Not for two threads at once.
 void open_loader();
+// From now on only one thread at a time calls any driver.
+void serialize_calls();
 
 template <class Function, class... Args>
 auto create(const char* call, Function function, Args... args) {

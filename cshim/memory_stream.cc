@@ -52,20 +52,29 @@ void Stream::mark() {
 
 void Stream::submit() {
   if (!busy_ || submitted_) return;
+  if (!last_ && fence_) last_ = options_.fences->marker_of(*fence_, false);
   if (!last_) mark();
   GOCL_CALL(clFlush, queue());
   waiter_ = Waiter(device().hardware(), last_.get(), spins_);
   submitted_ = true;
 }
 
+void Stream::submit_brief() {
+  if (!busy_ || last_ || options_.is_exposed) return submit();
+  if (options_.fences != nullptr) fence_ = options_.fences->join();
+  if (!device().quirks().starts_unflushed) GOCL_CALL(clFlush, queue());
+}
+
 bool Stream::wait(Nanos deadline, bool brief) {
   if (!busy_) return true;
-  if (brief && !last_ && !options_.keeps_event) {
-    GOCL_CALL(clFinish, queue());
-  } else {
+  if (!last_ && fence_) last_ = options_.fences->marker_of(*fence_, brief);
+  if (last_ || (!fence_ && (!brief || options_.is_exposed))) {
     submit();
     if (!waiter_.wait(deadline)) return false;
+  } else if (!fence_) {
+    GOCL_CALL(clFinish, queue());
   }
+  if (fence_) std::exchange(fence_, nullptr)->passed = true;
   busy_ = false;
   return true;
 }
@@ -79,6 +88,7 @@ void Stream::release() {
 void Stream::abort() noexcept {
   if (busy_ && options_.queue != nullptr) drain(options_.queue);
   busy_ = false;
+  fence_.reset();
   deliveries_.clear();
   release();
 }

@@ -1,6 +1,7 @@
 // The commands that one call puts on an OpenCL queue, the memory that they use, and one wait for them.
 #pragma once
 
+#include "device_fence.h"
 #include "device_wait.h"
 #include "memory_heap.h"
 #include "memory_staging.h"
@@ -14,10 +15,12 @@ class Stream {
 
   struct Options {
     cl_command_queue queue = nullptr;  // else a borrowed lane
+    Fences* fences = nullptr;          // of `queue`, if other streams may follow this one there
     bool profiled = false;
     // The caller may leave early, so the driver must never write its memory: results wait for deliver().
     bool abandonable = false;
-    bool keeps_event = false;
+    bool is_queued = false;
+    bool is_exposed = false;   // others may put commands of any length on `queue`
     bool times_copies = true;  // whether the profile covers copies and fills on the device
   };
 
@@ -41,7 +44,7 @@ class Stream {
   template <class Call>
   void enqueue(Call call, bool timed = true) {
     cl_event event = nullptr;
-    busy_ = true;
+    busy_ = used_device_ = true;
     call(queue(), options_.profiled || !device().quirks().events_are_costly ? &event : nullptr);
     note_event(event, timed && options_.profiled);
   }
@@ -63,6 +66,8 @@ class Stream {
 
   // Sends the commands to the device.
   void submit();
+  // The same for commands that take microseconds, and that a wait may then do without an event for.
+  void submit_brief();
   // False if the deadline came first. `brief` promises that the commands take microseconds.
   bool wait(Nanos deadline, bool brief = false);
   // After a wait: completes the downloads.
@@ -78,7 +83,11 @@ class Stream {
     deliver();
   }
 
+  // Its caller may leave at any moment, without waiting for the thread that enqueues.
+  bool is_run_by_stand_in = false;
+
   bool is_busy() const { return busy_; }
+  bool has_used_device() const { return used_device_; }
   OwnedEvent take_event() { return std::move(last_); }
   cl_event last_event() const { return last_.get(); }
   // After a wait: when the timed commands ran, in nanoseconds since the first was enqueued.
@@ -105,8 +114,9 @@ class Stream {
   std::vector<std::unique_ptr<std::byte[]>> scratch_;
   std::vector<Delivery> deliveries_;
   OwnedEvent last_, first_timed_, last_timed_;
+  std::shared_ptr<Fence> fence_;
   Waiter waiter_;
-  bool spins_ = true, busy_ = false, submitted_ = false;
+  bool spins_ = true, busy_ = false, used_device_ = false, submitted_ = false;
 };
 
 }  // namespace gocl

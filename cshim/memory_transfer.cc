@@ -71,7 +71,9 @@ void Stream::download(Place to, Place from, const Extent& extent) {
   device().stats().add(&gocl_stats::bytes_to_host, static_cast<int64_t>(extent.bytes()));
   if (!is_reachable(from)) {
     if (!options_.abandonable && is_direct(from, to, extent)) return transfer(from, to, extent, false);
-    if (bool small = is_small(extent); small || !driver_takes(from, to, extent)) {
+    // deliver() cannot be abandoned, so it must not need such a driver.
+    bool may_stall = options_.abandonable && device().quirks().may_stall;
+    if (bool small = is_small(extent); small || may_stall || !driver_takes(from, to, extent)) {
       Place stop =
           Place::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host() : scratch(extent.bytes()))
               .pitched(extent);
@@ -153,7 +155,10 @@ void Stream::fill(const Place& buffer, size_t size, std::string_view pattern) {
   if (pattern.find_first_not_of(pattern[0]) == pattern.npos) pattern = pattern.substr(0, 1);
   // Ragged ends take commands of their own, which only a large fill repays.
   bool widens = (buffer.offset | size) % kBestPattern == 0 || size / pattern.size() > (4 << 20);
-  if (pattern.size() < kBestPattern && std::has_single_bit(pattern.size()) && widens) {
+  // A GPU fills with a kernel, which costs more than a small write.
+  bool native = std::has_single_bit(pattern.size()) && pattern.size() <= 32 &&
+                (size > kLargestInlineWrite || !staging_.is_useful() || options_.profiled);
+  if (native && pattern.size() < kBestPattern && widens) {
     std::string wide;
     while (wide.size() < kBestPattern) wide += pattern;
     size_t head = -buffer.offset % kBestPattern;
@@ -162,8 +167,7 @@ void Stream::fill(const Place& buffer, size_t size, std::string_view pattern) {
     fill_natively(buffer.moved(head), bulk, wide);
     return fill_natively(buffer.moved(head + bulk), size - head - bulk, pattern);
   }
-  if (std::has_single_bit(pattern.size()) && pattern.size() <= 32)
-    return fill_natively(buffer, size, pattern);
+  if (native) return fill_natively(buffer, size, pattern);
   size_t done = std::min(size, std::max<size_t>(1, (64 << 10) / pattern.size()) * pattern.size());
   std::byte* seed = scratch(done);
   fill_on_host(seed, done, pattern);

@@ -3,23 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "program_forecast.h"
 #include "program_signature.h"
 
 namespace gocl {
-
-// A few hashes that were noted lately. Safe without a lock; a note may be lost.
-class RecentHashes {
- public:
-  bool has(uint64_t hash) const { return slot(hash).load(std::memory_order_relaxed) == hash; }
-  void note(uint64_t hash) { slot(hash).store(hash, std::memory_order_relaxed); }
-  void set(uint64_t hash, bool present) {
-    if (has(hash) != present) slot(hash).store(present ? hash : 0, std::memory_order_relaxed);
-  }
-
- private:
-  std::atomic<uint64_t>& slot(uint64_t hash) const { return hashes_[hash % hashes_.size()]; }
-  mutable std::array<std::atomic<uint64_t>, 31> hashes_{};
-};
 
 // One kernel of a program, safe to launch from many threads.
 class Kernel {
@@ -50,9 +37,9 @@ class Kernel {
 
   Kernel* inline_twin = nullptr;  // see image_inline.h
   RecentHashes accepted_layouts;  // callers' structs that matched a parameter
-  RecentHashes quick_launches;    // launches that ended too soon to be worth cancelling
-  RecentHashes busy_launches;     // launches that kept a CPU's cores for longer than a wake-up takes
-  RecentHashes compiled_shapes;   // work-group shapes that the driver has met
+  Forecast forecast;
+  RecentHashes busy_launches;    // launches that kept a CPU's cores for longer than a wake-up takes
+  RecentHashes compiled_shapes;  // work-group shapes that the driver has met
 
  private:
   cl_program program_;

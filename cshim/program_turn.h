@@ -3,8 +3,7 @@
 // For each kernel and group size (a subject), PoCL before 7 keeps a list of loaded variants: with offsets
 // or without, each good up to the width of the grid that first needed it. A launch counts itself into the
 // first variant that fits, moving it to the front, and out of whichever is in front when it ends. So the
-// process aborts if the front changes under a running launch. Oclgrind runs one kernel at a time, which
-// is one subject with a variant for each launch.
+// process aborts if the front changes under a running launch.
 #pragma once
 
 #include <cstdint>

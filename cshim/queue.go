@@ -3,7 +3,14 @@ package cshim
 /*
 #cgo noescape gocl_event_wait
 #cgo nocallback gocl_event_wait
+#cgo nocallback submit_command
 #include "gocl.h"
+
+// All are C memory. As numbers they skip cgo's check for Go pointers.
+static gocl_error* submit_command(uintptr_t queue, uintptr_t command, uintptr_t events, uint32_t after_count) {
+  gocl_event** event = (gocl_event**)events;
+  return gocl_queue_submit((gocl_queue*)queue, (const gocl_command*)command, event + 1, after_count, event);
+}
 */
 import "C"
 
@@ -34,8 +41,8 @@ func (d Device) NewQueue(flags int) (q Queue, err error) {
 func (q Queue) Submit(b *Batch, after []Event) (Event, error) {
 	events := allocate[Event](&b.arena, len(after)+1)
 	copy(events[1:], after)
-	first := (**C.gocl_event)(unsafe.Pointer(unsafe.SliceData(events[1:])))
-	err := take(C.gocl_queue_submit(q.c, &b.commands[0], first, C.uint32_t(len(after)), &events[0].c))
+	err := take(C.submit_command(address(unsafe.Pointer(q.c)), address(unsafe.Pointer(&b.commands[0])),
+		address(unsafe.Pointer(&events[0])), C.uint32_t(len(after))))
 	return events[0], err
 }
 

@@ -5,6 +5,7 @@
 #include "crew.cc"
 #include "device.cc"
 #include "device_choice.cc"
+#include "device_fence.cc"
 #include "device_list.cc"
 #include "device_query.cc"
 #include "device_wait.cc"

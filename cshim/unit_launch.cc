@@ -18,6 +18,7 @@
 #include "launch_memory.cc"
 #include "launch_plan.cc"
 #include "launch_result.cc"
+#include "launch_scheduler.cc"
 #include "launch_tune.cc"
 #include "launch_value.cc"
 // NOLINTEND(bugprone-suspicious-include)

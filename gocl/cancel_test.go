@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -25,20 +24,6 @@ func longRounds(t *testing.T, k *gocl.Kernel, grid gocl.Grid, out any) []uint32 
 		}
 	}
 	return []uint32{rounds * 12}
-}
-
-// holdsItsCaller reports whether the driver keeps the calling thread until a kernel has ended. A call on
-// it may finish in spite of its context.
-func holdsItsCaller(d *gocl.Device) bool {
-	info := d.Info()
-	return strings.HasPrefix(info.Name, "basic-") || info.PlatformName == "rusticl" || info.PlatformName == "Oclgrind"
-}
-
-func wantCancelled(t *testing.T, d *gocl.Device, err error) {
-	t.Helper()
-	if err != nil || !holdsItsCaller(d) {
-		wantKind(t, err, context.Canceled)
-	}
 }
 
 // cancelledOnLaunch gives a context that ends once the device has begun one more launch.
@@ -64,7 +49,7 @@ func TestNothingWritesTheCallersMemoryAfterCancellation(t *testing.T) {
 			mustDo(t, k.Run(ctx, gocl.Over(n), gate, out))
 		}
 		mustDo(t, gate.Write(ctx, rounds))
-		wantCancelled(t, d, k.Run(cancelledOnLaunch(d), gocl.Over(n), gate, out))
+		wantKind(t, k.Run(cancelledOnLaunch(d), gocl.Over(n), gate, out), context.Canceled)
 		clear(out)
 		runtime.GC()
 		contents(t, gate) // waits for the abandoned kernel, which uses it
@@ -77,7 +62,7 @@ func TestACancelledKernelCannotOverwriteLaterWork(t *testing.T) {
 	d := ownDevice(t)
 	k, b := kernelOn(t, d, common, "dawdle"), must(gocl.NewBuffer[uint32](d, n))
 	rounds := longRounds(t, k, gocl.Over(n), b)
-	wantCancelled(t, d, k.Run(cancelledOnLaunch(d), gocl.Over(n), rounds, b))
+	wantKind(t, k.Run(cancelledOnLaunch(d), gocl.Over(n), rounds, b), context.Canceled)
 	mustDo(t, b.Fill(ctx, 2))
 	mustDo(t, k.Run(ctx, gocl.Over(n), rounds, make([]uint32, n))) // outlasts the cancelled one
 	wantSame(t, contents(t, b), slices.Repeat([]uint32{2}, n))
@@ -95,9 +80,6 @@ func TestWorkThatHasNotStartedNeverStarts(t *testing.T) {
 	wantKind(t, errorOf(d.Build(cancelled, common)), context.Canceled)
 
 	wantSame(t, contents(t, counter), []float32{0})
-	if holdsItsCaller(d) {
-		return
-	}
 
 	// Behind a long kernel of the same call, and then of another.
 	rounds := longRounds(t, slow, gocl.Over(n), busy)

@@ -45,12 +45,6 @@ func (e *Event) use(f func(cshim.Event)) {
 	}
 }
 
-func (e *Event) unpin() {
-	if pins := e.pins.Swap(nil); pins != nil {
-		pins.Unpin()
-	}
-}
-
 // watch has the token reader call f once the event is done.
 func (e *Event) watch(eager bool, f func()) {
 	token := tokens.add(f)

@@ -71,32 +71,41 @@ func executeAs[T any](t cshim.Type, program, name string, platform, device int, 
 	return unsafe.Slice((*T)(unsafe.Pointer(&bytes[0])), len(bytes)/int(unsafe.Sizeof(element))), nil
 }
 
-// smallResult is the most that is returned through the call's own memory. Only the engine knows a result's
-// size, so a larger one takes a second crossing, which is nothing beside its transfer.
+// smallResult is the most that is returned through the call's own memory.
 const smallResult = 4 << 10
 
+// execute offers the engine room for the result, whose size only the engine knows. That is enough unless
+// the result is large and of a new size, when the engine says how large, and is called again.
 func execute(t cshim.Type, key kernelKey, args []any) ([]byte, cshim.Result, error) {
 	c := newCall(1)
 	defer c.free()
-	k, err := kernelCache.hold(c, &key)
+	entry, err := kernelCache.hold(c, &key)
 	if err == nil {
-		err = c.addExecution(k, args)
+		err = c.addExecution(entry.kernel, args)
 	}
 	if err != nil {
 		return nil, cshim.Result{}, kernelCache.noteFailure(&key, err)
 	}
-	k.device.calls <- struct{}{}
-	defer k.device.calls.leave()
-	result, err := c.batch.Execute(t, c.result[:])
+	entry.kernel.device.calls <- struct{}{}
+	defer entry.kernel.device.calls.leave()
+	room := c.result[:]
+	if size := entry.expectedSize(c.batch.Shape()); size > smallResult {
+		room = uncleared(size)
+	}
+	result, err := c.batch.Execute(t, room)
+	if err == nil && result.Size > len(room) {
+		entry.noteSize(c.batch.Shape(), result.Size)
+		room = uncleared(result.Size)
+		_, err = c.batch.Execute(t, room)
+	}
 	if err != nil {
 		return nil, result, kernelCache.noteFailure(&key, translate(err))
 	}
-	bytes := uncleared(result.Size)
-	if result.Size <= smallResult {
-		copy(bytes, c.result[:])
-	} else if _, err = c.batch.Execute(t, bytes); err != nil {
-		return nil, result, kernelCache.noteFailure(&key, translate(err))
+	if len(room) == result.Size && result.Size > smallResult {
+		return room, result, nil
 	}
+	bytes := uncleared(result.Size)
+	copy(bytes, room)
 	return bytes, result, nil
 }
 

@@ -3,6 +3,7 @@ package gocl
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -18,6 +19,23 @@ type kernelKey struct {
 type cachedKernel struct {
 	key    kernelKey
 	kernel *Kernel
+	used   atomic.Bool // since eviction last passed it over
+	// lastResult is the size of the last result, above a hash of the lengths that it came from.
+	lastResult atomic.Uint64
+}
+
+const shapeBits = 24
+
+// expectedSize gives the size of the last result if the arguments had this shape, else zero.
+func (e *cachedKernel) expectedSize(shape uint64) int {
+	if last := e.lastResult.Load(); last&(1<<shapeBits-1) == shape>>(64-shapeBits) {
+		return int(last >> shapeBits)
+	}
+	return 0
+}
+
+func (e *cachedKernel) noteSize(shape uint64, size int) {
+	e.lastResult.Store(uint64(size)<<shapeBits | shape>>(64-shapeBits))
 }
 
 // executeCache finds Execute's kernel without reading its source, which only Go can do: a string that is
@@ -27,6 +45,7 @@ type executeCache struct {
 
 	mutex       sync.Mutex
 	byContent   map[kernelKey]*cachedKernel
+	byAge       []*cachedKernel // the next to be evicted first
 	sourceBytes int
 
 	devicesMutex sync.Mutex
@@ -49,7 +68,7 @@ func (e *executeCache) slot(key *kernelKey) *atomic.Pointer[cachedKernel] {
 }
 
 // hold gives the key's kernel, held by the call.
-func (e *executeCache) hold(c *call, key *kernelKey) (*Kernel, error) {
+func (e *executeCache) hold(c *call, key *kernelKey) (*cachedKernel, error) {
 	slot := e.slot(key)
 	entry := slot.Load()
 	// Strings at one address are equal at once.
@@ -62,18 +81,22 @@ func (e *executeCache) hold(c *call, key *kernelKey) (*Kernel, error) {
 	}
 	if entry != nil && entry.kernel.handle.acquire() {
 		c.held = append(c.held, entry.kernel.handle)
-		return entry.kernel, nil
+		if !entry.used.Load() { // a store each time would be shared by all callers
+			entry.used.Store(true)
+		}
+		return entry, nil
 	}
 	kernel, readsFiles, err := e.build(key)
 	if err != nil {
 		return nil, err
 	}
+	entry = &cachedKernel{key: *key, kernel: kernel}
 	_, err = hold(c, kernel.handle, "kernel")
 	// An included file may have changed by the next call, which the engine's own cache notices.
-	if readsFiles || !e.add(&cachedKernel{*key, kernel}) {
+	if readsFiles || !e.add(entry) {
 		kernel.handle.close()
 	}
-	return kernel, err
+	return entry, err
 }
 
 func (e *executeCache) build(key *kernelKey) (kernel *Kernel, readsFiles bool, err error) {
@@ -114,18 +137,20 @@ func (e *executeCache) add(entry *cachedKernel) bool {
 		return false
 	}
 	e.sourceBytes += len(entry.key.source)
-	for _, other := range e.byContent { // in random order
-		if len(e.byContent) < mostCachedKernels && e.sourceBytes <= mostCachedSourceBytes {
-			break
+	for spared := 0; len(e.byAge) >= mostCachedKernels || len(e.byAge) > 0 && e.sourceBytes > mostCachedSourceBytes; {
+		if oldest := e.byAge[0]; oldest.used.Swap(false) && spared < mostCachedKernels {
+			e.byAge, spared = append(slices.Delete(e.byAge, 0, 1), oldest), spared+1
+		} else {
+			e.remove(oldest)
 		}
-		e.remove(other)
 	}
-	e.byContent[entry.key] = entry
+	e.byContent[entry.key], e.byAge = entry, append(e.byAge, entry)
 	return true
 }
 
 func (e *executeCache) remove(entry *cachedKernel) {
 	delete(e.byContent, entry.key)
+	e.byAge = slices.DeleteFunc(e.byAge, func(other *cachedKernel) bool { return other == entry })
 	e.sourceBytes -= len(entry.key.source)
 	for i := range e.byAddress {
 		e.byAddress[i].CompareAndSwap(entry, nil)

@@ -223,3 +223,17 @@ func TestExecuteImageNamesWhatIsWrong(t *testing.T) {
 		wantError(t, err, want)
 	}
 }
+
+func TestExecuteSizesEachResultAnew(t *testing.T) {
+	const source = `kernel void number(global const uchar* unused, global uint* out) { out[get_global_id(0)] = get_global_id(0); }`
+	for _, n := range []int{3000, 3000, 1024, 1025, 3000, 5000, 2, 5000} {
+		want := tabulate(n, func(i int) uint32 { return uint32(i) })
+		// The same lengths in another order give results of other sizes.
+		wantSame(t, must(gocl.ExecuteAs[uint32](source, "number", gocl.Best, gocl.Best, gocl.Over(n), make([]byte, 2000))), want)
+		if got := must(gocl.ExecuteAs[uint32](source, "number", gocl.Best, gocl.Best, make([]byte, n), gocl.Over(2000))); len(got) != 2000 {
+			t.Errorf("got %d elements, want 2000", len(got))
+		}
+		wantSame(t, must(gocl.ExecuteAs[uint32](source, "number", gocl.Best, gocl.Best, make([]byte, n))), want)
+		wantSame(t, must(gocl.ExecuteAs[uint32](source, "number", gocl.Best, gocl.Best, make([]byte, n))), want)
+	}
+}

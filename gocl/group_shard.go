@@ -5,7 +5,6 @@ import (
 	"image"
 	"io"
 	"slices"
-	"strings"
 	"sync"
 	"unsafe"
 
@@ -18,11 +17,6 @@ type shardRunner struct {
 	job    *groupJob
 	args   []any       // the job's, with shared ones replaced as they reach the device
 	shared []io.Closer // those replacements
-}
-
-// isRemote reports whether the device is behind a network, where any call to the driver may never return.
-func (r *shardRunner) isRemote() bool {
-	return strings.Contains(r.kernel.device.info.Version, "pocl-remote")
 }
 
 // await waits for f or, if it may be left behind, until ctx ends.
@@ -42,8 +36,9 @@ func (r *shardRunner) share(ctx context.Context) error {
 			continue
 		}
 		device := r.kernel.device
-		var room io.Closer // one that comes too late is closed by the collector
-		err := await(ctx, r.isRemote(), func() (err error) {
+		// Allocating takes no context, and a server may never answer. A late room is closed by the collector.
+		var room io.Closer
+		err := await(ctx, true, func() (err error) {
 			if room, err = roomFor(device, shared.value); err != nil {
 				return err
 			}
@@ -93,7 +88,7 @@ func copyOfRows(rows []byte) []byte {
 // A recalled kernel runs on. Where it could still reach the caller's memory it works on copies, which
 // become the rows on success. Elsewhere it works on the rows, and copies put back those that it reads too.
 func (r *shardRunner) runShard(ctx context.Context, shard rowSpan, inPlace bool) error {
-	onCopies := !inPlace && (r.kernel.device.SharesMemory() || r.isRemote())
+	onCopies := !inPlace && r.kernel.device.SharesMemory()
 	args, grid, run := slices.Clone(r.args), r.job.gridOf(shard), r.run
 	var parts []shardPart
 	for i, arg := range args {

@@ -72,8 +72,7 @@ func (q *Queue) Submit(command Command, after ...*Event) *Event {
 	}
 	event := &Event{handle: newHandle(raw)}
 	if pins := c.batch.TakePins(); pins != nil {
-		event.pins.Store(pins)
-		event.watch(false, event.unpin)
+		event.pinUntilDone(pins)
 	}
 	return event
 }

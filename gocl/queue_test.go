@@ -157,3 +157,56 @@ func TestEventsHaveTimingsAndHandles(t *testing.T) {
 		mustDo(t, q.Finish(ctx))
 	}
 }
+
+func TestACommandIsNotHeldUpByALongOneAfterIt(t *testing.T) {
+	const n = 1 << 14
+	d := ownDevice(t)
+	slow, increment := kernelOn(t, d, common, "dawdle"), kernelOn(t, d, common, "increment")
+	q, counter, out := must(d.NewQueue()), must(gocl.NewBuffer[float32](d, 1)), must(gocl.NewBuffer[uint32](d, n))
+	rounds := must(gocl.BufferOf(d, longRounds(t, slow, gocl.Over(n), out)))
+	mustDo(t, increment.Run(ctx, gocl.Task(), counter))
+	for _, count := range []int{1, 9} {
+		brief := tabulate(count, func(int) *gocl.Event { return q.Submit(increment.Call(gocl.Task(), counter)) })
+		long := q.Submit(slow.Call(gocl.Over(n), rounds, out))
+		for _, e := range slices.Backward(brief) {
+			mustDo(t, e.Wait(ctx))
+		}
+		soon, cancel := context.WithTimeout(ctx, time.Millisecond)
+		wantKind(t, long.Wait(soon), context.DeadlineExceeded)
+		cancel()
+		mustDo(t, long.Wait(ctx))
+	}
+	wantSame(t, contents(t, counter), []float32{11})
+}
+
+func TestEveryCommandOnTheDeviceHasAHandle(t *testing.T) {
+	d, k := device(t), kernel(t, common, "increment")
+	for _, opt := range []gocl.QueueOption{nil, gocl.OutOfOrder()} {
+		q, counter := must(d.NewQueue(opt)), must(gocl.NewBuffer[float32](d, 1))
+		for range 50 {
+			e := q.Submit(k.Call(gocl.Task(), counter))
+			early := e.Handle()
+			mustDo(t, e.Wait(ctx))
+			if e.Handle() == 0 || early != 0 && early != e.Handle() {
+				t.Fatalf("the handle was %#x, and is %#x", early, e.Handle())
+			}
+		}
+		wantSame(t, contents(t, counter), []float32{50})
+	}
+}
+
+func TestSlicesAreLetGoOfWithoutAWait(t *testing.T) {
+	q, b := must(device(t).NewQueue()), must(gocl.NewBuffer[float32](device(t), 100))
+	collected := make(chan struct{})
+	s := random(100)
+	runtime.AddCleanup(&s[0], func(c chan struct{}) { close(c) }, collected)
+	q.Submit(gocl.Copy(b, s))
+	for began := time.Now(); time.Since(began) < time.Minute; runtime.GC() {
+		select {
+		case <-collected:
+			return
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+	t.Error("the slice is still pinned")
+}

@@ -131,3 +131,32 @@ func TestACrashingKernelEndsOnlyItsServer(t *testing.T) {
 		checkExecute(t, 1)
 	})
 }
+
+func TestASilentServerDoesNotOutlastAContext(t *testing.T) {
+	onCluster(t, func(servers []*exec.Cmd) {
+		device := openServers(t)[0]
+		kernel, queue := must(device.BuildKernel(t.Context(), source, "square")), must(device.NewQueue())
+		in, out, buffer := []float32{1, -2, 3}, make([]float32, 3), must(gocl.NewBuffer[float32](device, 3))
+		if err := kernel.Run(t.Context(), gocl.Over(3), in, out); err != nil || !slices.Equal(out, []float32{1, 4, 9}) {
+			t.Fatal(out, err)
+		}
+		clear(out)
+		_ = servers[0].Process.Signal(syscall.SIGSTOP)
+		if _, err := syscall.Wait4(servers[0].Process.Pid, nil, syscall.WUNTRACED, nil); err != nil {
+			t.Fatal(err)
+		}
+		for name, call := range map[string]func(context.Context) error{
+			"Run":  func(ctx context.Context) error { return kernel.Run(ctx, gocl.Over(3), in, out) },
+			"Read": func(ctx context.Context) error { return buffer.Read(ctx, out) },
+			"Wait": func(ctx context.Context) error { return queue.Submit(gocl.Fill(buffer, 1)).Wait(ctx) },
+		} {
+			if err := call(within(t, 100*time.Millisecond)); !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+		_ = servers[0].Process.Signal(syscall.SIGCONT)
+		if err := buffer.Read(t.Context(), make([]float32, 3)); err != nil || slices.Max(out) != 0 {
+			t.Errorf("afterwards: %v, and the slice holds %v", err, out)
+		}
+	})
+}
