@@ -78,11 +78,18 @@ gocl_error* gocl_do(gocl_device* device, const gocl_command* commands, uint32_t 
       }
       if (runtime != nullptr) break;
     }
-    auto work = std::make_unique<gocl_job>(required(runtime, "device"),
-                                           Stream::Options{.abandonable = job != nullptr});
-    for (const gocl_command& command : std::span(commands, count)) work->add(make_task(**runtime, command));
-    bool done = work->advance(job != nullptr ? now() + kPatience : kNever);
-    if (job != nullptr) *job = done ? nullptr : work.release();
+    auto run = [&](Job& work, Nanos deadline) {
+      for (const gocl_command& command : std::span(commands, count)) work.add(make_task(**runtime, command));
+      return work.advance(deadline);
+    };
+    if (job == nullptr) {
+      Job work(required(runtime, "device"), {});
+      run(work, kNever);
+    } else {
+      auto work =
+          std::make_unique<gocl_job>(required(runtime, "device"), Stream::Options{.abandonable = true});
+      *job = run(*work, now() + kPatience) ? nullptr : work.release();
+    }
   });
 }
 

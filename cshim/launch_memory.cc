@@ -47,6 +47,11 @@ void LaunchMemory::find_sharing(const Setting& setting) {
 }
 
 void LaunchMemory::prepare(const Setting& setting) {
+  auto is_in_place = [](const Binding& binding) {
+    return !binding.is_host() && (!binding.memory || binding.memory->offset() == 0);
+  };
+  bool may_move = setting.rehearsal || setting.inline_images || setting.runtime.checks_overruns;
+  if (!may_move && std::ranges::all_of(task_.bindings, is_in_place)) return;
   routes_.resize(task_.bindings.size());
   find_sharing(setting);
   for (size_t i = 0; i < routes_.size(); ++i) {

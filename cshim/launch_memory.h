@@ -30,7 +30,11 @@ class LaunchMemory {
   void collect(Stream& stream);
   void finish(const Kernel& kernel);
 
-  cl_mem mem(size_t index) const { return routes_[index].mem; }
+  cl_mem mem(size_t index) const {
+    if (!routes_.empty()) return routes_[index].mem;
+    const Memory::Ptr& memory = task_.bindings[index].memory;
+    return memory ? memory->raw() : nullptr;
+  }
   const InlineImage& inline_image(size_t index) const { return routes_[index].image; }
 
  private:
@@ -55,7 +59,7 @@ class LaunchMemory {
   void watch_changes(Stream& stream, size_t index);
 
   Task& task_;
-  std::vector<Route> routes_;
+  std::vector<Route> routes_;  // empty if every argument is on the device as it is
   std::vector<Guard> guards_;
 };
 

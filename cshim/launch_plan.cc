@@ -111,6 +111,8 @@ class Planner {
   void plan_for_gpu() {
     if (plan_.items == size_[0] && size_[0] <= std::min<size_t>(256, limit(0, 1)))
       return add(plan_.whole.offset, size_, size_);
+    if (plan_.items == size_[0] && size_[0] % 256 == 0 && limit(0, 1) >= 256)
+      return add(plan_.whole.offset, size_, {256, 1, 1});
     Sizes exact = best_divisors(size_);
     size_t axis =
         std::find_if(size_.begin(), size_.end(), [](size_t size) { return size >= 256; }) - size_.begin();

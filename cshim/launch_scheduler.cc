@@ -126,6 +126,16 @@ bool Scheduler::wait(const Event::Ptr& event, Nanos deadline) {
 }
 
 void Scheduler::hurry() {
+  due_until_ = now();
+  if (find_due() != ready_.end()) summon();
+}
+
+std::list<Event::Ptr>::iterator Scheduler::find_due() {
+  return std::ranges::find_if(ready_,
+                              [&](const Event::Ptr& event) { return event->timing.queued <= due_until_; });
+}
+
+void Scheduler::summon() {
   if (ready_.size() <= summoned_) return;
   if (idle_ > summoned_) {
     ++summoned_;
@@ -156,7 +166,8 @@ void Scheduler::offer(const Event::Ptr& event) {
   last_offer_ = now();
   bool holds_up = std::any_of(event->edges.begin(), event->edges.end(),
                               [](const Event::Edge& edge) { return !edge.to->started; });
-  if (!event->started || event->awaited || holds_up || !ticking_) hurry();
+  if (!event->started || event->awaited || holds_up) return hurry();
+  if (!ticking_) summon();
 }
 
 Event::Ptr Scheduler::take(const std::list<Event::Ptr>::iterator& ready) {
@@ -222,24 +233,23 @@ bool Scheduler::run(Section& section, const Event::Ptr& event, Nanos deadline) {
 
 void Scheduler::serve() {
   for (Section section;; ++idle_) {
-    for (bool ticked = false; !(ticked && !ready_.empty()) && summoned_ == 0;) {
-      bool ticks = !ticking_ && now() < last_offer_ + 100 * kTick;
+    while (summoned_ == 0 && find_due() == ready_.end()) {
+      bool ticks = !ticking_ && (!ready_.empty() || now() < last_offer_ + 100 * kTick);
       if (ticks) ticking_ = true;
       wait_until(work_, section, ticks ? now() + kTick : kNever);
-      if (ticks) ticking_ = false;
-      ticked = true;
+      if (ticks) ticking_ = false, due_until_ = now();
     }
     if (summoned_ > 0) --summoned_;
     --idle_;
-    while (!ready_.empty()) {
-      Event::Ptr event = take(ready_.begin());
-      hurry();
+    for (auto due = find_due(); due != ready_.end(); due = find_due()) {
+      Event::Ptr event = take(due);
+      // This one may take long, and the others must not wait for it.
+      if (find_due() != ready_.end() || !ticking_) summon();
       run(section, event, kNever);
       section.dropped.push_back(std::move(event));
     }
     section.leave();
     section.lock();
-    if (!ready_.empty() && summoned_ == 0) ++summoned_;
   }
 }
 

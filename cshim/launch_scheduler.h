@@ -36,10 +36,12 @@ class Scheduler {
   void end(Section& section, const Event::Ptr& first);
   bool wait(const Event::Ptr& event, Nanos deadline);
 
-  // Has a worker see to the ready events now.
+  // Has the workers see to all that has been submitted, without waiting for a tick.
   void hurry();
 
  private:
+  void summon();
+  std::list<Event::Ptr>::iterator find_due();
   void announce(Section& section, Event& event);
   void offer(const Event::Ptr& event);
   Event::Ptr take(const std::list<Event::Ptr>::iterator& ready);
@@ -57,6 +59,8 @@ class Scheduler {
   size_t workers_ = 0, idle_ = 0, summoned_ = 0;
   bool ticking_ = false;
   Nanos last_offer_ = 0;
+  // Workers leave later commands alone. In step with a submitter, they would fight it for the driver.
+  Nanos due_until_ = 0;
 };
 
 }  // namespace gocl

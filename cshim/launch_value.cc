@@ -45,7 +45,7 @@ std::string convert_integer(uint32_t to, uint32_t from, const char* value, char*
 std::string convert_scalar(uint32_t to, uint32_t from, const char* value, char* out) {
   if (to == from) {
     std::memcpy(out, value, kScalarSizes[to]);
-    return "";
+    return {};
   }
   if (to == GOCL_HALF || from == GOCL_HALF) return "a half converts to and from nothing else";
   if (is_integer(from)) return convert_integer(to, from, value, out);
@@ -58,7 +58,7 @@ std::string convert_scalar(uint32_t to, uint32_t from, const char* value, char* 
     return cat({+text, " does not fit"});
   }
   std::memcpy(out, to == GOCL_FLOAT ? static_cast<void*>(&single) : &real, kScalarSizes[to]);
-  return "";
+  return {};
 }
 
 std::string mismatch(const gocl_type& wanted, const gocl_type& given) {
@@ -70,11 +70,11 @@ std::string match_layout(const gocl_type& wanted, const gocl_type& given, Recent
   auto is_plain = [](const gocl_type& type) { return is_number(type) && type.lanes == 1; };
   if (is_plain(wanted) || (is_plain(given) && wanted.field_count > 0)) return mismatch(wanted, given);
   uint64_t hash = hash_number(reinterpret_cast<uintptr_t>(&wanted), layout_hash(given));
-  if (accepted.has(hash)) return "";
+  if (accepted.has(hash)) return {};
   std::string difference = layout_difference(wanted, given);
   if (!difference.empty()) return cat({mismatch(wanted, given), ": ", difference});
   accepted.note(hash);
-  return "";
+  return {};
 }
 
 bool same_lanes(const gocl_type& wanted, const gocl_type& given) {
@@ -104,12 +104,12 @@ std::string convert_value(const gocl_type& wanted, const gocl_type& given, const
                                        &bytes[lane * kScalarSizes[wanted.scalar]]);
     if (!fault.empty()) return fault;
   }
-  return "";
+  return {};
 }
 
 std::string match_elements(const gocl_type& wanted, const gocl_type& given, size_t size,
                            RecentHashes& accepted) {
-  if (is_void(wanted)) return "";
+  if (is_void(wanted)) return {};
   if (!is_number(wanted) || !is_number(given)) return match_layout(wanted, given, accepted);
   bool same_scalar = wanted.scalar == given.scalar ||
                      (wanted.scalar == GOCL_CHAR && given.scalar == GOCL_UCHAR) ||
@@ -117,7 +117,7 @@ std::string match_elements(const gocl_type& wanted, const gocl_type& given, size
   if (!same_scalar || (given.lanes > 1 && !same_lanes(wanted, given))) return mismatch(wanted, given);
   if (given.lanes > 1 && given.size != wanted.size)
     return cat({mismatch(wanted, given), ", which takes the room of 4 lanes"});
-  if (size % wanted.size == 0) return "";
+  if (size % wanted.size == 0) return {};
   return cat({size / given.size, " elements are not a whole number of ", name_of(wanted), ", which takes ",
               wanted.size / given.size});
 }

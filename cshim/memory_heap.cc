@@ -15,8 +15,9 @@ constexpr size_t kLargestSmallBlock = 256 << 10;
 constexpr size_t kBlocksOnShelf = 64;
 constexpr uint64_t kSmallShelfBytes = 2 << 20;
 
-bool is_pooled(const BlockSpec& spec) {
-  return spec.kind != BlockSpec::kSvm && spec.kind != BlockSpec::kPipe;
+// A simulator finds overruns and stale contents only in memory that is new and of the exact size.
+bool is_pooled(const BlockSpec& spec, const Device& device) {
+  return spec.kind != BlockSpec::kSvm && spec.kind != BlockSpec::kPipe && !device.quirks().simulated;
 }
 
 // Staging has bounds of its own, and is not the device's memory.
@@ -59,10 +60,12 @@ void Heap::check_size(uint64_t size) const {
 Lease Heap::lease(BlockSpec spec, size_t lane) {
   check_size(spec.size);
   size_t exact = std::max<size_t>(spec.size, 1);
-  if (spec.kind <= BlockSpec::kPinned)
-    spec.size = std::min<uint64_t>(bin_size(exact), device_->info().max_alloc);
+  bool pooled = is_pooled(spec, *device_);
+  spec.size = pooled && spec.kind != BlockSpec::kImage
+                  ? std::min<uint64_t>(bin_size(exact), device_->info().max_alloc)
+                  : exact;
   size_t shelf = spec.size <= kLargestSmallBlock ? lane % kSmallShelves : kSmallShelves;
-  std::unique_ptr<Block> block = is_pooled(spec) ? take(shelves_[shelf], spec) : nullptr;
+  std::unique_ptr<Block> block = pooled ? take(shelves_[shelf], spec) : nullptr;
   device_->stats().add(block ? &gocl_stats::pool_hits : &gocl_stats::pool_misses);
   // Near the budget, rounding up would take room that the caller counts on.
   if (!block && used_ + spec.size > budget_ / 2) spec.size = exact;
@@ -120,7 +123,7 @@ void Heap::give_back(std::unique_ptr<Block> block, size_t shelf_index) noexcept 
   uint64_t limit = shelf_index == kSmallShelves ? pool_limit_ : kSmallShelfBytes;
   size_t size = block->spec().size;
   bool binned = block->spec().kind == BlockSpec::kImage || size == bin_size(size);
-  if (!is_pooled(block->spec()) || !binned || size > limit) return write_off(*block);
+  if (!is_pooled(block->spec(), *device_) || !binned || size > limit) return write_off(*block);
   block->known_zero = false;
   Blocks evicted;
   std::unique_lock lock(shelf.mutex);

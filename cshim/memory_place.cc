@@ -3,6 +3,9 @@
 #include "memory_place.h"
 
 #include <cstring>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "crew.h"
 #include "image_convert.h"
@@ -12,6 +15,23 @@ namespace {
 
 // Below this, waking a helper costs more than it saves.
 constexpr size_t kParallelFrom = 1 << 20;
+
+// A GPU reads memory twice as fast as it reads lines out of the cores' caches, so these stores skip them.
+void copy_bytes(const Place& to, size_t offset, const std::byte* from, size_t size) {
+  std::byte* start = to.host + offset;
+  size_t done = 0;
+#ifdef __SSE2__
+  if (constexpr size_t kLine = 64; to.is_for_device && size >= 16 * kLine) {
+    std::memcpy(start, from, done = -reinterpret_cast<uintptr_t>(start) % kLine);
+    for (size_t end = size - (size - done) % kLine; done < end; done += sizeof(__m128i)) {
+      _mm_stream_si128(reinterpret_cast<__m128i*>(start + done),
+                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done)));
+    }
+    _mm_sfence();
+  }
+#endif
+  std::memcpy(start + done, from + done, size - done);
+}
 
 size_t share_size(size_t bytes) {
   return std::clamp<size_t>(bytes / (size_t{4} * crew_size()), 256 << 10, 16 << 20);
@@ -51,16 +71,23 @@ Place Place::pitched(const Extent& extent) const {
 }
 
 void copy_on_this_thread(const Place& to, const Place& from, const Extent& extent) {
-  if (from.picture != nullptr) {
+  std::unique_ptr<std::byte[]> row;
+  if (from.picture != nullptr && to.is_for_device) row.reset(new (std::nothrow) std::byte[extent.row_bytes]);
+  if (row) {
+    for (size_t i = 0; i < extent.rows; ++i) {
+      copy_on_this_thread(Place::of_host(row.get()), from.moved(0, i), {extent.row_bytes});
+      copy_bytes(to, i * to.row_pitch, row.get(), extent.row_bytes);
+    }
+  } else if (from.picture != nullptr) {
     convert_rows(*from.picture, from.origin[1], extent.rows, reinterpret_cast<unsigned char*>(to.host),
                  to.row_pitch);
   } else if (to.is_tight(extent) && from.is_tight(extent)) {
-    std::memcpy(to.host, from.host, extent.bytes());
+    copy_bytes(to, 0, from.host, extent.bytes());
   } else {
     for (size_t plane = 0; plane < extent.planes; ++plane) {
       for (size_t row = 0; row < extent.rows; ++row) {
-        std::memcpy(to.host + plane * to.plane_pitch + row * to.row_pitch,
-                    from.host + plane * from.plane_pitch + row * from.row_pitch, extent.row_bytes);
+        copy_bytes(to, plane * to.plane_pitch + row * to.row_pitch,
+                   from.host + plane * from.plane_pitch + row * from.row_pitch, extent.row_bytes);
       }
     }
   }

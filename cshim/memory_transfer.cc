@@ -49,6 +49,7 @@ void Stream::upload(Place to, Place from, const Extent& extent) {
   from = from.pitched(extent);
   if (from.mem == nullptr)
     device().stats().add(&gocl_stats::bytes_to_device, static_cast<int64_t>(extent.bytes()));
+  to.is_for_device = staging_.is_useful();
   if (is_reachable(to)) return copy_on_host(to, from, extent);
   bool tiny = extent.bytes() <= kLargestInlineWrite && to.image == nullptr && driver_takes(to, from, extent);
   if (tiny || is_direct(to, from, extent)) return transfer(to, from, extent, true);
@@ -58,6 +59,7 @@ void Stream::upload(Place to, Place from, const Extent& extent) {
     Place stop =
         Place::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host() : scratch(extent.bytes()))
             .pitched(extent);
+    stop.is_for_device = small;
     copy_on_host(stop, from, extent);
     from = stop;
   }

@@ -25,6 +25,8 @@ void prefer_huge_pages(void* start, size_t size);
 // Has the pages of a range ready for writing, without changing it.
 void populate_pages(void* start, size_t size);
 
+// Hands the pages that lie free in the C heap back to the system.
+void trim_heap();
 // How many more memory mappings the process may have.
 uint64_t spare_mappings();
 

@@ -7,6 +7,9 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <algorithm>
 #include <cstdio>
@@ -81,6 +84,12 @@ void populate_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t size) 
   constexpr int kPopulateWrite = 23;  // an older kernel refuses it, and the pages come on first touch
   size_t into_page = reinterpret_cast<uintptr_t>(start) % static_cast<size_t>(getpagesize());
   madvise(static_cast<char*>(start) - into_page, size + into_page, kPopulateWrite);
+#endif
+}
+
+void trim_heap() {
+#ifdef __GLIBC__
+  malloc_trim(0);
 #endif
 }
 

@@ -45,6 +45,8 @@ void prefer_huge_pages(void* /*start*/, size_t /*size*/) {}
 
 void populate_pages(void* /*start*/, size_t /*size*/) {}
 
+void trim_heap() {}
+
 uint64_t spare_mappings() { return UINT64_MAX; }
 
 std::string user_cache_dir() {

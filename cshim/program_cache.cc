@@ -4,12 +4,14 @@
 
 #include "image_inline.h"
 #include "journal.h"
+#include "os.h"
 
 namespace gocl {
 namespace {
 
 constexpr size_t kMaxPrograms = 128;
 constexpr size_t kMaxKeyBytes = 64 << 20;
+constexpr unsigned kBuildsBetweenTrims = 32;
 
 }  // namespace
 
@@ -56,6 +58,8 @@ void ProgramCache::remove(Entries::iterator entry, Entries& removed) {
 
 Program::Ptr ProgramCache::make(Recipe recipe) {
   Working working(*device_);
+  // Compilers scatter what they keep among what they free, so the heap spreads as programs come and go.
+  if (static std::atomic<unsigned> made{0}; ++made % kBuildsBetweenTrims == 0) os::trim_heap();
 
   Nanos start = now();
   Program::Ptr program;

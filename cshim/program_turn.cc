@@ -82,8 +82,7 @@ void Turn::take(const Variant& variant) {
   while (!try_take(variant)) std::this_thread::sleep_for(std::chrono::microseconds(200));
 }
 
-void Turn::leave(bool ran) {
-  if (!std::exchange(held_, false)) return;
+void Turn::give_up(bool ran) const {
   TurnBucket& bucket = bucket_of(subject_);
   std::lock_guard lock(bucket.mutex);
   Subject& subject = find_subject(bucket, subject_);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 namespace gocl {
 
@@ -28,9 +29,13 @@ class Turn {
   bool try_take(const Variant& variant);
   void take(const Variant& variant);
   // `ran` says that the driver has loaded the variant.
-  void leave(bool ran);
+  void leave(bool ran) {
+    if (std::exchange(held_, false)) give_up(ran);
+  }
 
  private:
+  void give_up(bool ran) const;
+
   bool held_ = false;
   uint64_t subject_ = 0;
 };

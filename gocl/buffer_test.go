@@ -170,7 +170,9 @@ func TestTheBudgetHoldsAndThePoolGivesWay(t *testing.T) {
 	const mebibyte = 1 << 20
 	d := ownDevice(t, gocl.WithMemoryBudget(8*mebibyte))
 	mustDo(t, must(gocl.NewBuffer[byte](d, 3*mebibyte)).Close())
-	wantSame(t, []int64{d.Stats().PooledBytes}, []int64{3 * mebibyte})
+	if pools(d) {
+		wantSame(t, []int64{d.Stats().PooledBytes}, []int64{3 * mebibyte})
+	}
 	large := must(gocl.NewBuffer[byte](d, 7*mebibyte+1))
 	err := errorOf(gocl.NewBuffer[byte](d, mebibyte))
 	wantKind(t, err, gocl.ErrOutOfMemory)

@@ -12,8 +12,8 @@ import (
 type Device struct {
 	handle   *handle[cshim.Device]
 	info     DeviceInfo
-	calls    slots
-	builds   slots
+	calls    *slots
+	builds   *slots
 	building flights
 }
 
@@ -96,7 +96,7 @@ func applyOptions[Options any, F ~func(*Options)](opts []F) *Options {
 
 func newDevice(raw cshim.Device) *Device {
 	info := DeviceInfo(cshim.Describe[DeviceType](raw))
-	return &Device{handle: newHandle(raw), info: info, calls: make(slots, callSlots(&info)), builds: make(slots, buildSlots)}
+	return &Device{handle: newHandle(raw), info: info, calls: newSlots(callSlots(&info)), builds: newSlots(buildSlots)}
 }
 
 // orClosed lets a nil pointer act as a closed object, whose handle is nil.

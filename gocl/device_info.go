@@ -51,7 +51,7 @@ type DeviceInfo struct {
 }
 
 // opening admits one goroutine at a time to the drivers' start-up, which is slow and serial anyway.
-var opening = make(slots, 1)
+var opening = newSlots(1)
 
 // Devices lists the devices of every platform. With none it returns [ErrNoDevice] and the remedy.
 func Devices() ([]DeviceInfo, error) {

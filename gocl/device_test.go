@@ -80,7 +80,7 @@ func TestStatsCount(t *testing.T) {
 	}
 	s := d.Stats()
 	wantSame(t, []int64{s.Launches, s.BytesToDevice, s.BytesToHost, s.Builds, s.Buffers, s.Programs, s.Devices}, []int64{3, 20, 60, 1, 1, 1, 1})
-	if s.PoolHits < 2 || gocl.Stats().Launches < 3 {
+	if (s.PoolHits >= 2) != pools(d) || gocl.Stats().Launches < 3 {
 		t.Errorf("%+v", s)
 	}
 	mustDo(t, b.Close())

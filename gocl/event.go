@@ -75,7 +75,7 @@ func (e *Event) wait(timeout time.Duration) (done bool, err error) {
 
 // waiting bounds the threads that wait for events inside the engine, which is the quickest way to learn
 // of a short command's end. Others wait on a channel.
-var waiting = make(slots, 8)
+var waiting = newSlots(8)
 
 // Wait waits for the event and returns its failure. If ctx ends first, Wait returns that error, but the
 // command goes on and its slices stay borrowed: see [Event.Cancel].

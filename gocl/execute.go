@@ -86,7 +86,7 @@ func execute(t cshim.Type, key kernelKey, args []any) ([]byte, cshim.Result, err
 	if err != nil {
 		return nil, cshim.Result{}, kernelCache.noteFailure(&key, err)
 	}
-	entry.kernel.device.calls <- struct{}{}
+	entry.kernel.device.calls.take()
 	defer entry.kernel.device.calls.leave()
 	room := c.result[:]
 	if size := entry.expectedSize(c.batch.Shape()); size > smallResult {

@@ -81,42 +81,6 @@ func peek[T releaser, R any](h *handle[T], f func(T) R) (result R) {
 	return result
 }
 
-// slots bounds the calls that are inside the engine at once, since each holds a thread while it blocks.
-type slots chan struct{}
-
-func (s slots) tryEnter() bool {
-	select {
-	case s <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-func (s slots) enter(ctx context.Context) error {
-	if !s.tryEnter() {
-		select {
-		case s <- struct{}{}:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	err := ctx.Err()
-	if err != nil {
-		s.leave()
-	}
-	return err
-}
-
-func (s slots) leave() { <-s }
-
-// within runs f in a slot.
-func within[R any](s slots, f func() (R, error)) (R, error) {
-	s <- struct{}{}
-	defer s.leave()
-	return f()
-}
-
 func orBackground(ctx context.Context) context.Context {
 	if ctx == nil {
 		return context.Background()

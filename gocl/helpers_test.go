@@ -32,6 +32,9 @@ func ownDevice(t testing.TB, opts ...gocl.Option) *gocl.Device {
 	return d
 }
 
+// pools is false for the simulator, which finds overruns only in memory of the exact size.
+func pools(d *gocl.Device) bool { return d.Info().PlatformName != "Oclgrind" }
+
 func kernel(t testing.TB, source, name string) *gocl.Kernel {
 	t.Helper()
 	return kernelOn(t, device(t), source, name)

@@ -43,13 +43,13 @@ func allocate(d *Device, size float64, f func(cshim.Device) (cshim.Memory, error
 	return memory{newHandle(raw), d}, nil
 }
 
-var collecting = make(slots, 1)
+var collecting = newSlots(1)
 
 // collectForgotten runs one collection for all the callers that come meanwhile.
 func collectForgotten() {
 	defer collecting.leave()
 	if !collecting.tryEnter() {
-		collecting <- struct{}{}
+		collecting.take()
 		return
 	}
 	runtime.GC()

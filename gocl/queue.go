@@ -38,7 +38,7 @@ func (d *Device) NewQueue(opts ...QueueOption) (*Queue, error) {
 }
 
 // submitting bounds the threads in Submit. It is not the devices' slots, which long calls may fill.
-var submitting = make(slots, 8)
+var submitting = newSlots(8)
 
 // Submit has the command run after the given events, which may be of any queue or device; nil ones are
 // skipped. The command's slices are borrowed until its event is done. If the command is not valid, the
@@ -60,7 +60,7 @@ func (q *Queue) Submit(command Command, after ...*Event) *Event {
 		err = c.add(&command)
 	}
 	var raw cshim.Event
-	submitting <- struct{}{}
+	submitting.take()
 	defer submitting.leave()
 	if err == nil {
 		raw, err = queue.Submit(c.batch, earlier)

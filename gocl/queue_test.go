@@ -44,7 +44,8 @@ func TestAQueueKeepsOrder(t *testing.T) {
 }
 
 func TestRandomDependenciesAcrossQueuesAreKept(t *testing.T) {
-	d, k, source := device(t), kernel(t, common, "increment"), rand.New(rand.NewPCG(2, 3))
+	d := ownDevice(t) // Oclgrind goes over all of a device's memory after each kernel
+	k, source := kernelOn(t, d, common, "increment"), rand.New(rand.NewPCG(2, 3))
 	queues := []*gocl.Queue{must(d.NewQueue()), must(d.NewQueue(gocl.OutOfOrder())), must(d.NewQueue(gocl.Profiled()))}
 	buffers := tabulate(4, func(int) *gocl.Buffer[float32] { return must(gocl.NewBuffer[float32](d, 1)) })
 	last, want := make([]*gocl.Event, len(buffers)), make([]float32, len(buffers))
