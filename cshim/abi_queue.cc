@@ -10,9 +10,21 @@ struct gocl_queue {
   std::shared_ptr<Queue> queue;
 };
 
-struct gocl_event {
-  Event::Ptr event;
-};
+namespace {
+
+// Bindings free events late and in bursts, which slows the driver's own use of the heap. So a handle is
+// no allocation of its own, but the event itself.
+gocl_event* export_event(Event::Ptr event) {
+  Event& itself = *event;
+  itself.held_by_caller = std::move(event);
+  return reinterpret_cast<gocl_event*>(&itself);
+}
+
+const Event::Ptr& event_of(gocl_event* event, const char* name = "event") {
+  return required(reinterpret_cast<Event*>(event), name).held_by_caller;
+}
+
+}  // namespace
 
 gocl_error* gocl_queue_create(gocl_device* device, uint32_t flags, gocl_queue** queue) {
   return guarded([&] {
@@ -27,11 +39,9 @@ gocl_error* gocl_queue_submit(gocl_queue* queue, const gocl_command* command, go
   return guarded([&] {
     std::vector<Event::Ptr> earlier;
     for (uint32_t i = 0; i < after_count; ++i)
-      earlier.push_back(required((&GOCL_REQUIRED(after))[i], "an event to wait for").event);
-    // Made first, since nothing may fail once the command has been taken.
-    auto handle = std::make_unique<gocl_event>();
-    handle->event = submit_command(GOCL_REQUIRED(queue).queue, GOCL_REQUIRED(command), earlier);
-    if (event != nullptr) *event = handle.release();
+      earlier.push_back(event_of((&GOCL_REQUIRED(after))[i], "an event to wait for"));
+    Event::Ptr submitted = submit_command(GOCL_REQUIRED(queue).queue, GOCL_REQUIRED(command), earlier);
+    if (event != nullptr) *event = export_event(std::move(submitted));
   });
 }
 
@@ -45,7 +55,7 @@ void gocl_queue_release(gocl_queue* queue) { delete queue; }
 
 gocl_error* gocl_event_wait(gocl_event* event, int64_t timeout_ns, uint32_t* done) {
   return guarded([&] {
-    const Event::Ptr& awaited = GOCL_REQUIRED(event).event;
+    const Event::Ptr& awaited = event_of(event);
     bool over = timeout_ns == 0 ? awaited->done.load() : wait_for_event(awaited, deadline_after(timeout_ns));
     if (over && awaited->failure) {
       awaited->failure->reported = true;
@@ -55,15 +65,15 @@ gocl_error* gocl_event_wait(gocl_event* event, int64_t timeout_ns, uint32_t* don
   });
 }
 
-uint32_t gocl_event_is_done(gocl_event* event) { return event == nullptr || event->event->done ? 1 : 0; }
+uint32_t gocl_event_is_done(gocl_event* event) { return event == nullptr || event_of(event)->done ? 1 : 0; }
 
 void gocl_event_cancel(gocl_event* event) {
-  gocl_error_free(guarded([&] { cancel_event(GOCL_REQUIRED(event).event); }));
+  gocl_error_free(guarded([&] { cancel_event(event_of(event)); }));
 }
 
 gocl_error* gocl_event_timing(gocl_event* event, gocl_timing* timing) {
   return guarded([&] {
-    const Event& timed = *GOCL_REQUIRED(event).event;
+    const Event& timed = *event_of(event);
     if (!timed.done) refuse({"the event is not done"});
     if (timed.failure) throw Error(timed.failure->error);
     GOCL_REQUIRED(timing) = timed.timing;
@@ -73,37 +83,40 @@ gocl_error* gocl_event_timing(gocl_event* event, gocl_timing* timing) {
 gocl_error* gocl_event_create(gocl_queue* queue, gocl_event** event) {
   return guarded([&] {
     gocl_event*& out = GOCL_REQUIRED(event);
-    out = new gocl_event{create_user_event(queue != nullptr ? queue->queue : nullptr)};
+    out = export_event(create_user_event(queue != nullptr ? queue->queue : nullptr));
   });
 }
 
 void gocl_event_complete(gocl_event* event, const char* failure, uint64_t cause) {
   gocl_error_free(guarded([&] {
     complete_user_event(
-        GOCL_REQUIRED(event).event,
+        event_of(event),
         failure != nullptr ? std::make_shared<Failure>(Error{GOCL_ERROR_INVALID, failure}, cause) : nullptr);
   }));
 }
 
 uint64_t gocl_event_cause(gocl_event* event) {
-  return event != nullptr && event->event->done && event->event->failure ? event->event->failure->cause : 0;
+  return event != nullptr && event_of(event)->done && event_of(event)->failure
+             ? event_of(event)->failure->cause
+             : 0;
 }
 
 gocl_error* gocl_event_watch(gocl_event* event, uint64_t token, uint32_t eager) {
-  return guarded([&] { watch_event(GOCL_REQUIRED(event).event, token, eager != 0); });
+  return guarded([&] { watch_event(event_of(event), token, eager != 0); });
 }
 
 uint64_t gocl_next_token(void) { return TokenBox::get().take(); }
 
 uintptr_t gocl_event_raw(gocl_event* event) {
   cl_event raw = nullptr;
-  gocl_error_free(guarded([&] { raw = raw_event(GOCL_REQUIRED(event).event); }));
+  gocl_error_free(guarded([&] { raw = raw_event(event_of(event)); }));
   return export_raw(raw);
 }
 
 void gocl_event_release(gocl_event* event) {
+  if (event == nullptr) return;
   // Nobody could complete it any more, and what waits for it would wait for ever.
-  if (event != nullptr && event->event->by_user)
+  if (event_of(event)->by_user)
     gocl_event_complete(event, "a user event was dropped before it was completed", 0);
-  delete event;
+  Event::Ptr last_use = std::move(event_of(event)->held_by_caller);
 }

@@ -52,8 +52,8 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
   if (contains(platform_name, "Portable Computing Language")) {
     bool remote = quirks.may_stall = contains(device_version, "pocl-remote");
     quirks.compiles_each_group_size = quirks.binaries_are_slow = quirks.sleeps_while_waiting = is_cpu;
-    quirks.confuses_variants = is_cpu && !remote && release < 7;
-    quirks.never_unloads_variants = quirks.confuses_variants;
+    quirks.confuses_variants = !remote && release < 7;
+    quirks.never_unloads_variants = is_cpu && quirks.confuses_variants;
     quirks.holds_its_caller = device_name.starts_with("basic-") || device_name.starts_with("cpu-minimal-");
     quirks.misreads_typedef_images = true;
     if (is_cpu) quirks.image_dialect = ImageDialect::kPocl;

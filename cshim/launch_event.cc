@@ -81,12 +81,15 @@ void watch_event(const Event::Ptr& event, uint64_t token, bool eager) {
 
 cl_event raw_event(const Event::Ptr& event) {
   Scheduler::Section section;
+
   // A brief command has no event until one is asked for.
-  while (!event->raw && event->claimed && event->used_device && !event->on_host) {
+  while (!event->raw && event->on_device == nullptr && event->claimed && event->used_device &&
+         !event->on_host) {
     section.unlock();
     std::this_thread::yield();
     section.lock();
   }
+  if (!event->raw && event->on_device != nullptr) event->raw = retain_event(event->on_device);
   if (event->raw || event->claimed || !event->used_device || event->failure) return event->raw.get();
   Runtime& runtime = *event->queue->runtime;
   Stream idle(*runtime.heap, runtime.staging, {});

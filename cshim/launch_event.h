@@ -32,6 +32,7 @@ struct Event {
   };
 
   Alive alive{Stats::of_process(), &gocl_stats::events};
+  Ptr held_by_caller;  // itself, while the ABI's handle is out
   std::shared_ptr<Queue> queue;
   std::unique_ptr<Job> job;
   std::vector<Edge> edges;
@@ -44,6 +45,7 @@ struct Event {
   std::shared_ptr<Failure> failure;
   gocl_timing timing{};
   OwnedEvent raw;
+  cl_event on_device = nullptr;                   // the job's own, which lasts until this is cleared
   std::vector<std::pair<uint64_t, bool>> tokens;  // and whether each is eager
 };
 

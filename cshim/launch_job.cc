@@ -109,6 +109,14 @@ bool Job::try_start() {
   }
 }
 
+void Job::await_device(Nanos deadline) {
+  try {
+    if (started_ > finished_) wait_for_batch(deadline);
+  } catch (...) {
+    fail_job();
+  }
+}
+
 bool Job::may_start(Task& task) {
   for (const Binding& binding : task.bindings) {
     if (binding.memory && binding.memory->storage().abandoned > 0) return false;
@@ -127,7 +135,8 @@ void Job::start_batch() {
   culprit_ = started_;
   runtime_->device->throw_if_lost();
   if (!working_) working_.emplace(*runtime_->device);
-  batch_start_ = now();
+  bool timed = stream_.options().is_queued || journal::keeps(GOCL_RECORD_SPAN);
+  batch_start_ = timed ? now() : 0;
   if (started_ == 0) start_ = batch_start_;
   do {
     if (tasks_[started_++]->is_lengthy() && !std::exchange(lengthy_, true)) ++runtime_->traffic.lengthy;
@@ -165,6 +174,7 @@ bool Job::wait_for_device(Nanos deadline, bool brief) {
 }
 
 bool Job::wait_for_batch(Nanos deadline) {
+  if (batch_start_ == 0) batch_start_ = now();  // left until the device is at work
   bool brief = !stand_in_.valid() && may_spin_in_driver(deadline);
   uint64_t groups = 0;
   for (const auto& task : batch()) groups = std::max(groups, task->groups);

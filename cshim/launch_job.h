@@ -24,13 +24,15 @@ class Job {
   bool advance(Nanos deadline);
   // Hands the first tasks to the driver without waiting for anything. False if that must wait.
   bool try_start();
+  // Waits, up to the deadline, for what try_start has handed to the driver, and does no more.
+  void await_device(Nanos deadline);
   // Waits until nothing writes the caller's memory. No more of the job starts or is delivered.
   void abandon() noexcept;
 
   bool is_on_host() const;
   size_t host_bytes() const;
   bool may_hold_thread() const;
-  bool is_lengthy() const { return lengthy_; }
+
   Stream& stream() { return stream_; }
   // When it started and ended: by the device's clock if profiled, else as the host saw it.
   Nanos start_time() const { return start_; }

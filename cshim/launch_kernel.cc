@@ -82,10 +82,12 @@ void Launch::plan(const gocl_grid& grid) {
   const Hardware& hardware = runtime_.device->hardware();
   PlanLimits limits{hardware.info, kernel_->info(),       kernel_->has_fact(kIgnoresGroups),
                     UINT64_MAX,    hardware.address_bits, !kernel_->has_fact(kLoopFree)};
-  if (hardware.is_cpu() && grid.dims > 1 && grid.group[0] == 0) {
-    limits.may_compile = !hardware.quirks.compiles_each_group_size ||
-                         kernel_->is_regular(hash_number(
-                             grid.size[0], hash_number(grid.size[1], hash_number(grid.size[2], kHashSeed))));
+  if (hardware.is_cpu() && grid.group[0] == 0) {
+    // A group of its own may speed a 2D or 3D grid up several times, but saves a line only a second launch.
+    uint64_t hash =
+        hash_number(grid.size[0], hash_number(grid.size[1], hash_number(grid.size[2], kHashSeed)));
+    limits.may_compile =
+        !hardware.quirks.compiles_each_group_size || kernel_->is_regular(hash, grid.dims > 1 ? 8 : 1024);
   }
   uint64_t local_memory = kernel_->info().local_memory;
   for (const Binding& binding : bindings) {

@@ -80,27 +80,41 @@ void Scheduler::fail(Section& section, const Event::Ptr& first, const std::share
 
 void Scheduler::end(Section& section, const Event::Ptr& first) {
   announce(section, *first);
-  for (std::vector<Event::Ptr> next{first}; !next.empty();) {
+  std::vector<Event::Ptr> next;
+  for (retire(section, first, next); !next.empty();) {
     Event::Ptr event = std::move(next.back());
     next.pop_back();
-    if (event->retired || event->unmet_order > 0) continue;
-    event->retired = true;
-    if (event->queue) {
-      if (event->queue->barrier == event) event->queue->barrier.reset();
-      event->queue->open.erase(event->in_queue);
-    }
-    for (Event::Edge& edge : std::exchange(event->edges, {})) {
-      --(edge.keeps_order ? edge.to->unmet_order : edge.to->unmet);
-      edge.to->done ? next.push_back(edge.to) : offer(edge.to);
-      section.dropped.push_back(std::move(edge.to));
-    }
-    section.dropped.push_back(std::move(event));
+    retire(section, std::move(event), next);
   }
+}
+
+void Scheduler::retire(Section& section, Event::Ptr event, std::vector<Event::Ptr>& next) {
+  if (event->retired || event->unmet_order > 0) return;
+  event->retired = true;
+  if (event->queue) {
+    if (event->queue->barrier == event) event->queue->barrier.reset();
+    event->queue->open.erase(event->in_queue);
+  }
+  for (Event::Edge& edge : std::exchange(event->edges, {})) {
+    --(edge.keeps_order ? edge.to->unmet_order : edge.to->unmet);
+    edge.to->done ? next.push_back(edge.to) : offer(edge.to);
+    section.drop(std::move(edge.to));
+  }
+  section.drop(std::move(event));
 }
 
 bool Scheduler::wait(const Event::Ptr& event, Nanos deadline) {
   Nanos spin_until = 0;
-  for (Section section; !event->done;) {
+  Section section;
+  // At the end of a chain on the device, one wait for this command spares one for each before it.
+  if (event->started && !event->claimed && !event->done && event->unmet + event->unmet_order > 0) {
+    work_on(section, event, [&](Job& job) {
+      job.await_device(deadline);
+      return false;
+    });
+    offer(event);
+  }
+  while (!event->done) {
     auto mine = std::find_if(ready_.begin(), ready_.end(), [&](const Event::Ptr& ready) {
       bool needed = ready == event || (ready->queue == event->queue && ready->queue->in_order);
       return needed && !ready->done && (deadline == kNever || is_quick_to_start(*ready->job));
@@ -151,7 +165,7 @@ void Scheduler::summon() {
 
 void Scheduler::announce(Section& section, Event& event) {
   if (event.timing.end == 0) event.timing.start = event.timing.end = now();
-  if (event.job) section.dropped.emplace_back(std::move(event.job));
+  if (event.job) section.drop(std::move(event.job));
   event.done = true;
   for (auto [token, eager] : std::exchange(event.tokens, {})) TokenBox::get().post(token, eager);
   changed_.notify_all();
@@ -180,33 +194,32 @@ Event::Ptr Scheduler::take(const std::list<Event::Ptr>::iterator& ready) {
 template <class Step>
 bool Scheduler::work_on(Section& section, const Event::Ptr& event, Step step) {
   event->claimed = true;
-  bool had_raw = static_cast<bool>(event->raw), used_device = false;
   section.leave();
   std::shared_ptr<Failure> failure;
   bool over = true;
   gocl_timing timing = event->timing;
-  OwnedEvent raw;
   try {
     over = step(*event->job);
     timing.start = event->job->start_time();
     timing.end = event->job->end_time();
-    Stream& stream = event->job->stream();
-    used_device = stream.has_used_device();
-    if (over) raw = stream.take_event();
-    // The job is out of reach while a thread waits for it.
-    if (!over && !had_raw && event->job->is_lengthy() && stream.last_event() != nullptr)
-      raw = retain_event(stream.last_event());
   } catch (...) {
     failure = std::make_shared<Failure>(current_error(), 0);
   }
+  Stream& stream = event->job->stream();
+  bool used_device = stream.has_used_device();
+  cl_event last = stream.last_event();
+  OwnedEvent raw = over ? stream.take_event() : OwnedEvent();
   if (over) event->job.reset();  // so that its memory is free by the time that it is seen done
   section.lock();
   if (failure) fail(section, event, failure);
   event->claimed = false;
   event->used_device = used_device;
-  if (!event->raw) event->raw = std::move(raw);
+  event->on_device = over || event->on_host ? nullptr : last;
   if (!over) return false;
   event->timing = timing;
+  // Callers keep events for long, and the driver's are dear.
+  if (event->queue->profiled && !event->raw) std::swap(event->raw, raw);
+  section.spent = std::move(raw);
   end(section, event);
   return true;
 }
@@ -246,7 +259,7 @@ void Scheduler::serve() {
       // This one may take long, and the others must not wait for it.
       if (find_due() != ready_.end() || !ticking_) summon();
       run(section, event, kNever);
-      section.dropped.push_back(std::move(event));
+      section.drop(std::move(event));
     }
     section.leave();
     section.lock();

@@ -25,10 +25,18 @@ class Scheduler {
 
     void leave() {
       if (owns_lock()) unlock();
-      dropped.clear();
+      dropped_.clear();
+      spent = {};
+    }
+    void drop(std::shared_ptr<void> object) {
+      dropped_.reserve(4);
+      dropped_.push_back(std::move(object));
     }
 
-    std::vector<std::shared_ptr<void>> dropped;
+    OwnedEvent spent;
+
+   private:
+    std::vector<std::shared_ptr<void>> dropped_;
   };
 
   void submit(const Event::Ptr& event, const std::vector<Event::Ptr>& after, bool waits_for_all);
@@ -42,6 +50,8 @@ class Scheduler {
  private:
   void summon();
   std::list<Event::Ptr>::iterator find_due();
+  // Adds to `next` the events after it that are done already.
+  void retire(Section& section, Event::Ptr event, std::vector<Event::Ptr>& next);
   void announce(Section& section, Event& event);
   void offer(const Event::Ptr& event);
   Event::Ptr take(const std::list<Event::Ptr>::iterator& ready);

@@ -54,7 +54,7 @@ void Stream::submit() {
   if (!busy_ || submitted_) return;
   if (!last_ && fence_) last_ = options_.fences->marker_of(*fence_, false);
   if (!last_) mark();
-  GOCL_CALL(clFlush, queue());
+  flush();
   waiter_ = Waiter(device().hardware(), last_.get(), spins_);
   submitted_ = true;
 }
@@ -62,6 +62,10 @@ void Stream::submit() {
 void Stream::submit_brief() {
   if (!busy_ || last_ || options_.is_exposed) return submit();
   if (options_.fences != nullptr) fence_ = options_.fences->join();
+  flush();
+}
+
+void Stream::flush() {
   if (!device().quirks().starts_unflushed) GOCL_CALL(clFlush, queue());
 }
 

@@ -99,6 +99,7 @@ class Stream {
     Extent extent;
   };
 
+  void flush();
   void note_event(cl_event event, bool timed);
   void transfer(const Place& on_device, const Place& on_host, const Extent& extent, bool to_device);
   void fill_natively(const Place& buffer, size_t size, std::string_view pattern);

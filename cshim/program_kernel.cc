@@ -39,11 +39,10 @@ uint64_t Kernel::subject_for(const std::array<size_t, 3>& group) const {
   return hash_number(group[0], hash_number(group[1], hash_number(group[2], identity_)));
 }
 
-bool Kernel::is_regular(uint64_t grid) {
-  constexpr uint64_t kRepeats = 8;
+bool Kernel::is_regular(uint64_t grid, uint64_t repeats) {
   if (regular_grids_.has(grid)) return true;
   if (last_grid_.exchange(grid) != grid) repeats_ = 0;
-  if (++repeats_ == kRepeats) regular_grids_.note(grid);
+  if (++repeats_ == repeats) regular_grids_.note(grid);
   return false;
 }
 

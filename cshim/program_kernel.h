@@ -30,8 +30,8 @@ class Kernel {
   // The subject of the Turn that a launch with this group takes. Drivers share code between equal kernels
   // of different programs and contexts, so it depends on the signature alone.
   uint64_t subject_for(const std::array<size_t, 3>& group) const;
-  // Counts a launch over the grid, and says whether the grid keeps coming back.
-  bool is_regular(uint64_t grid);
+  // Counts a launch over the grid, and says whether the grid has come so many times in a row.
+  bool is_regular(uint64_t grid, uint64_t repeats);
   // An instance that no launch uses.
   cl_kernel raw() const { return raw_.get(); }
 

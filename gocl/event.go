@@ -12,7 +12,7 @@ import (
 
 // Event is the outcome of a submitted command. It needs no closing.
 type Event struct {
-	handle   *handle[cshim.Event]
+	raw      cshim.Event // released once the Event is unreachable; zero in one that acts as closed
 	pins     atomic.Pointer[runtime.Pinner]
 	watching sync.Once
 	done     chan struct{}
@@ -25,10 +25,11 @@ func NewUserEvent() (event *Event, complete func(error)) { return newUserEvent(c
 func newUserEvent(queue cshim.Queue) (*Event, func(error)) {
 	event := new(Event)
 	if raw, err := queue.NewEvent(); err == nil { // else there is no memory, and it acts as closed
-		event.handle = newHandle(raw)
+		event.raw = raw
+		runtime.AddCleanup(event, cshim.Event.Release, raw)
 	}
 	return event, func(err error) {
-		event.use(func(raw cshim.Event) {
+		_ = event.use(func(raw cshim.Event) {
 			if err == nil {
 				raw.Succeed()
 			} else {
@@ -38,17 +39,21 @@ func newUserEvent(queue cshim.Queue) (*Event, func(error)) {
 	}
 }
 
-func (e *Event) use(f func(cshim.Event)) {
-	if h := orClosed(e).handle; h.acquire() {
-		defer h.release()
-		f(h.raw)
+// use calls f, unless the event acts as closed.
+func (e *Event) use(f func(cshim.Event)) error {
+	if e == nil || e.raw == (cshim.Event{}) {
+		return closedError("event")
 	}
+	f(e.raw)
+	runtime.KeepAlive(e)
+	return nil
 }
 
 // watch has the token reader call f once the event is done.
 func (e *Event) watch(eager bool, f func()) {
 	token := tokens.add(f)
-	if _, err := ask(e.handle, "event", func(raw cshim.Event) (bool, error) { return true, raw.Watch(token, eager) }); err != nil {
+	var err error
+	if closed := e.use(func(raw cshim.Event) { err = raw.Watch(token, eager) }); closed != nil || err != nil {
 		go func() {
 			_, _ = e.wait(-1)
 			tokens.redeem(token)
@@ -57,17 +62,21 @@ func (e *Event) watch(eager bool, f func()) {
 }
 
 func (e *Event) wait(timeout time.Duration) (done bool, err error) {
-	h := orClosed(e).handle
-	if !h.acquire() {
-		return true, closedError("event")
+	var cause uint64
+	if closed := e.use(func(raw cshim.Event) {
+		if done, err = raw.Wait(timeout); err != nil {
+			cause = raw.Cause()
+		}
+	}); closed != nil {
+		return true, closed
 	}
-	defer h.release()
-	if done, err = h.raw.Wait(timeout); done {
+	if done {
 		e.unpin()
 	}
-	if err != nil {
-		if cause, ok := tokens.peek(h.raw.Cause()).(error); ok {
-			return true, cause
+	if cause != 0 {
+		defer runtime.KeepAlive(e) // which keeps the token in use
+		if own, ok := tokens.peek(cause).(error); ok {
+			return true, own
 		}
 	}
 	return done, translate(err)
@@ -106,7 +115,8 @@ func (e *Event) Done() <-chan struct{} {
 	e = orClosed(e)
 	e.watching.Do(func() {
 		e.done = make(chan struct{})
-		if peek(e.handle, cshim.Event.IsDone) {
+		done := true
+		if _ = e.use(func(raw cshim.Event) { done = raw.IsDone() }); done {
 			close(e.done)
 			return
 		}
@@ -122,7 +132,7 @@ func (e *Event) Err() error {
 }
 
 // Cancel fails the event with [context.Canceled], unless its command has been handed to the driver.
-func (e *Event) Cancel() { e.use(cshim.Event.Cancel) }
+func (e *Event) Cancel() { _ = e.use(cshim.Event.Cancel) }
 
 // Timing is when a command was submitted, began and ended.
 type Timing struct{ Queued, Start, End time.Time }
@@ -133,10 +143,17 @@ func (t Timing) Duration() time.Duration { return t.End.Sub(t.Start) }
 // Timing gives the times of an event that has succeeded. On a [Profiled] queue Start and End are the
 // device's own for a kernel. Otherwise they are when the host handed it over and saw it done.
 func (e *Event) Timing() (Timing, error) {
-	t, err := ask(orClosed(e).handle, "event", cshim.Event.Timing)
-	return Timing(t), err
+	var t cshim.Timing
+	var err error
+	if closed := e.use(func(raw cshim.Event) { t, err = raw.Timing() }); closed != nil {
+		return Timing{}, closed
+	}
+	return Timing(t), translate(err)
 }
 
 // Handle gives the cl_event of the command's end. It is 0 until the command has reached the driver, and
 // for one that the host does alone.
-func (e *Event) Handle() uintptr { return peek(orClosed(e).handle, cshim.Event.Raw) }
+func (e *Event) Handle() (handle uintptr) {
+	_ = e.use(func(raw cshim.Event) { handle = raw.Raw() })
+	return handle
+}

@@ -2,6 +2,7 @@ package gocl
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/gocl/gocl/cshim"
 )
@@ -12,7 +13,7 @@ import (
 // those submitted after it, until [Event.Wait], [Event.Err] or [Queue.Finish] has reported it.
 type Queue struct {
 	handle *handle[cshim.Queue]
-	device *Device
+	events eventSlab
 }
 
 // QueueOption changes how a queue behaves.
@@ -33,7 +34,7 @@ func (d *Device) NewQueue(opts ...QueueOption) (*Queue, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Queue{newHandle(queue), d}, nil
+		return &Queue{handle: newHandle(queue)}, nil
 	})
 }
 
@@ -51,9 +52,7 @@ func (q *Queue) Submit(command Command, after ...*Event) *Event {
 	earlier := room[:0]
 	for i := 0; i < len(after) && err == nil; i++ {
 		if after[i] != nil {
-			var raw cshim.Event
-			raw, err = hold(c, after[i].handle, "event")
-			earlier = append(earlier, raw)
+			err = after[i].use(func(raw cshim.Event) { earlier = append(earlier, raw) })
 		}
 	}
 	if err == nil {
@@ -64,13 +63,14 @@ func (q *Queue) Submit(command Command, after ...*Event) *Event {
 	defer submitting.leave()
 	if err == nil {
 		raw, err = queue.Submit(c.batch, earlier)
+		runtime.KeepAlive(after)
 	}
 	if err != nil {
 		event, complete := newUserEvent(queue)
 		complete(translate(err))
 		return event
 	}
-	event := &Event{handle: newHandle(raw)}
+	event := q.events.wrap(raw)
 	if pins := c.batch.TakePins(); pins != nil {
 		event.pinUntilDone(pins)
 	}
@@ -89,5 +89,6 @@ func (q *Queue) Handle() uintptr { return peek(orClosed(q).handle, cshim.Queue.R
 // Close lets go of the queue. Commands that were submitted go on.
 func (q *Queue) Close() error {
 	orClosed(q).handle.close()
+	orClosed(q).events.drop()
 	return nil
 }

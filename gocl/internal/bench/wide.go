@@ -98,8 +98,10 @@ func (p *plainJob) roundTrip(out []byte) error {
 	return p.device.Err()
 }
 
-func (p *plainJob) launch() error {
-	p.kernel.Launch(p.items, p.group)
+func (p *plainJob) launch(times int) error {
+	for range times {
+		p.kernel.Launch(p.items, p.group)
+	}
 	p.device.Finish()
 	return p.device.Err()
 }
@@ -158,5 +160,31 @@ func (b *bench) launchRows(name string, j job) []row {
 		})
 	}
 	args := j.args(func(o operand) any { return o.upload(b) }, target)
-	return append(rows, launches("buffers", args, resident, calling("plain", raw.launch, b.plain.Err))...)
+	rows = append(rows, launches("buffers", args, resident, calling("plain", func() error { return raw.launch(1) }, b.plain.Err))...)
+	if !j.accumulates && len(out) <= largestChained {
+		rows = append(rows, b.chainRows(kernel.Call(grid, args...), resident, raw)...)
+	}
+	return rows
+}
+
+// A chain is so many launches with one wait at its end. Past that size of result, it says nothing new.
+const (
+	chainLength    = 16
+	largestChained = 256 << 10
+)
+
+func (b *bench) chainRows(launch gocl.Command, contend func(string, func() error) *contender, raw *plainJob) []row {
+	ctx, chain, queue := context.Background(), slices.Repeat([]gocl.Command{launch}, chainLength), keep(b, must(b.device.NewQueue()))
+	baseline := calling("plain", func() error { return raw.launch(chainLength) }, b.plain.Err)
+	queued := func() error {
+		var last *gocl.Event
+		for _, command := range chain {
+			last = queue.Submit(command)
+		}
+		return last.Wait(ctx)
+	}
+	return []row{
+		{variant: "chain", gocl: contend("chain", func() error { return b.device.Do(ctx, chain...) }), plain: baseline},
+		{variant: "chain queued", gocl: contend("chain queued", queued), plain: baseline},
+	}
 }
