@@ -12,7 +12,7 @@ namespace gocl {
 namespace {
 
 Event::Ptr new_event(const std::shared_ptr<Queue>& queue) {
-  auto event = std::make_shared<Event>();
+  Event::Ptr event = queue ? queue->events.make() : std::make_shared<Event>();
   event->queue = queue;
   event->timing.queued = now();
   return event;

@@ -5,6 +5,7 @@
 #include <list>
 
 #include "launch_job.h"
+#include "slab.h"
 
 namespace gocl {
 
@@ -63,6 +64,7 @@ struct Queue {
   const bool in_order, profiled;
   OwnedQueue lane;
   Fences fences;
+  Slabs<Event, 32> events;
   std::atomic<bool> exposed{false};  // others may have put commands on the lane
   std::mutex submitting;
 

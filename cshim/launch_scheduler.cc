@@ -179,7 +179,7 @@ void Scheduler::offer(const Event::Ptr& event) {
   ready_.push_back(event);
   last_offer_ = now();
   bool holds_up = std::any_of(event->edges.begin(), event->edges.end(),
-                              [](const Event::Edge& edge) { return !edge.to->started; });
+                              [](const Event::Edge& edge) { return !edge.to->started && !edge.to->claimed; });
   if (!event->started || event->awaited || holds_up) return hurry();
   if (!ticking_) summon();
 }

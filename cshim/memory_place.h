@@ -38,7 +38,7 @@ struct Place {
   std::array<size_t, 3> origin{};
   size_t row_pitch = 0, plane_pitch = 0;
   bool is_new = false;         // host memory that may never have been touched
-  bool is_for_device = false;  // host memory that only a discrete GPU will read
+  bool is_for_device = false;  // pinned memory that a discrete GPU will copy from
 };
 
 // Both places are on the host and pitched.

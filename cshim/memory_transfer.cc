@@ -49,7 +49,6 @@ void Stream::upload(Place to, Place from, const Extent& extent) {
   from = from.pitched(extent);
   if (from.mem == nullptr)
     device().stats().add(&gocl_stats::bytes_to_device, static_cast<int64_t>(extent.bytes()));
-  to.is_for_device = staging_.is_useful();
   if (is_reachable(to)) return copy_on_host(to, from, extent);
   bool tiny = extent.bytes() <= kLargestInlineWrite && to.image == nullptr && driver_takes(to, from, extent);
   if (tiny || is_direct(to, from, extent)) return transfer(to, from, extent, true);
