@@ -7,8 +7,10 @@ namespace gocl {
 std::shared_ptr<Fence> Fences::join() {
   std::lock_guard lock(mutex_);
   if (!open_) open_ = std::make_shared<Fence>();
-  ++open_->joined;
-  return open_;
+  std::shared_ptr<Fence> fence = open_;
+  // In a long run of commands the submitter places the markers, so that no other thread need enqueue.
+  if (constexpr size_t kMostJoined = 64; ++fence->joined == kMostJoined) mark_open_fence();
+  return fence;
 }
 
 void Fences::close() {

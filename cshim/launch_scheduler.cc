@@ -250,7 +250,10 @@ void Scheduler::serve() {
       bool ticks = !ticking_ && (!ready_.empty() || now() < last_offer_ + 100 * kTick);
       if (ticks) ticking_ = true;
       wait_until(work_, section, ticks ? now() + kTick : kNever);
-      if (ticks) ticking_ = false, due_until_ = now();
+      if (ticks) {
+        ticking_ = false;
+        due_until_ = std::max(due_until_, now() - kTick);
+      }
     }
     if (summoned_ > 0) --summoned_;
     --idle_;

@@ -69,7 +69,8 @@ class Scheduler {
   size_t workers_ = 0, idle_ = 0, summoned_ = 0;
   bool ticking_ = false;
   Nanos last_offer_ = 0;
-  // Workers leave later commands alone. In step with a submitter, they would fight it for the driver.
+  // Workers leave later commands alone. Once two threads meet in a queue, NVIDIA hands its commands to a
+  // third, and each costs twice as much from then on.
   Nanos due_until_ = 0;
 };
 
