@@ -61,7 +61,17 @@ class LateWriter {
     return *writer;
   }
 
+  // A C program's exit tears the compiler down, so none may be running then. Exit first destroys its own
+  // thread's variables, which makes that the one sure moment to wait.
+  static void guard_exit_of_this_thread() {
+    struct Guard {
+      ~Guard() { get().pause_until(now() + kSecond); }  // it may be only the thread that ends
+    };
+    thread_local Guard guard;
+  }
+
   void add(const std::string& dir, const Program::Ptr& program) {
+    guard_exit_of_this_thread();
     std::lock_guard lock(mutex_);
     if (chores_.size() >= kMaxChores) return;
     hold_up_exit();
@@ -94,17 +104,19 @@ class LateWriter {
   };
   using Chores = std::list<Chore>;
 
-  // A C program's exit tears the compiler down, so none may be running then. Exit handlers run newest first
-  // and the compiler registers its own as it goes, so this one is registered again before each early write.
+  void pause_until(Nanos time) {
+    std::unique_lock lock(mutex_);
+    paused_until_ = std::max(paused_until_, time);
+    written_.wait(lock, [this] { return writing_ == nullptr; });
+  }
+
+  // For an exit on any other thread. Exit handlers run newest first and the compiler registers its own as
+  // it goes, so this one is registered again before each early write.
   void hold_up_exit() {
     constexpr int kMostHandlers = 256;
     if (exit_handlers_ == kMostHandlers) return;
     ++exit_handlers_;
-    std::atexit([] {
-      std::unique_lock lock(get().mutex_);
-      get().exiting_ = true;
-      get().written_.wait(lock, [] { return get().writing_ == nullptr; });
-    });
+    std::atexit([] { get().pause_until(kNever); });
   }
 
   Chores::iterator find(const Device& device) {
@@ -134,9 +146,9 @@ class LateWriter {
 
   void serve() {
     std::unique_lock lock(mutex_);
-    while (!chores_.empty() && !exiting_) {
+    while (!chores_.empty() && paused_until_ != kNever) {
       auto chore = std::find_if(chores_.begin(), chores_.end(), is_ripe);
-      if (chore != chores_.end() && writing_ == nullptr) {
+      if (chore != chores_.end() && writing_ == nullptr && now() > paused_until_) {
         write(chore, lock);
       } else {
         lock.unlock();
@@ -152,7 +164,8 @@ class LateWriter {
   Chores chores_;
   const Device* writing_ = nullptr;
   int exit_handlers_ = 0;
-  bool running_ = false, exiting_ = false;
+  Nanos paused_until_ = 0;
+  bool running_ = false;
 };
 
 }  // namespace
@@ -165,7 +178,9 @@ std::string default_cache_dir() {
 }
 
 DiskCache::DiskCache(std::string_view dir)
-    : dir_(dir.empty() ? default_cache_dir() : std::string(dir == "off" ? "" : dir)) {}
+    : dir_(dir.empty() ? default_cache_dir() : std::string(dir == "off" ? "" : dir)) {
+  if (!dir_.empty()) LateWriter::guard_exit_of_this_thread();
+}
 
 Program::Ptr DiskCache::load(const std::shared_ptr<Device>& device, const Recipe& recipe) const {
   // An entry is native code, so a folder that others can write is not trusted.

@@ -62,6 +62,12 @@ func TestEveryWideRowRunsAndTheWorstComesFirst(t *testing.T) {
 	}
 }
 
+func TestEveryGrowthRowRuns(t *testing.T) {
+	if got, want := strings.Count(run(t, "-growth", "-shrink=65536", "-time=0"), "× |"), len(growers()); got != want {
+		t.Errorf("%d rows, want %d", got, want)
+	}
+}
+
 func TestAWrongResultFailsTheRow(t *testing.T) {
 	in := randomFloats(3)
 	echo := func(in []float32) ([]float32, error) { return in, nil }

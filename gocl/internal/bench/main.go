@@ -3,6 +3,7 @@
 //	bench                          the main table
 //	bench -run execute -time 3s    some rows, for longer
 //	bench -wide -max 1024          every route, kernel and size, worst ratio first
+//	bench -growth                  time and memory at ten times the usual sizes
 //	bench -json run.json           keep the figures
 //	bench -markdown run.json       print them as a table
 //	bench -svg run.json            draw them
@@ -33,7 +34,7 @@ import (
 type settings struct {
 	run                 *regexp.Regexp
 	time                time.Duration
-	wide                bool
+	wide, growth        bool
 	maxMiB              float64
 	shrink              int
 	python              string
@@ -54,6 +55,7 @@ func command(args []string, stdout, stderr io.Writer) error {
 	flags.TextVar(s.run, "run", s.run, "measure the rows whose names match this `regexp`")
 	flags.DurationVar(&s.time, "time", 700*time.Millisecond, "time to spend on a row, which gets three rounds at least")
 	flags.BoolVar(&s.wide, "wide", false, "sweep routes, kernels and sizes; -run matches KERNEL/ELEMENTS")
+	flags.BoolVar(&s.growth, "growth", false, "compare time and memory at ten times the usual sizes (Linux; takes 16 GiB)")
 	flags.Float64Var(&s.maxMiB, "max", 64, "largest input of the sweep, in `MiB`; the sweep ends at 1024")
 	flags.IntVar(&s.shrink, "shrink", 1, "divide the main table's sizes by `n`, which voids its targets")
 	flags.StringVar(&s.python, "python", "python3", "the `interpreter` that has PyOpenCL; empty for none")
@@ -105,6 +107,12 @@ func measureAll(s settings, stdout, stderr io.Writer) (r report, err error) {
 	info := b.device.Info()
 	r = report{Device: info.Name, Driver: info.PlatformName + " " + info.DriverVersion, Cores: runtime.NumCPU(), Go: runtime.Version()}
 
+	if s.growth {
+		b.program = must(b.device.Build(ctx, b.source))
+		fmt.Fprintln(stdout, r.machine())
+		b.printGrowth(stdout, s.time)
+		return r, nil
+	}
 	trials, live := mainTrials(), stdout
 	if s.wide {
 		b.source, b.c, live = wideSource, must(cabi.Open()), stderr

@@ -82,15 +82,18 @@ func (b *bench) kernel(name string) *gocl.Kernel { return keep(b, must(b.program
 // scaled is a size of the main table.
 func (b *bench) scaled(n int) int { return max(n/b.shrink, min(n, 4)) }
 
+func (b *bench) cleanUp() {
+	for _, cleanup := range slices.Backward(b.cleanups) {
+		cleanup()
+	}
+	b.cleanups = nil
+	debug.FreeOSMemory()
+}
+
 // run measures one trial and leaves nothing of it behind.
 func (b *bench) run(t trial, budget time.Duration) (results []result, err error) {
-	b.cleanups = []func(){debug.FreeOSMemory, b.plain.Scope()}
-	defer func() {
-		for _, cleanup := range slices.Backward(b.cleanups) {
-			cleanup()
-		}
-		b.cleanups = nil
-	}()
+	b.cleanups = []func(){b.plain.Scope()}
+	defer b.cleanUp()
 	defer catch(&err)
 	rows := t.setUp(b)
 	check(b.plain.Err())

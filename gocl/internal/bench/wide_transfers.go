@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/bench/cabi"
 	"github.com/gocl/gocl/gocl/internal/bench/plain"
 )
 
@@ -20,6 +21,7 @@ type transferEnds struct {
 type transfer struct {
 	direct   func(context.Context, *transferEnds) error
 	command  func(*transferEnds) gocl.Command
+	fromC    func(*cabi.Transfers) error
 	plain    func(*transferEnds)
 	fromHost bool
 	toHost   bool
@@ -30,24 +32,28 @@ var wideTransfers = map[string]transfer{
 	"write": {
 		direct:   func(ctx context.Context, e *transferEnds) error { return e.dst.Write(ctx, e.hostSrc) },
 		command:  func(e *transferEnds) gocl.Command { return gocl.Copy(e.dst, e.hostSrc) },
+		fromC:    (*cabi.Transfers).Write,
 		plain:    func(e *transferEnds) { e.plainDst.Write(plain.Bytes(e.hostSrc)) },
 		fromHost: true,
 	},
 	"read": {
 		direct:  func(ctx context.Context, e *transferEnds) error { return e.src.Read(ctx, e.hostDst) },
 		command: func(e *transferEnds) gocl.Command { return gocl.Copy(e.hostDst, e.src) },
+		fromC:   (*cabi.Transfers).Read,
 		plain:   func(e *transferEnds) { e.plainSrc.Read(plain.Bytes(e.hostDst)) },
 		toHost:  true,
 	},
 	"fill": {
 		direct:  func(ctx context.Context, e *transferEnds) error { return e.dst.Fill(ctx, fillValue) },
 		command: func(e *transferEnds) gocl.Command { return gocl.Fill(e.dst, fillValue) },
+		fromC:   (*cabi.Transfers).Fill,
 		plain:   func(e *transferEnds) { e.plainDst.Fill(plain.Bytes(e.hostSrc[:1])) },
 		fills:   true,
 	},
 	"copy": {
 		direct:  func(ctx context.Context, e *transferEnds) error { return e.src.CopyTo(ctx, e.dst) },
 		command: func(e *transferEnds) gocl.Command { return gocl.Copy(e.dst, e.src) },
+		fromC:   (*cabi.Transfers).Copy,
 		plain:   func(e *transferEnds) { e.plainSrc.CopyTo(e.plainDst) },
 	},
 }
@@ -80,8 +86,10 @@ func (b *bench) transferRows(t transfer, n int) []row {
 	fetch := func() error {
 		return b.device.Do(context.Background(), gocl.Copy(e.hostDst, e.dst), gocl.Fill(e.dst, float32(0)))
 	}
-	return b.routes("method",
+	rows := b.routes("method",
 		func(ctx context.Context) error { return t.direct(ctx, e) },
 		func() gocl.Command { return t.command(e) },
 		func(name string, call func() error) *contender { return checked(name, call, fetch) }, baseline)
+	inC := keep(b, must(b.c.NewTransfers(e.hostSrc, e.hostDst)))
+	return append(rows, row{variant: "C", gocl: checked("C", func() error { return t.fromC(inC) }, inC.Fetch), plain: baseline})
 }

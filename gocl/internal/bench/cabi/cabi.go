@@ -1,4 +1,4 @@
-// Package cabi launches kernels through gocl.h as a C program would, with arguments described once.
+// Package cabi runs commands through gocl.h as a C program would, with arguments described once.
 package cabi
 
 /*
