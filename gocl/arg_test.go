@@ -184,3 +184,15 @@ func TestHalfRoundTripsAndRoundsToEven(t *testing.T) {
 		t.Errorf("NaN became %v", nan)
 	}
 }
+
+func TestAStructThatEndsInPaddingPassesByValue(t *testing.T) {
+	type pair struct {
+		Wide   int64
+		Narrow int32
+	}
+	k := kernel(t, `typedef struct { long wide; int narrow; } pair;
+		kernel void sum(pair a, int between, pair b, global long* out) { *out = a.wide + a.narrow + between + b.wide + b.narrow; }`, "sum")
+	out := make([]int64, 1)
+	mustDo(t, k.Run(ctx, gocl.Task(), pair{1 << 40, 2}, 30, pair{400, 5000}, out))
+	wantSame(t, out, []int64{1<<40 + 5432})
+}

@@ -114,3 +114,37 @@ func TestLoggerAndTrace(t *testing.T) {
 	}
 	wantSame(t, spans, []string{"build", "increment", "read"})
 }
+
+func TestSpansNeverOverlapInOneThreadOfATrace(t *testing.T) {
+	const launches = 100
+	d, k := device(t), kernel(t, common, "increment")
+	q, b := must(d.NewQueue()), must(gocl.NewBuffer[float32](d, 1))
+	var trace bytes.Buffer
+	stop := must(gocl.StartTrace(&trace))
+	launch := k.Call(gocl.Task(), b)
+	mustDo(t, d.Do(ctx, launch, launch))
+	for range launches - 2 {
+		q.Submit(launch)
+	}
+	mustDo(t, q.Finish(ctx))
+	mustDo(t, stop())
+	var parsed struct {
+		TraceEvents []struct {
+			Name    string
+			Tid     int
+			Ts, Dur float64
+		}
+	}
+	mustDo(t, json.Unmarshal(trace.Bytes(), &parsed))
+	ends, seen := map[int]float64{}, 0
+	for _, span := range parsed.TraceEvents {
+		if span.Name != "increment" {
+			continue
+		}
+		if seen++; span.Ts+0.0005 < ends[span.Tid] {
+			t.Errorf("%+v begins before %v", span, ends[span.Tid])
+		}
+		ends[span.Tid] = span.Ts + span.Dur
+	}
+	wantSame(t, []int{seen}, []int{launches})
+}
