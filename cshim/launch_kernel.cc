@@ -192,11 +192,12 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
   if (binding.kind == GOCL_ARG_VALUE) {
     cl_int status = api.clSetKernelArg(instance, index, binding.value.size(), binding.value.data());
     const gocl_type& type = *kernel_->signature().params[index].type;
-    // rusticl 22.3 measures some structs without the padding at their end.
+    // rusticl 22.3 measures some structs without all of the padding at their end.
     if (status == CL_INVALID_ARG_SIZE && type.field_count > 0) {
       const gocl_field& last = type.fields[type.field_count - 1];
       size_t unpadded = last.offset + std::max<uint64_t>(last.count, 1) * last.type->size;
-      status = api.clSetKernelArg(instance, index, unpadded, binding.value.data());
+      for (size_t size = unpadded; status == CL_INVALID_ARG_SIZE && size < type.size; ++size)
+        status = api.clSetKernelArg(instance, index, size, binding.value.data());
     }
     check(status, "clSetKernelArg");
   } else if (binding.kind == GOCL_ARG_LOCAL) {
