@@ -81,7 +81,6 @@ void watch_event(const Event::Ptr& event, uint64_t token, bool eager) {
 
 cl_event raw_event(const Event::Ptr& event) {
   Scheduler::Section section;
-
   // A brief command has no event until one is asked for.
   while (!event->raw && event->on_device == nullptr && event->claimed && event->used_device &&
          !event->on_host) {

@@ -134,6 +134,7 @@ bool Launch::admit() {
 
 void Launch::left_device(bool ran) {
   for (Turn& turn : turns_) turn.leave(ran);
+  if (ran && began_ != 0) note_duration();
   if (!ran || !meets_new_shape_) return;
   os::SignalGuard reclaim;  // the driver has compiled on a thread of its own
   for (const NdRange& range : plan_.parts()) running_->compiled_shapes.note(shape_of(range));
@@ -150,17 +151,17 @@ void Launch::note_new_shapes() {
 
 void Launch::start(Stream& stream) {
   if (plan_.items == 0) return;
+  note_new_shapes();
   // A cancelled call must wait for a kernel that writes the caller's memory. So that is allowed only
   // where the same launch has just been quick; a slow one hardly notices a copy.
   bool is_cpu = runtime_.device->hardware().is_cpu();
-  if (is_cpu || !brief) {
+  if ((is_cpu || !brief) && !meets_new_shape_) {
     fingerprint_ = fingerprint();
     was_quick = kernel_->forecast.is_quick(fingerprint_, began_ = now());
     if (is_cpu && kernel_->busy_launches.has(fingerprint_)) stream.never_spin();
   }
   bool may_block = !stream.options().abandonable || (was_quick && !stream.is_run_by_stand_in);
 
-  note_new_shapes();
   memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, mode_ == kRehearse, is_inline()});
   Kernel::Loan instance = running_->borrow();
   instance->buffers.resize(bindings.size());
@@ -221,19 +222,18 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
   }
 }
 
-void Launch::finish() {
-  if (began_ != 0) {
-    // On a CPU: too soon to be worth cancelling, or no slower than a few copies of its arguments. Elsewhere:
-    // within the time that a wait would spin anyway.
-    Nanos took = now() - began_;
-    Nanos quick = runtime_.device->hardware().is_cpu()
-                      ? std::max<Nanos>(50 * kMillisecond, static_cast<Nanos>(host_bytes / 2))
-                      : kMillisecond;
-    kernel_->forecast.note(fingerprint_, began_, took, quick);
-    kernel_->busy_launches.set(fingerprint_, took > 40 * kMicrosecond && plan_.items >= kFewestBusyItems);
-  }
-  memory_.finish(*kernel_);
+void Launch::note_duration() {
+  // On a CPU: too soon to be worth cancelling, or no slower than a few copies of its arguments. Elsewhere:
+  // within the time that a wait would spin anyway.
+  Nanos took = now() - began_;
+  Nanos quick = runtime_.device->hardware().is_cpu()
+                    ? std::max<Nanos>(50 * kMillisecond, static_cast<Nanos>(host_bytes / 2))
+                    : kMillisecond;
+  kernel_->forecast.note(fingerprint_, began_, took, quick);
+  kernel_->busy_launches.set(fingerprint_, took > 40 * kMicrosecond && plan_.items >= kFewestBusyItems);
 }
+
+void Launch::finish() { memory_.finish(*kernel_); }
 
 void rethrow_for(std::string_view name) {
   Error error = current_error();

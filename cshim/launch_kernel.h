@@ -34,6 +34,7 @@ class Launch : public Task {
   void check_overlaps() const;
   uint64_t fingerprint() const;
   void note_new_shapes();
+  void note_duration();
   bool is_inline() const { return running_ != kernel_.get(); }
   void set_argument(cl_kernel instance, cl_uint index, cl_mem mem);
 

@@ -57,6 +57,21 @@ func TestNothingWritesTheCallersMemoryAfterCancellation(t *testing.T) {
 	}
 }
 
+func TestAKernelThatOutlastedACancellationIsNotTrustedAgain(t *testing.T) {
+	const n = 1 << 18
+	d := ownDevice(t)
+	k, out, gate := kernelOn(t, d, common, "dawdle"), make([]uint32, n), must(gocl.NewBuffer[uint32](d, 1))
+	rounds := longRounds(t, k, gocl.Over(n), out)
+	mustDo(t, k.Run(ctx, gocl.Over(n), gate, out))
+	mustDo(t, gate.Write(ctx, rounds))
+	wantKind(t, k.Run(cancelledOnLaunch(d), gocl.Over(n), gate, out), context.Canceled)
+	contents(t, gate)
+	clear(out)
+	wantKind(t, k.Run(cancelledOnLaunch(d), gocl.Over(n), gate, out), context.Canceled)
+	wantSame(t, out, make([]uint32, n)) // in place, the call would have waited for the kernel to fill it
+	contents(t, gate)
+}
+
 func TestACancelledKernelCannotOverwriteLaterWork(t *testing.T) {
 	const n = 1 << 18
 	d := ownDevice(t)

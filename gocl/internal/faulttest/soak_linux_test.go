@@ -76,7 +76,8 @@ func soak(t *testing.T, device *gocl.Device, warmUp, total, newKernels int, call
 	// Later rounds may reach a higher peak of calls at once, which leaves a few more threads and pooled objects.
 	// PoCL 3.1 never unloads a kernel: a plain C program grows by these amounts too.
 	heapLimit := warm.Heap + warm.Heap/50 + int64(newKernels)*(4<<10)
-	residentLimit := warm.Resident + warm.Resident/20 + int64(newKernels)*(20<<10)
+	const untrimmed = 48 << 20 // free pages that the heap holds between trims
+	residentLimit := warm.Resident + untrimmed + int64(newKernels)*(20<<10)
 	if now.Heap > heapLimit || now.Resident > residentLimit || now.Handles > warm.Handles+8*callers ||
 		now.Threads > warm.Threads+callers+runtime.NumCPU() || now.Files > warm.Files {
 		t.Errorf("grew from %+v to %+v", warm, now)
