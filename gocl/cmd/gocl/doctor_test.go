@@ -76,7 +76,7 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 		{"GOCL_DEVICE=abacus", 1, []string{"failure default", "abacus", "unset GOCL_DEVICE"}},
 		{"OCL_ICD_VENDORS=libpocl.so.2\nPOCL_CACHE_DIR=" + unwritable, 1, []string{"failure PoCL cache", "set POCL_CACHE_DIR"}},
 	} {
-		code, stdout, _ := s.with("OCL_ICD_FILENAMES=").with(strings.Split(c.env, "\n")...).run("doctor")
+		code, stdout, _ := s.with("OCL_ICD_FILENAMES=", "GOCL_DEVICE=").with(strings.Split(c.env, "\n")...).run("doctor")
 		if code != c.code {
 			t.Errorf("%s: exit code %d\n%s", c.env, code, stdout)
 		}

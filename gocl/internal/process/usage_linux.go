@@ -30,25 +30,31 @@ func Measure(t *testing.T) Usage {
 	return Usage{len(list(t, "/proc/self/task")), len(list(t, "/proc/self/fd")), resident * int64(os.Getpagesize())}
 }
 
-// ThreadTimes returns the CPU time that each thread has had, by its id.
+// ThreadTimes returns the CPU time that each thread has had, by its id. Those that have ended count as one.
 func ThreadTimes(t *testing.T) map[string]time.Duration {
 	t.Helper()
-	const tick = 10 * time.Millisecond // USER_HZ
-	times := map[string]time.Duration{}
+	times := map[string]time.Duration{"ended": cpuTime(t, "/proc/self")}
 	for _, thread := range list(t, "/proc/self/task") {
-		stat, err := os.ReadFile(filepath.Join("/proc/self/task", thread.Name(), "stat"))
-		if err != nil {
-			continue // it has ended
-		}
-		// The thread's name may hold spaces, so fields count from its closing parenthesis.
-		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-		var user, system int64
-		if _, err := fmt.Sscan(fields[11]+" "+fields[12], &user, &system); err != nil {
-			t.Fatal(err)
-		}
-		times[thread.Name()] = time.Duration(user+system) * tick
+		times[thread.Name()] = cpuTime(t, filepath.Join("/proc/self/task", thread.Name()))
+		times["ended"] -= times[thread.Name()]
 	}
 	return times
+}
+
+func cpuTime(t *testing.T, dir string) time.Duration {
+	t.Helper()
+	const tick = 10 * time.Millisecond // USER_HZ
+	stat, err := os.ReadFile(filepath.Join(dir, "stat"))
+	if err != nil {
+		return 0 // it has ended
+	}
+	// The thread's name may hold spaces, so fields count from its closing parenthesis.
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	var user, system int64
+	if _, err := fmt.Sscan(fields[11]+" "+fields[12], &user, &system); err != nil {
+		t.Fatal(err)
+	}
+	return time.Duration(user+system) * tick
 }
 
 func list(t *testing.T, dir string) []os.DirEntry {
