@@ -2,6 +2,7 @@
 
 #include "device_list.h"
 
+#include <map>
 #include <mutex>
 
 #include "os.h"
@@ -80,6 +81,25 @@ HardwareList find_hardware() {
                                     : "install your GPU's driver, or pocl-opencl-icd to run on the CPU"});
 }
 
+HardwareList create_sub_devices(const std::shared_ptr<const Hardware>& whole, int64_t compute_units) {
+  const cl_device_partition_property equally[] = {
+      CL_DEVICE_PARTITION_EQUALLY, static_cast<cl_device_partition_property>(compute_units), 0};
+  std::vector<cl_device_id> ids(whole->info.compute_units / compute_units);
+  cl_uint count = 0;
+  GOCL_CALL(clCreateSubDevices, whole->id, equally, ids.size(), ids.data(), &count);
+  std::vector<OwnedDevice> owned(ids.begin(), ids.begin() + std::min<cl_uint>(count, ids.size()));
+  HardwareList parts;
+  for (OwnedDevice& id : owned) {
+    auto part =
+        std::make_shared<Hardware>(whole->platform, id.get(), whole->info.platform, whole->info.index);
+    part->parent = whole;
+    if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
+    part->owned_id = std::move(id);
+    parts.push_back(std::move(part));
+  }
+  return parts;
+}
+
 }  // namespace
 
 Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index, int index)
@@ -149,20 +169,12 @@ HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, in
             info.compute_units});
   }
   if (info.max_sub_devices < 2) fail(GOCL_ERROR_UNSUPPORTED, {whole->name, " does not support sub-devices"});
-  const cl_device_partition_property equally[] = {
-      CL_DEVICE_PARTITION_EQUALLY, static_cast<cl_device_partition_property>(compute_units), 0};
-  std::vector<cl_device_id> ids(info.compute_units / compute_units);
-  cl_uint count = 0;
-  GOCL_CALL(clCreateSubDevices, whole->id, equally, ids.size(), ids.data(), &count);
-  std::vector<OwnedDevice> owned(ids.begin(), ids.begin() + std::min<cl_uint>(count, ids.size()));
-  HardwareList parts;
-  for (OwnedDevice& id : owned) {
-    auto part = std::make_shared<Hardware>(whole->platform, id.get(), info.platform, info.index);
-    part->parent = whole;
-    if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
-    part->owned_id = std::move(id);
-    parts.push_back(std::move(part));
-  }
+  // They are kept for good, since PoCL's threads use a sub-device for a while after its last command.
+  static std::mutex mutex;
+  static auto* made = new std::map<std::pair<cl_device_id, int64_t>, HardwareList>;
+  std::lock_guard lock(mutex);
+  HardwareList& parts = (*made)[{whole->id, compute_units}];
+  if (parts.empty()) parts = create_sub_devices(whole, compute_units);
   return parts;
 }
 

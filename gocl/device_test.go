@@ -148,3 +148,25 @@ func TestSpansNeverOverlapInOneThreadOfATrace(t *testing.T) {
 	}
 	wantSame(t, []int{seen}, []int{launches})
 }
+
+func TestASubDeviceMayCloseAsItsWorkEnds(t *testing.T) {
+	whole := device(t)
+	if whole.Info().MaxSubDevices < 2 {
+		wantKind(t, errorOf(whole.Partition(1)), gocl.ErrUnsupported)
+		return
+	}
+	handles := map[uintptr]bool{}
+	for range 30 {
+		parts := must(whole.Partition(whole.Info().ComputeUnits / 2))
+		k, values := kernelOn(t, parts[0], common, "increment"), []float32{1}
+		handles[parts[0].Handle()] = true
+		for _, part := range parts {
+			mustDo(t, part.Close())
+		}
+		mustDo(t, k.Run(ctx, gocl.Task(), values))
+		mustDo(t, k.Close())
+		wantSame(t, values, []float32{2})
+	}
+	// The driver may still be using a sub-device then, so the same ones serve every Partition.
+	wantSame(t, []int{len(handles)}, []int{1})
+}

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/internal/process"
 )
 
@@ -86,11 +87,11 @@ func (c *control) failing(n int, f func()) string {
 	return string(bytes.TrimRight(c.failed[:], "\x00"))
 }
 
-// handles counts the live handles of each kind that has any.
+// handles counts the live handles of each kind that has any. One set of sub-devices is kept for good.
 func (c *control) handles() map[string]int64 {
 	counts := map[string]int64{}
 	for kind, name := range handleKinds {
-		if n := c.live[kind].Load(); n != 0 {
+		if n := c.live[kind].Load(); n != 0 && (name != "sub-device" || n > int64(must(gocl.Devices())[0].ComputeUnits)) {
 			counts[name] = n
 		}
 	}

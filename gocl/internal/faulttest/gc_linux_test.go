@@ -67,7 +67,7 @@ func TestForgottenCloseIsMadeGood(t *testing.T) {
 			must(gocl.NewSVM[int32](r.device, small))
 			must(gocl.Pin(r.device, ramp(0, small)))
 			must(r.device.Partition(1))
-			if len(driver.handles()) < 6 {
+			if len(driver.handles()) < 5 {
 				t.Errorf("the driver counts only %v", driver.handles())
 			}
 			runtime.KeepAlive(r)
