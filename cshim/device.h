@@ -39,6 +39,8 @@ class Device {
   // the device no longer answers.
   void diagnose(Error& error);
 
+  bool has_one_job() const { return work_begun - work_ended <= 1; }
+
   // Work that has begun and ended, so that chores can wait for a quiet moment.
   std::atomic<uint64_t> work_begun{0}, work_ended{0};
 

@@ -9,6 +9,8 @@
 
 #include "os.h"
 
+#include "os.h"
+
 namespace gocl {
 namespace {
 
@@ -52,10 +54,17 @@ bool Waiter::wait(Nanos deadline) {
 bool Waiter::spin(Nanos deadline) {
   // A CPU device wants this core too. For others, a sleep's delay of 60 us must be small beside the wait.
   Nanos give_up = std::min(deadline, began_ + (hardware_->is_cpu() ? 60 * kMicrosecond : 3 * kMillisecond));
-  Nanos keep_core_until = began_ + 20 * kMicrosecond;
+  // A short kernel on a CPU ends sooner if a lone caller keeps its core. Among several, the core is wanted.
+  static const bool has_other_core = os::core_count() > 1;
+  bool keeps_core = !hardware_->is_cpu() || (is_alone_ && has_other_core);
+  Nanos keep_core_until = keeps_core ? began_ + 30 * kMicrosecond : 0;
   for (Nanos time = 0; time < give_up; time = now()) {
     if (is_complete(event_)) return true;
-    if (time >= keep_core_until || hardware_->is_cpu()) std::this_thread::yield();
+    if (time >= keep_core_until) {
+      std::this_thread::yield();
+    } else if (hardware_->is_cpu()) {
+      for (int i = 0; i < 30; ++i) relax_cpu();  // asking takes the lock that the worker needs
+    }
   }
   return false;
 }

@@ -13,9 +13,9 @@ bool is_complete(cl_event event);
 class Waiter {
  public:
   Waiter() = default;
-  // The event's queue has been flushed.
-  Waiter(const Hardware& hardware, cl_event event, bool spins)
-      : hardware_(&hardware), event_(event), began_(now()), spins_(spins) {}
+  // The event's queue has been flushed. `is_alone` says that the device has no other work.
+  Waiter(const Hardware& hardware, cl_event event, bool spins, bool is_alone)
+      : hardware_(&hardware), event_(event), began_(now()), spins_(spins), is_alone_(is_alone) {}
 
   // False if the deadline came first.
   bool wait(Nanos deadline);
@@ -27,7 +27,7 @@ class Waiter {
   const Hardware* hardware_ = nullptr;
   cl_event event_ = nullptr;
   Nanos began_ = 0;
-  bool spins_ = true, has_callback_ = false;
+  bool spins_ = true, is_alone_ = false, has_callback_ = false;
 };
 
 // Waits until the queue's commands are over, so that their memory may be freed, and returns the first

@@ -10,7 +10,6 @@ namespace gocl {
 namespace {
 
 constexpr uint64_t kBriefItems = 1 << 20;
-// A smaller launch that was slow has most likely waited for others.
 constexpr uint64_t kFewestBusyItems = 20000;
 
 size_t width_of(const NdRange& range) { return std::max({range.size[0], range.size[1], range.size[2]}); }
@@ -230,7 +229,11 @@ void Launch::note_duration() {
                     ? std::max<Nanos>(50 * kMillisecond, static_cast<Nanos>(host_bytes / 2))
                     : kMillisecond;
   kernel_->forecast.note(fingerprint_, began_, took, quick);
-  kernel_->busy_launches.set(fingerprint_, took > 40 * kMicrosecond && plan_.items >= kFewestBusyItems);
+  // A small launch that was slow may only have waited, for others or for a core to wake.
+  bool is_busy = plan_.items >= kFewestBusyItems
+                     ? took > 40 * kMicrosecond
+                     : took > 65 * kMicrosecond && plan_.groups > 1 && runtime_.device->has_one_job();
+  kernel_->busy_launches.set(fingerprint_, is_busy);
 }
 
 void Launch::finish() { memory_.finish(*kernel_); }

@@ -55,7 +55,7 @@ void Stream::submit() {
   if (!last_ && fence_) last_ = options_.fences->marker_of(*fence_, false);
   if (!last_) mark();
   flush();
-  waiter_ = Waiter(device().hardware(), last_.get(), spins_);
+  waiter_ = Waiter(device().hardware(), last_.get(), spins_, device().has_one_job());
   submitted_ = true;
 }
 
