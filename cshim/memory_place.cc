@@ -15,13 +15,16 @@ namespace {
 
 // Below this, waking a helper costs more than it saves.
 constexpr size_t kParallelFrom = 1 << 20;
+// memcpy skips the cache for a copy this large, but sees only one share of it.
+constexpr size_t kBeyondCaches = 128 << 20;
 
-// A GPU reads memory twice as fast as it reads lines out of the cores' caches, so these stores skip them.
+// Stores that skip the cache need not read their lines first. And a GPU reads memory twice as fast as it
+// reads lines out of the cores' caches.
 void copy_bytes(const Place& to, size_t offset, const std::byte* from, size_t size) {
   std::byte* start = to.host + offset;
   size_t done = 0;
 #ifdef __SSE2__
-  if (constexpr size_t kLine = 64; to.is_for_device && size >= 16 * kLine) {
+  if (constexpr size_t kLine = 64; to.skips_cache && size >= 16 * kLine) {
     std::memcpy(start, from, done = -reinterpret_cast<uintptr_t>(start) % kLine);
     for (size_t end = size - (size - done) % kLine; done < end; done += sizeof(__m128i)) {
       _mm_stream_si128(reinterpret_cast<__m128i*>(start + done),
@@ -72,7 +75,7 @@ Place Place::pitched(const Extent& extent) const {
 
 void copy_on_this_thread(const Place& to, const Place& from, const Extent& extent) {
   std::unique_ptr<std::byte[]> row;
-  if (from.picture != nullptr && to.is_for_device) row.reset(new (std::nothrow) std::byte[extent.row_bytes]);
+  if (from.picture != nullptr && to.skips_cache) row.reset(new (std::nothrow) std::byte[extent.row_bytes]);
   if (row) {
     for (size_t i = 0; i < extent.rows; ++i) {
       copy_on_this_thread(Place::of_host(row.get()), from.moved(0, i), {extent.row_bytes});
@@ -105,8 +108,9 @@ void copy_on_host(const Place& to, const Place& from, const Extent& extent) {
     std::array<size_t, 3> size{extent.row_bytes, extent.rows, extent.planes};
     at[axis] = share * step;
     size[axis] = std::min(step, length - at[axis]);
-    copy_on_this_thread(to.moved(at[0], at[1], at[2]), from.moved(at[0], at[1], at[2]),
-                        {size[0], size[1], size[2]});
+    Place part = to.moved(at[0], at[1], at[2]);
+    part.skips_cache = part.skips_cache || bytes >= kBeyondCaches;
+    copy_on_this_thread(part, from.moved(at[0], at[1], at[2]), {size[0], size[1], size[2]});
   });
 }
 

@@ -37,8 +37,8 @@ struct Place {
   const gocl_image_spec* image = nullptr;  // if `mem` is one
   std::array<size_t, 3> origin{};
   size_t row_pitch = 0, plane_pitch = 0;
-  bool is_new = false;         // host memory that may never have been touched
-  bool is_for_device = false;  // pinned memory that a discrete GPU will copy from
+  bool is_new = false;       // host memory that may never have been touched
+  bool skips_cache = false;  // host memory that no core will find in its cache anyway
 };
 
 // Both places are on the host and pitched.

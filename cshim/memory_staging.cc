@@ -104,7 +104,7 @@ class Pipeline {
     Extent extent = extent_of(chunk, chunk + 1);
     Place slot = slot_of(chunk, extent);
     Place user = at_chunk(on_host_, chunk);
-    slot.is_for_device = true;
+    slot.skips_cache = true;
     copy_on_this_thread(to_device_ ? slot : user, to_device_ ? user : slot, extent);
     finished_[chunk % slots_].store(chunk + 1, std::memory_order_release);
     return true;

@@ -58,7 +58,7 @@ void Stream::upload(Place to, Place from, const Extent& extent) {
     Place stop =
         Place::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host() : scratch(extent.bytes()))
             .pitched(extent);
-    stop.is_for_device = small;
+    stop.skips_cache = small;
     copy_on_host(stop, from, extent);
     from = stop;
   }

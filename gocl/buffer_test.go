@@ -1,6 +1,7 @@
 package gocl_test
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"runtime"
@@ -190,5 +191,19 @@ func TestForgottenBuffersAreCollectedWhenMemoryRunsOut(t *testing.T) {
 	}
 	for d.Stats().Buffers > 0 {
 		runtime.GC()
+	}
+}
+
+func TestACopyLargerThanTheCachesKeepsEveryByte(t *testing.T) {
+	n := 128<<20 + 77
+	if device(t).Info().PlatformName == "Oclgrind" {
+		n = 4099 // an interpreter
+	}
+	s, got := bytes.Repeat([]byte("seventeen letters"), n/17+1)[:n], make([]byte, n+4)
+	b := must(gocl.BufferOf(ownDevice(t), s))
+	defer b.Close()
+	mustDo(t, b.Read(ctx, got[3:n+3]))
+	if !bytes.Equal(got[3:n+3], s) || got[2] != 0 || got[n+3] != 0 {
+		t.Error("the bytes differ")
 	}
 }
