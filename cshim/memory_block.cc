@@ -10,6 +10,7 @@ namespace {
 
 // Smaller blocks come from the C heap, since a process may have only so many mappings.
 constexpr size_t kOwnPagesFrom = 256 << 10;
+constexpr size_t kStaggeredFrom = 8 << 20;
 constexpr std::align_val_t kBlockAlignment{128};
 
 // A GPU's driver allocates on first use. Failing now instead lets the heap make room and try again.
@@ -59,14 +60,17 @@ Block::Block(Device& device, const BlockSpec& spec) : spec_(spec) {
 
 void Block::create_shared(Device& device) {
   size_t alignment = std::max(device.wrap_alignment(), device.hardware().base_alignment);
-  backing_.size = spec_.size + alignment - static_cast<size_t>(kBlockAlignment);
+  // Arrays that start alike in their huge pages meet in the same cache sets at every index.
+  static std::atomic<size_t> made{0};
+  size_t stagger = spec_.size >= kStaggeredFrom ? made++ % 16 * 67 * alignment : 0;
+  backing_.size = stagger + spec_.size + alignment - static_cast<size_t>(kBlockAlignment);
   known_zero = backing_.size >= kOwnPagesFrom;
   backing_.start = known_zero
                        ? os::allocate_pages(backing_.size)
                        : static_cast<std::byte*>(operator new(backing_.size, kBlockAlignment, std::nothrow));
   if (backing_.start == nullptr)
     fail(GOCL_ERROR_OUT_OF_MEMORY, {"the system refused ", spec_.size, " bytes"});
-  host_ = backing_.start + -reinterpret_cast<uintptr_t>(backing_.start) % alignment;
+  host_ = backing_.start + stagger + -reinterpret_cast<uintptr_t>(backing_.start) % alignment;
   mem_ = spec_.kind == BlockSpec::kImage ? create_image(device, spec_.image, host_)
                                          : wrap_host_memory(device, host_, spec_.size);
 }
