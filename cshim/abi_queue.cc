@@ -12,8 +12,7 @@ struct gocl_queue {
 
 namespace {
 
-// Bindings free events late and in bursts, which slows the driver's own use of the heap. So a handle is
-// no allocation of its own, but the event itself.
+// A handle is the event itself, which saves an allocation for each command.
 gocl_event* export_event(Event::Ptr event) {
   Event& itself = *event;
   itself.held_by_caller = std::move(event);
@@ -96,9 +95,9 @@ void gocl_event_complete(gocl_event* event, const char* failure, uint64_t cause)
 }
 
 uint64_t gocl_event_cause(gocl_event* event) {
-  return event != nullptr && event_of(event)->done && event_of(event)->failure
-             ? event_of(event)->failure->cause
-             : 0;
+  if (event == nullptr) return 0;
+  const Event& asked = *event_of(event);
+  return asked.done && asked.failure ? asked.failure->cause : 0;
 }
 
 gocl_error* gocl_event_watch(gocl_event* event, uint64_t token, uint32_t eager) {

@@ -88,11 +88,10 @@ class Pipeline {
   // Threads that first touch one huge page together would each clear a page of their own, so a new
   // destination is made ready a page to a thread, while the first chunks are on the bus.
   bool populate_page() {
-    constexpr size_t kHugePage = 2 << 20;
     if (to_device_ || !on_host_.is_new) return false;
-    size_t skew = reinterpret_cast<uintptr_t>(on_host_.host) % kHugePage;
-    size_t end = ++populated_ * kHugePage - skew;
-    size_t start = end - std::min(end, kHugePage);
+    size_t skew = reinterpret_cast<uintptr_t>(on_host_.host) % os::kHugePage;
+    size_t end = ++populated_ * os::kHugePage - skew;
+    size_t start = end - std::min(end, os::kHugePage);
     size_t size = units_ * unit_bytes_;
     if (start < size) os::populate_pages(on_host_.host + start, std::min(end, size) - start);
     return start < size;

@@ -16,6 +16,8 @@ void* find_symbol(void* library, const char* name);
 // The cores that this process may use.
 unsigned core_count();
 
+constexpr size_t kHugePage = 2 << 20;
+
 // Zeroed, page-aligned memory, or null.
 std::byte* allocate_pages(size_t size);
 void free_pages(std::byte* pages, size_t size);

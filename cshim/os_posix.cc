@@ -27,8 +27,6 @@ extern "C" char** environ;
 namespace gocl::os {
 namespace {
 
-constexpr size_t kHugePage = 2 << 20;
-
 std::vector<std::string> variable_names() {
   std::vector<std::string> names;
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {

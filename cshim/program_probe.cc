@@ -4,7 +4,6 @@
 
 #include "device_wait.h"
 #include "os.h"
-#include "program_turn.h"
 
 namespace gocl {
 namespace {
@@ -118,8 +117,6 @@ class Probe {
     os::SignalGuard signals;
     size_t bytes = rows_.size() * sizeof(ProbeRow);
     size_t one = 1;
-    Turn turn;
-    if (device.quirks().simulated) turn.take({0, reinterpret_cast<uintptr_t>(this), 1});
     OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program.get(), "gocl_probe"));
     OwnedMem rows(GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                               bytes, rows_.data()));

@@ -1,5 +1,4 @@
-// Small objects that live long and die in bursts. One by one they would splinter the heap, and a driver that
-// allocates for each command then takes twice as long over it.
+// Small objects that are made for each command and die in bursts, without a malloc and a free for each.
 #pragma once
 
 #include <cstddef>

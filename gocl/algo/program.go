@@ -125,10 +125,5 @@ func (p program) build(ctx context.Context, dev *gocl.Device, s shape, name stri
 		return nil, fmt.Errorf("%s has no double precision: use float32, for scalars too: %w",
 			dev.Info().Name, gocl.ErrUnsupported)
 	}
-	built, err := dev.Build(ctx, p.source(s))
-	if err != nil {
-		return nil, err
-	}
-	defer built.Close()
-	return built.Kernel(name)
+	return dev.BuildKernel(ctx, p.source(s), name)
 }

@@ -58,7 +58,7 @@ func inGroup(name string, n int, inGo func(uint32, int) uint32) func(*bench) []r
 		var r row
 		var tastes []time.Duration
 		for i, device := range devices {
-			kernel := keep(b, must(keep(b, must(device.Build(ctx, b.source))).Kernel(name)))
+			kernel := keep(b, must(device.BuildKernel(ctx, b.source, name)))
 			first := func(n int) func() error {
 				return func() error { return kernel.Run(ctx, gocl.Over(n), in[:n], rounds, gocl.Out(out[:n])) }
 			}
