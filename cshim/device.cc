@@ -23,7 +23,7 @@ Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(h
   const cl_context_properties properties[] = {
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(hardware_->platform), 0};
   context_ = OwnedContext(GOCL_CREATE(clCreateContext, properties, 1, &hardware_->id, nullptr, nullptr));
-  if (hardware_->is_cpu() && hardware_->unified_memory && !quirks().simulated) {
+  if (hardware_->is_cpu() && hardware_->unified_memory && !quirks().simulated && !plain_only) {
     wrap_alignment_ = find_wrap_alignment();
   }
   journal::note(GOCL_RECORD_INFO, hardware_->name, "device opened", hardware_->version);

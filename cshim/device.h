@@ -32,6 +32,8 @@ class Device {
   bool shares_memory() const { return wrap_alignment_ != 0; }
   size_t wrap_alignment() const { return wrap_alignment_; }
 
+  // For tests to compare with: no facts, no memory used in place, no pool, no staging and no disk cache.
+  const bool plain_only = environment("GOCL_TEST_PLAIN") == "1";
   const bool allows_inline_images = environment("GOCL_INLINE_IMAGES") != "0";
 
   void throw_if_lost() const;

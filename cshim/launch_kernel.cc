@@ -167,7 +167,7 @@ void Launch::start(Stream& stream) {
   for (cl_uint i = 0; i < bindings.size(); ++i) {
     const Memory* memory = bindings[i].memory.get();
     bool direct = memory != nullptr && memory->is_buffer() && memory->svm() == nullptr &&
-                  memory->raw() == memory_.mem(i);
+                  memory->raw() == memory_.mem(i) && !runtime_.device->plain_only;
     uint64_t serial = direct ? memory->serial() : 0;
     if (std::exchange(instance->buffers[i], 0) != serial || !direct)
       set_argument(instance->handle.get(), i, memory_.mem(i));

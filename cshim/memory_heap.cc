@@ -17,7 +17,8 @@ constexpr uint64_t kSmallShelfBytes = 2 << 20;
 
 // A simulator finds overruns and stale contents only in memory that is new and of the exact size.
 bool is_pooled(const BlockSpec& spec, const Device& device) {
-  return spec.kind != BlockSpec::kSvm && spec.kind != BlockSpec::kPipe && !device.quirks().simulated;
+  return spec.kind != BlockSpec::kSvm && spec.kind != BlockSpec::kPipe && !device.quirks().simulated &&
+         !device.plain_only;
 }
 
 // Staging has bounds of its own, and is not the device's memory.

@@ -176,7 +176,7 @@ void enqueue_transfer(cl_command_queue queue, const Place& on_device, const Plac
 
 Staging::Staging(std::shared_ptr<Device> device)
     : device_(std::move(device)),
-      useful_(!device_->hardware().is_cpu() && !device_->hardware().unified_memory),
+      useful_(!device_->plain_only && !device_->hardware().is_cpu() && !device_->hardware().unified_memory),
       host_visible_(useful_ && try_host_visible()) {}
 
 // OpenCL does not promise that a device sees memory which the host has mapped, so this is tried.

@@ -62,6 +62,7 @@ Program::Program(std::shared_ptr<Device> device, Recipe recipe, Compiled compile
   static std::atomic<uint64_t> unnamed{0};
   uint64_t hash =
       recipe_.input.empty() || !recipe_.complete ? ++unnamed : std::hash<std::string>()(recipe_.key());
+  if (device_->plain_only) signatures_.forget_facts();
   for (const Signature& signature : signatures_.kernels) {
     kernels_.push_back(std::make_unique<Kernel>(*device_, raw(), hash, signature));
     kernel_infos_.push_back(kernels_.back()->info());

@@ -11,7 +11,7 @@ namespace gocl {
 class ProgramCache {
  public:
   ProgramCache(std::shared_ptr<Device> device, std::string_view disk_dir)
-      : device_(std::move(device)), disk_(disk_dir) {}
+      : device_(std::move(device)), disk_(device_->plain_only ? "off" : disk_dir) {}
 
   // Callers that miss together share one build. No lock is held while it runs.
   Program::Ptr get(Recipe recipe);

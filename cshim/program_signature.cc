@@ -140,6 +140,13 @@ void prove_facts(const Recipe& recipe, const std::string& log, Signatures& signa
 
 }  // namespace
 
+void Signatures::forget_facts() {
+  for (Signature& kernel : kernels) {
+    kernel.facts = 0;
+    for (Param& param : kernel.params) param.facts = 0;
+  }
+}
+
 Signatures read_signatures(Device& device, const Compiled& program, const std::vector<Origin>& origins) {
   Signatures signatures;
   if (GOCL_INFO(size_t, clGetProgramInfo, program.handle.get(), CL_PROGRAM_NUM_KERNELS) == 0)

@@ -29,6 +29,8 @@ struct Signature {
 };
 
 struct Signatures {
+  void forget_facts();
+
   std::vector<Signature> kernels;
   TypeStore types;
 };
