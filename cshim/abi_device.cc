@@ -70,11 +70,7 @@ gocl_error* gocl_device_query(gocl_device* device, const char* name, gocl_answer
 }
 
 void gocl_device_flush(gocl_device* device) {
-  gocl_error_free(guarded([&] {
-    Runtime& runtime = *GOCL_REQUIRED(device).runtime;
-    DiskCache::flush(*runtime.device);
-    runtime.heap->trim();
-  }));
+  if (device != nullptr) device->runtime->heap->trim();
 }
 
 void gocl_device_release(gocl_device* device) { delete device; }

@@ -16,8 +16,9 @@ gocl_error* gocl_memory_create(gocl_device* device, uint32_t kind, const gocl_ty
     gocl_memory*& out = GOCL_REQUIRED(memory);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
     on_device(*runtime, [&] {
-      out = new gocl_memory{runtime,
-                            Memory::create(runtime->heap, runtime->staging, kind, type, count, contents)};
+      Memory::Ptr made = Memory::create(runtime->heap, runtime->staging, kind, type, count, contents);
+      if (kind == GOCL_SVM) runtime->svm.add(made->shared_storage());
+      out = new gocl_memory{runtime, std::move(made)};
     });
   });
 }

@@ -48,7 +48,7 @@ gocl_error* gocl_program_binary(gocl_program* program, char** bytes, uint64_t* s
   return guarded([&] {
     char*& out = GOCL_REQUIRED(bytes);
     uint64_t& out_size = GOCL_REQUIRED(size);
-    std::string saved = GOCL_REQUIRED(program).program->save("");
+    std::string saved = GOCL_REQUIRED(program).program->save("", true);
     out = export_bytes(saved);
     out_size = saved.size();
   });

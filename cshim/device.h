@@ -41,10 +41,9 @@ class Device {
   // the device no longer answers.
   void diagnose(Error& error);
 
-  bool has_one_job() const { return work_begun - work_ended <= 1; }
+  bool has_one_job() const { return jobs <= 1; }
 
-  // Work that has begun and ended, so that chores can wait for a quiet moment.
-  std::atomic<uint64_t> work_begun{0}, work_ended{0};
+  std::atomic<int> jobs{0};  // builds and commands under way
 
  private:
   size_t find_wrap_alignment();
@@ -62,10 +61,8 @@ class Device {
 // Counts a build or a command as work on the device.
 class Working {
  public:
-  explicit Working(Device& device) : device_(device) {
-    device_.work_begun.fetch_add(1, std::memory_order_relaxed);
-  }
-  ~Working() { device_.work_ended.fetch_add(1, std::memory_order_relaxed); }
+  explicit Working(Device& device) : device_(device) { device_.jobs.fetch_add(1, std::memory_order_relaxed); }
+  ~Working() { device_.jobs.fetch_sub(1, std::memory_order_relaxed); }
   Working(const Working&) = delete;
   Working& operator=(const Working&) = delete;
 

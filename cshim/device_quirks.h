@@ -11,7 +11,7 @@ enum class ImageDialect : uint8_t { kUnknown, kPocl, kIntel };
 struct Quirks {
   // A new local size costs a compilation of tens of milliseconds.
   bool compiles_each_group_size = false;
-  // Asking for a binary compiles every kernel again.
+  // Asking for a binary compiles every kernel again, in a form that may never run, and some of those abort.
   bool binaries_are_slow = false;
   // clFinish sleeps, and callbacks come promptly. Others spin in the first and delay the second.
   bool sleeps_while_waiting = false;
@@ -34,6 +34,26 @@ struct Quirks {
   bool simulated = false;
   // Any call may wait for a silent server, or for a whole kernel.
   bool may_stall = false;
+  // The private memory of a whole group lies on one thread's stack, and no query tells how much it is.
+  bool stacks_private_memory = false;
+  // Each variant of a kernel is linked by running ld, and the process aborts if there is none.
+  bool runs_linker = false;
+  // Kernels' names become files' names, and the process aborts on a longer one.
+  size_t longest_kernel_name = SIZE_MAX;
+  // With no -cl-std, the language is the newest that the device has, not 1.2.
+  bool prefers_newest_language = false;
+  // The size that is reported for program-scope variables counts them all.
+  bool reports_variables = false;
+  // Programs that are built alike have the same program-scope variables.
+  bool shares_variables = false;
+  // The compiler is on another machine, and takes no headers.
+  bool compiles_remotely = false;
+  // A report on a running kernel quotes the line of that number in the text that was built, whatever its
+  // file.
+  bool quotes_by_line_number = false;
+  // The compiler looks for includes in the working folder before those that it is given, unless these
+  // options, with a path after them, name another.
+  std::string_view working_folder_flags;
   // Loaded with the first program, which that holds up for milliseconds, even if it is a binary.
   const char* compiler_library = nullptr;
   // Keeps clang from printing "1 error generated." on the host's stderr.
@@ -50,8 +70,13 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
   uint64_t release = 0;
   parse_number(driver_version.substr(0, driver_version.find('.')), release);
   if (contains(platform_name, "Portable Computing Language")) {
-    bool remote = quirks.may_stall = contains(device_version, "pocl-remote");
-    quirks.compiles_each_group_size = quirks.binaries_are_slow = quirks.sleeps_while_waiting = is_cpu;
+    bool remote = quirks.may_stall = quirks.compiles_remotely = contains(device_version, "pocl-remote");
+    quirks.compiles_each_group_size = quirks.sleeps_while_waiting = quirks.stacks_private_memory = is_cpu;
+    quirks.binaries_are_slow = quirks.prefers_newest_language = true;
+    quirks.runs_linker = is_cpu && !remote;
+    if (release < 7) quirks.longest_kernel_name = release < 5 ? 252 : 900;
+    quirks.reports_variables = release >= 5 && !remote;
+    quirks.shares_variables = release < 5;
     quirks.confuses_variants = !remote && release < 7;
     quirks.never_unloads_variants = is_cpu && quirks.confuses_variants;
     quirks.holds_its_caller = device_name.starts_with("basic-") || device_name.starts_with("cpu-minimal-");
@@ -60,6 +85,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     quirks.sub_devices_lack_regions = true;
     // PoCL vets options split at spaces, and its compiler then splits them at tabs too.
     if (!remote) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
+    if (!remote) quirks.working_folder_flags = " -DGOCL_QUIET\t-working-directory=";
     if (!remote) quirks.link_flags = "-cl-kernel-arg-info ";
   } else if (contains(platform_name, "NVIDIA")) {
     quirks.starts_unflushed = true;
@@ -67,12 +93,13 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     // The option is not documented, and a release that lacked it would fail every build.
     if (release >= 580) quirks.quiet_flags = "--Xclang -fno-caret-diagnostics";
   } else if (contains(platform_name, "Oclgrind")) {
-    quirks.simulated = quirks.may_stall = true;
+    quirks.simulated = quirks.may_stall = quirks.quotes_by_line_number = quirks.reports_variables = true;
     quirks.quiet_flags = "-fno-caret-diagnostics";
   } else if (platform_name == "rusticl") {
     quirks.holds_its_caller = true;
   } else if (is_cpu && contains(platform_name, "Intel")) {
     quirks.image_dialect = ImageDialect::kIntel;
+    quirks.reports_variables = true;
   }
   return quirks;
 }

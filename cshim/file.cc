@@ -59,8 +59,76 @@ void prune_folder(const std::string& path, bool (*is_ours)(std::string_view name
   }
 }
 
-std::string join_path(const std::string& dir, const std::string& name) {
-  return utf8_path((native_path(dir) / native_path(name)).lexically_normal());
+void write_file(const std::string& path, std::string_view bytes) {
+  std::ofstream file(native_path(path), std::ios::binary);
+  if (!file.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush())
+    refuse({"cannot write ", path});
 }
+
+void make_folders(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(native_path(path), error);
+  if (error) refuse({"cannot make ", path, ": ", error.message()});
+}
+
+bool make_link(const std::string& path, const std::string& target) {
+  std::error_code error;
+  if (is_folder(target)) {
+    fs::create_directory_symlink(native_path(target), native_path(path), error);
+  } else {
+    fs::create_symlink(native_path(target), native_path(path), error);
+  }
+  return !error;
+}
+
+void remove_folder(const std::string& path) {
+  std::error_code ignored;
+  fs::remove_all(native_path(path), ignored);
+}
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(native_path(path), ignored);
+}
+
+std::string list_folder(const std::string& path) {
+  std::error_code ignored;
+  std::string names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(native_path(path), ignored))
+    append(names, {utf8_path(entry.path().filename()), "\n"});
+  return names;
+}
+
+std::string real_path(const std::string& path) {
+  std::error_code error;
+  fs::path real = fs::weakly_canonical(fs::absolute(native_path(path), error), error);
+  return normal_path(error ? path : utf8_path(real));
+}
+
+std::string normal_path(const std::string& path) {
+  fs::path normal = native_path(path).lexically_normal();
+  return normal.empty() ? "." : utf8_path(normal.has_filename() ? normal : normal.parent_path());
+}
+
+std::string join_path(const std::string& dir, const std::string& name) {
+  return normal_path(utf8_path(native_path(dir) / native_path(name)));
+}
+
+std::string parent_path(const std::string& path) { return join_path(path, ".."); }
+
+std::string folder_of(const std::string& path) {
+  fs::path folder = native_path(path).parent_path();
+  return folder.empty() ? "." : utf8_path(folder);
+}
+
+std::string file_name(const std::string& path) { return utf8_path(native_path(path).filename()); }
+
+std::vector<std::string> path_parts(const std::string& path) {
+  std::vector<std::string> parts;
+  for (const fs::path& part : native_path(path)) parts.push_back(utf8_path(part));
+  return parts;
+}
+
+bool is_absolute(const std::string& path) { return native_path(path).has_root_directory(); }
 
 }  // namespace gocl

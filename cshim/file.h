@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace gocl {
 
@@ -17,7 +18,27 @@ void touch_file(const std::string& path);
 void prune_folder(const std::string& path, bool (*is_ours)(std::string_view name), uint64_t max_bytes,
                   size_t max_files);
 
-// `name` as seen from the folder `dir`, with "." and ".." folded away.
+// These refuse what they cannot do.
+void write_file(const std::string& path, std::string_view bytes);
+void make_folders(const std::string& path);
+
+// False if the system makes no symbolic link there.
+bool make_link(const std::string& path, const std::string& target);
+// With all that is in it.
+void remove_folder(const std::string& path);
+bool is_folder(const std::string& path);
+// The names in a folder, one on each line.
+std::string list_folder(const std::string& path);
+// The absolute path with no link in it.
+std::string real_path(const std::string& path);
+
+// These read only the path's text. The first three fold "." and ".." away.
+std::string normal_path(const std::string& path);
 std::string join_path(const std::string& dir, const std::string& name);
+std::string parent_path(const std::string& path);
+std::string folder_of(const std::string& path);
+std::string file_name(const std::string& path);
+std::vector<std::string> path_parts(const std::string& path);
+bool is_absolute(const std::string& path);
 
 }  // namespace gocl

@@ -166,7 +166,7 @@ GOCL_API const gocl_device_info* gocl_device_describe(gocl_device* device);
 GOCL_API uint32_t gocl_device_shares_memory(gocl_device* device);
 /* Any CL_DEVICE_*, CL_DRIVER_* or CL_PLATFORM_* query, by name. */
 GOCL_API gocl_error* gocl_device_query(gocl_device* device, const char* name, gocl_answer* answer);
-/* Writes the programs that the disk cache has yet to store, and frees pooled memory. */
+/* Frees pooled memory. */
 GOCL_API void gocl_device_flush(gocl_device* device);
 GOCL_API void gocl_device_release(gocl_device* device);
 /* GOCL_CACHE, else a folder in the user's cache; empty if off. Free it with gocl_free. */
@@ -182,7 +182,8 @@ enum {
   GOCL_FROM_BUILTIN /* names, separated by semicolons */
 };
 
-/* Returns whether the file exists, and its bytes, which must last until the next call. */
+/* Returns whether the file exists, and its bytes, which must last until the next call. Only where a macro
+ * names an include, a path that ends in '/' asks for the names in that folder, one on each line. */
 typedef uint32_t (*gocl_reader)(uintptr_t state, const char* path, const char** bytes, uint64_t* size);
 
 typedef struct gocl_define {
@@ -230,11 +231,12 @@ typedef struct gocl_kernel_info {
 } gocl_kernel_info;
 
 typedef struct gocl_program_info {
-  const char* source; /* as the compiler saw it, with includes and defines written out */
+  const char* source; /* with its defines, and every file that it might include */
   gocl_log log;
   const gocl_kernel_info* kernels;
   uint32_t kernel_count;
-  uint32_t reads_files; /* whether the same call may build something else once a file changes */
+  uint32_t reads_files;   /* whether the same call may build something else once a file changes */
+  uint32_t has_variables; /* whether it may have program-scope variables, which no other build shares */
 } gocl_program_info;
 
 GOCL_API gocl_error* gocl_build(gocl_device* device, const char* input, uint64_t size,

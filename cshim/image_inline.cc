@@ -2,6 +2,8 @@
 
 #include "image_inline.h"
 
+#include <span>
+
 #include "image_format.h"
 #include "image_inline_check.h"
 #include "image_inline_source.h"
@@ -28,7 +30,7 @@ Program::Ptr make_inline_twin(const std::shared_ptr<Device>& device, const Progr
                               const DiskCache& disk) {
   try {
     Signatures signatures = kernels_with_images(program);
-    if (signatures.kernels.empty() || !has_host_images(*device)) return nullptr;
+    if (signatures.kernels.empty() || program.has_variables() || !has_host_images(*device)) return nullptr;
     std::optional<Recipe> recipe = inline_recipe(program.recipe(), device->quirks().image_dialect);
     if (!recipe) return nullptr;
     // An entry's key holds the accessors and the driver's version, so these have passed the trial.
@@ -39,7 +41,7 @@ Program::Ptr make_inline_twin(const std::shared_ptr<Device>& device, const Progr
     Compiled compiled = compile(*device, *recipe);
     auto twin =
         std::make_shared<Program>(device, std::move(*recipe), std::move(compiled), std::move(signatures));
-    disk.store(twin);
+    disk.store(*twin);
     return twin;
   } catch (const Error& error) {
     // A build log would show the prelude.

@@ -21,7 +21,7 @@ bool keeps_arithmetic(std::string_view flag) {
 // Most of these would fail to compile anyway, which takes longer to find out.
 bool needs_real_images(const Token& token, ImageDialect dialect) {
   std::string_view text = token.text;
-  if (token.kind != Token::kIdentifier) return text == "##" || text == "%:";
+  if (token.kind != Token::kIdentifier) return text == "##";
   if (text.starts_with("gocl_") || text.starts_with("GOCL_")) return true;
   // Intel's rsqrt rounds differently in vectorised code, and only one of the programs may be vectorised.
   if (text == "rsqrt") return dialect == ImageDialect::kIntel;
@@ -92,6 +92,7 @@ std::optional<Recipe> inline_recipe(const Recipe& original, ImageDialect dialect
     if (!keeps_arithmetic(flag)) return std::nullopt;
   }
   std::vector<Token> tokens = tokenize(original.input);
+  if (!has_plain_spelling(original.input, tokens)) return std::nullopt;
   for (size_t i = 0; i < tokens.size(); ++i) {
     if (needs_real_images(tokens[i], dialect)) return std::nullopt;
     if (!tokens[i].starts_directive) continue;

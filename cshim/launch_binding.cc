@@ -7,13 +7,6 @@
 namespace gocl {
 namespace {
 
-// Whether a kernel with this parameter might change what it points to.
-bool may_write(const Kernel& kernel, const Param& param) {
-  if (!param.is_pointer()) return param.writable;
-  if (param.kind == GOCL_PARAM_CONSTANT || (param.facts & kOnlyRead) != 0) return false;
-  return param.writable || !kernel.has_fact(kKeepsConst);
-}
-
 const char* what_it_takes(const Param& param) {
   constexpr const char* kByKind[] = {"a value",
                                      "a slice or a buffer",
@@ -63,6 +56,9 @@ void bind_elements(Runtime& runtime, Kernel& kernel, const Param& param, const g
     return match_elements(type, given, binding.size, kernel.accepted_layouts);
   });
   binding.element_size = is_void(*param.type) ? given.size : param.type->size;
+  binding.element = param.type;
+  if (is_void(*param.type))
+    binding.element = is_number(given) ? number_type(given.scalar, 1) : binding.types.copy(given);
   const gocl_device_info& info = runtime.device->info();
   if (param.kind == GOCL_PARAM_CONSTANT && binding.size > info.constant_memory &&
       !runtime.device->hardware().is_cpu()) {
@@ -82,8 +78,10 @@ void bind_checked(Runtime& runtime, Kernel& kernel, const Param& param, const go
     refuse({"the kernel cannot write it, so it cannot be an output"});
   binding.kind = arg.kind;
   binding.access = param.writable ? arg.access : uint32_t{GOCL_IN};
-  binding.writes = may_write(kernel, param);
-  binding.is_apart = arg.access == GOCL_IN || (binding.writes && !param.writable);
+  // `const` promises nothing, as a kernel can cast it away.
+  binding.writes =
+      param.is_pointer() ? (param.facts & kOnlyRead) == 0 || arg.access == GOCL_OUT : param.writable;
+  binding.is_apart = arg.access == GOCL_IN;
   if (arg.kind == GOCL_ARG_VALUE) {
     const void* value = value_of(arg);
     require_match(param, [&](const gocl_type& type) {
@@ -178,6 +176,7 @@ void keep_picture(const gocl_arg& arg, Binding& binding) {
                                                !is_ratio(picture.chroma_x) || !is_ratio(picture.chroma_y)))) {
     refuse({"the picture lacks pixels, or its rows overlap"});
   }
+  binding.element = number_type(GOCL_UINT, 1);
   binding.host = static_cast<std::byte*>(picture.pixels);
   binding.size = checked_product(picture.stride, picture.height - 1) + row_bytes;
   if (picture.layout != GOCL_PIXELS_PALETTED) return;

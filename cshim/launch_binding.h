@@ -8,8 +8,10 @@ namespace gocl {
 struct Binding {
   bool is_host() const { return kind == GOCL_ARG_SLICE || kind == GOCL_ARG_PICTURE; }
   bool is_image() const { return kind == GOCL_ARG_PICTURE || (memory && memory->is_image()); }
-  // Whether the caller's memory receives what the kernel wrote.
-  bool comes_back() const { return is_host() && writes && access != GOCL_IN; }
+  // Whether the call asks for what the kernel writes. No fact about the kernel changes that.
+  bool is_output() const { return access != GOCL_IN; }
+  // Whether the caller's memory has to receive anything.
+  bool comes_back() const { return is_host() && writes && is_output(); }
   // Whether the two cover some of the same host memory.
   bool overlaps(const Binding& other) const {
     return host < other.host + other.size && other.host < host + size;
@@ -18,11 +20,13 @@ struct Binding {
   uint64_t count() const { return size / element_size; }
 
   uint32_t kind = GOCL_ARG_NULL, access = GOCL_INOUT;
-  bool writes = false;     // the kernel may write through it
+  bool writes = false;     // the kernel is not proved to leave it alone
   bool is_apart = false;   // asked never to change, so it shares no memory with an argument that does
   bool is_result = false;  // its memory holds garbage, and must end up zero where it is not written
   std::byte* host = nullptr;
-  size_t size = 0, element_size = 1;  // in bytes; a sampler's size is its mask
+  size_t size = 0, element_size = 1;   // in bytes; a sampler's size is its mask
+  const gocl_type* element = nullptr;  // as the kernel sees it; for a void pointer, as the caller does
+  TypeStore types;
   std::string value;
   Memory::Ptr memory;
   gocl_picture picture{};

@@ -23,7 +23,7 @@ bool may_use_in_place(const Binding& picture, const std::vector<Binding>& all, b
   if (picture.writes && !(picture.comes_back() && may_write_in_place)) return false;
   return std::none_of(all.begin(), all.end(), [&](const Binding& other) {
     if (&other == &picture || !other.is_host() || !picture.overlaps(other)) return false;
-    return other.comes_back() || picture.writes;
+    return other.is_output() || picture.writes;
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include <future>
 #include <optional>
+#include <span>
 
 #include "launch_task.h"
 

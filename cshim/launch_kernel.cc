@@ -2,6 +2,8 @@
 
 #include "launch_kernel.h"
 
+#include <cstdio>
+
 #include "launch_image.h"
 #include "os.h"
 #include "program_room.h"
@@ -13,6 +15,13 @@ constexpr uint64_t kBriefItems = 1 << 20;
 constexpr uint64_t kFewestBusyItems = 20000;
 
 size_t width_of(const NdRange& range) { return std::max({range.size[0], range.size[1], range.size[2]}); }
+
+// Inlining may multiply a function's arrays, so they get only a part of the stack.
+uint64_t largest_group_on_stack(const Signature& kernel) {
+  constexpr uint64_t kForScalars = 128;
+  static const uint64_t room = os::thread_stack_size() / 8;
+  return std::max<uint64_t>(1, room / (kernel.private_bytes + kForScalars));
+}
 
 // What a CPU driver may compile a kernel for.
 uint64_t shape_of(const NdRange& range) {
@@ -37,7 +46,9 @@ Launch::Launch(Runtime& runtime, const gocl_command& command, Mode mode)
                      {"only the last parameter is an output here; use Run for more"});
     bind_argument(runtime, *kernel_, i, arg, bindings[i]);
     if (mode != kRun) bindings[i].access = GOCL_IN;
-    if (mode == kExecute) bindings[i].is_apart = true;
+    if (bindings[i].memory && bindings[i].memory->svm() != nullptr && shared_.empty())
+      shared_ = runtime.svm.all();
+    if (mode == kExecute || (mode == kRehearse && bindings[i].memory)) bindings[i].is_apart = true;
     if (mode == kRehearse && bindings[i].memory &&
         (bindings[i].memory->is_pipe() || bindings[i].memory->svm() != nullptr)) {
       blame_argument(*kernel_, i, describe_argument(arg), {"a pipe or SVM cannot be copied for tuning"});
@@ -65,10 +76,10 @@ void Launch::check_count(const gocl_command& command, size_t wanted) const {
 void Launch::check_overlaps() const {
   for (size_t i = 0; i < bindings.size(); ++i) {
     const Memory* memory = bindings[i].memory.get();
-    if (memory == nullptr || memory->raw() != nullptr || memory->svm() != nullptr || !bindings[i].writes)
+    if (memory == nullptr || memory->raw() != nullptr || memory->svm() != nullptr || !bindings[i].is_output())
       continue;
     for (const Binding& other : bindings) {
-      if (!other.memory || !other.writes || !memory->overlaps(*other.memory)) continue;
+      if (!other.memory || !other.is_output() || !memory->overlaps(*other.memory)) continue;
       if (other.memory->offset() == memory->offset() && other.size == memory->size()) continue;
       blame_argument(*kernel_, i, memory->describe(),
                      {"it overlaps another writable argument, so it must start at a multiple of ",
@@ -88,6 +99,9 @@ void Launch::plan(const gocl_grid& grid) {
     limits.may_compile =
         !hardware.quirks.compiles_each_group_size || kernel_->is_regular(hash, grid.dims > 1 ? 8 : 1024);
   }
+  if (hardware.quirks.stacks_private_memory)
+    limits.largest_choice = largest_group_on_stack(kernel_->signature());
+  largest_safe_group_ = limits.largest_choice;
   uint64_t local_memory = kernel_->info().local_memory;
   for (const Binding& binding : bindings) {
     if (binding.kind == GOCL_ARG_LOCAL) {
@@ -143,6 +157,7 @@ void Launch::note_new_shapes() {
   const Quirks& quirks = runtime_.device->quirks();
   for (const NdRange& range : plan_.parts()) {
     if (!quirks.compiles_each_group_size || running_->compiled_shapes.has(shape_of(range))) continue;
+    require_linker(*runtime_.device);
     if (quirks.never_unloads_variants) claim_room_for_variant();
     meets_new_shape_ = true;
   }
@@ -161,7 +176,7 @@ void Launch::start(Stream& stream) {
   }
   bool may_block = !stream.options().abandonable || (was_quick && !stream.is_run_by_stand_in);
 
-  memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, mode_ == kRehearse, is_inline()});
+  memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, is_inline()});
   Kernel::Loan instance = running_->borrow();
   instance->buffers.resize(bindings.size());
   for (cl_uint i = 0; i < bindings.size(); ++i) {
@@ -213,7 +228,10 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
   } else if (binding.memory && binding.memory->svm() != nullptr) {
     GOCL_CALL(clSetKernelArgSVMPointer, instance, index, binding.memory->svm());
     // It may hold pointers into any other.
-    std::vector<void*> all = runtime_.heap->svm_pointers();
+    std::vector<std::shared_ptr<Storage>> living = runtime_.svm.all();
+    std::vector<void*> all;
+    for (const auto& storage : living) all.push_back(storage->block->svm());
+    shared_.swap(living);
     GOCL_CALL(clSetKernelExecInfo, instance, CL_KERNEL_EXEC_INFO_SVM_PTRS, all.size() * sizeof(void*),
               static_cast<void*>(all.data()));
   } else {
@@ -236,7 +254,11 @@ void Launch::note_duration() {
   kernel_->busy_launches.set(fingerprint_, is_busy);
 }
 
-void Launch::finish() { memory_.finish(*kernel_); }
+void Launch::finish() {
+  // Some drivers print through the C library, whose buffer a Go program never flushes.
+  if (!kernel_->has_fact(kSilent)) std::fflush(stdout);
+  memory_.finish(*kernel_);
+}
 
 void rethrow_for(std::string_view name) {
   Error error = current_error();

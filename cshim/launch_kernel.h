@@ -21,6 +21,7 @@ class Launch : public Task {
 
   Kernel& kernel() const { return *kernel_; }
   const Plan& planned() const { return plan_; }
+  uint64_t largest_safe_group() const { return largest_safe_group_; }
 
   std::string_view name() const override { return kernel_->signature().name; }
   bool may_hold_thread() const override;
@@ -42,6 +43,8 @@ class Launch : public Task {
   std::shared_ptr<Kernel> kernel_;
   Mode mode_;
   Plan plan_;
+  uint64_t largest_safe_group_ = UINT64_MAX;
+  std::vector<std::shared_ptr<Storage>> shared_;  // the SVM that the kernel might follow a pointer to
   LaunchMemory memory_{*this};
   Kernel* running_ = nullptr;  // the kernel or its inline twin, once admitted
   std::array<Turn, std::tuple_size_v<decltype(Plan::ranges)>> turns_;

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "launch_image.h"
+#include "type_layout.h"
 
 namespace gocl {
 namespace {
@@ -13,19 +14,24 @@ namespace {
 constexpr size_t kLargestHostVisible = 256 << 10;
 constexpr uint64_t kMostHostVisibleItems = 64 << 10;
 
-// Whether the kernel provably writes every byte of the argument, and reads none.
-bool is_overwritten(const Param& param, const Binding& binding, const Plan& plan) {
-  return (param.facts & kFilled) != 0 && param.type->lanes != 3 && plan.whole.offset[0] == 0 &&
-         plan.whole.size[0] >= binding.count() && plan.whole.size[0] <= INT32_MAX;
-}
-
 bool is_same_memory(const Binding& a, const Binding& b) {
   if (a.kind != b.kind || a.size != b.size) return false;
+  // What must not change stays apart from whatever is written.
+  if ((a.writes || b.writes) && (a.is_apart || b.is_apart)) return false;
   if (a.kind == GOCL_ARG_MEMORY)
     return a.memory->is_buffer() && a.memory->overlaps(*b.memory) && a.memory->offset() == b.memory->offset();
-  if (a.kind != GOCL_ARG_SLICE || a.host != b.host) return false;
-  // What must not change stays apart from whatever is written.
-  return !(a.writes || b.writes) || !(a.is_apart || b.is_apart);
+  return a.kind == GOCL_ARG_SLICE && a.host == b.host;
+}
+
+// Whole numbers come back, as one put together from the bytes of two would be a value that nothing wrote.
+void return_changes(const Binding& binding, const std::byte* before, const std::byte* after) {
+  size_t row = binding.kind == GOCL_ARG_PICTURE ? binding.picture.stride : binding.size;
+  for (size_t at = 0, end = 0; at < binding.size; at = end) {
+    end = std::min(
+        {at - at % row + end_of_number(*binding.element, at % row), at - at % row + row, binding.size});
+    if (!std::equal(before + at, before + end, after + at))
+      std::copy(after + at, after + end, binding.host + at);
+  }
 }
 
 }  // namespace
@@ -39,18 +45,18 @@ void LaunchMemory::find_sharing(const Setting& setting) {
     while (leader < i && !is_same_memory(bindings[leader], binding)) ++leader;
     routes_[i].leader = leader = leader < i ? routes_[leader].leader : i;
     Route& route = routes_[leader];
-    route.facts = leader == i ? param.facts : route.facts & param.facts & ~kFilled;
+    route.facts = leader == i ? param.facts : route.facts & param.facts;
     route.writes |= binding.writes;
-    route.comes_back |= binding.comes_back();
+    route.is_output |= binding.is_output();
     route.needs_contents |= binding.access != GOCL_OUT;
   }
 }
 
 void LaunchMemory::prepare(const Setting& setting) {
   auto is_in_place = [](const Binding& binding) {
-    return !binding.is_host() && (!binding.memory || binding.memory->offset() == 0);
+    return !binding.is_host() && (!binding.memory || (binding.memory->offset() == 0 && !binding.is_apart));
   };
-  bool may_move = setting.rehearsal || setting.inline_images || setting.runtime.checks_overruns;
+  bool may_move = setting.inline_images || setting.runtime.checks_overruns;
   if (!may_move && std::ranges::all_of(task_.bindings, is_in_place)) return;
   routes_.resize(task_.bindings.size());
   find_sharing(setting);
@@ -73,8 +79,9 @@ void LaunchMemory::prepare(const Setting& setting) {
 void LaunchMemory::watch_changes(Stream& stream, size_t index) {
   const Binding& binding = task_.bindings[index];
   Route& route = routes_[index];
-  for (size_t other = 0; other < routes_.size() && route.comes_back && route.before == nullptr; ++other) {
-    if (other == index || !routes_[other].comes_back || !binding.overlaps(task_.bindings[other])) continue;
+  for (size_t other = 0; other < routes_.size() && route.comes_back() && route.before == nullptr; ++other) {
+    const Binding& its = task_.bindings[other];
+    if (other == index || !routes_[other].is_output || !its.is_host() || !binding.overlaps(its)) continue;
     route.before =
         static_cast<std::byte*>(std::memcpy(stream.scratch(binding.size), binding.host, binding.size));
     route.after =
@@ -89,7 +96,7 @@ bool LaunchMemory::may_wrap(const Setting& setting, size_t index) const {
   Device& device = *setting.runtime.device;
   if (!device.shares_memory() || binding.size <= kLargestCopied || setting.runtime.checks_overruns)
     return false;
-  if (route.writes && (!route.comes_back || !setting.may_write_in_place || route.before != nullptr))
+  if (route.writes && (!route.is_output || !setting.may_write_in_place || route.before != nullptr))
     return false;
   // A kernel may cast the pointer to a wider type, as every real buffer's alignment lets it.
   size_t alignment = (route.facts & kOnlyIndexed) != 0
@@ -100,7 +107,7 @@ bool LaunchMemory::may_wrap(const Setting& setting, size_t index) const {
     if (routes_[other].leader == index) {
       alignment = std::max<size_t>(alignment, setting.kernel.signature().params[other].type->align);
     } else if (its.is_host() && binding.overlaps(its) &&
-               (routes_[other].wrapped || (routes_[other].comes_back && !route.writes))) {
+               (routes_[other].wrapped || (routes_[other].comes_back() && !route.writes))) {
       return false;
     }
   }
@@ -127,10 +134,8 @@ void LaunchMemory::place_slice(const Setting& setting, size_t index) {
   Route& route = routes_[index];
   Stream& stream = setting.stream;
   watch_changes(stream, index);
-  bool overwritten = (route.facts & kFilled) != 0 &&
-                     is_overwritten(setting.kernel.signature().params[index], binding, setting.plan);
   if (may_wrap(setting, index)) {
-    if (binding.is_result && !overwritten) fill_on_host(binding.host, binding.size, {"", 1});
+    if (binding.is_result) fill_on_host(binding.host, binding.size, {"", 1});
     route.mem = stream.hold(wrap_host_memory(stream.device(), binding.host, binding.size));
     route.wrapped = true;
     task_.in_place |= route.writes;
@@ -143,9 +148,9 @@ void LaunchMemory::place_slice(const Setting& setting, size_t index) {
   Place place = Place::of_block(*route.block, route.offset);
   if (binding.size == 0) {
     stream.clear(*route.block, route.block->spec().size);
-  } else if (route.needs_contents && !overwritten) {
+  } else if (route.needs_contents) {
     stream.upload(place, Place::of_host(binding.host), {binding.size});
-  } else if (!overwritten && !route.block->known_zero) {
+  } else if (!route.block->known_zero) {
     stream.fill(place, binding.size, {"", 1});
   }
 }
@@ -170,7 +175,8 @@ void LaunchMemory::place_memory(const Setting& setting, size_t index) {
   Route& route = routes_[index];
   route.mem = memory.raw();
   route.image = memory.block().inline_image();
-  if (memory.is_image() && setting.rehearsal && route.writes) {
+  bool is_shielded = task_.bindings[index].is_apart && route.writes;
+  if (memory.is_image() && is_shielded) {
     Block& copy = setting.stream.lease(memory.block().spec());
     Place from = memory.place();
     setting.stream.copy(Place::of_block(copy), from,
@@ -184,17 +190,16 @@ void LaunchMemory::place_memory(const Setting& setting, size_t index) {
     const Memory::Ptr& its = task_.bindings[other].memory;
     guarded = !its || routes_[other].leader == index || !memory.overlaps(*its);
   }
-  if (route.mem != nullptr && !guarded && !(setting.rehearsal && route.writes)) return;
+  if (route.mem != nullptr && !guarded && !is_shielded) return;
   lease_copy(setting, index, BlockSpec::kDevice);
   setting.stream.copy(Place::of_block(*route.block, route.offset), memory.place(), {memory.size()});
-  route.comes_back = route.writes && !setting.rehearsal;
 }
 
 void LaunchMemory::collect(Stream& stream) {
   for (size_t i = 0; i < routes_.size(); ++i) {
     const Binding& binding = task_.bindings[i];
     const Route& route = routes_[i];
-    if (route.block == nullptr || !route.comes_back) continue;
+    if (route.block == nullptr || !route.comes_back()) continue;
     Place from = Place::of_block(*route.block, route.offset);
     std::byte* to = route.after != nullptr ? route.after : binding.host;
     if (binding.kind == GOCL_ARG_MEMORY) {
@@ -212,9 +217,7 @@ void LaunchMemory::finish(const Kernel& kernel) {
   for (size_t i = 0; i < routes_.size(); ++i) {
     const Binding& binding = task_.bindings[i];
     const Route& route = routes_[i];
-    for (size_t at = 0; route.before != nullptr && at < binding.size; ++at) {
-      if (route.after[at] != route.before[at]) binding.host[at] = route.after[at];
-    }
+    if (route.before != nullptr) return_changes(binding, route.before, route.after);
   }
   for (const Guard& guard : guards_) guard.verify(kernel);
 }

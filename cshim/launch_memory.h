@@ -19,7 +19,6 @@ class LaunchMemory {
     const Plan& plan;
     Stream& stream;
     bool may_write_in_place;
-    bool rehearsal;
     bool inline_images;
   };
 
@@ -39,14 +38,16 @@ class LaunchMemory {
 
  private:
   struct Route {
+    bool comes_back() const { return writes && is_output; }
+
     cl_mem mem = nullptr;
     InlineImage image;       // stands in for `mem` in an inline launch
     Block* block = nullptr;  // holds a copy of the argument, at `offset`
     size_t offset = 0;
     size_t leader = 0;  // the first argument that is this same memory
-    bool writes = false, comes_back = false, needs_contents = false, wrapped = false;
+    bool writes = false, is_output = false, needs_contents = false, wrapped = false;
     uint32_t facts = 0;  // that hold for every parameter that shares it
-    // For outputs that overlap, each of which returns only the bytes that the kernel changed.
+    // For outputs that overlap, each of which returns only the numbers that the kernel changed.
     std::byte *before = nullptr, *after = nullptr;
   };
 

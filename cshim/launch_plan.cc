@@ -24,8 +24,11 @@ void read_grid(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
   const gocl_kernel_info& kernel = limits.kernel;
   NdRange& whole = plan.whole;
   if (grid.spmd != 0) {
-    whole.group = {kernel.required_group[0] != 0 ? kernel.required_group[0] : kernel.group_multiple, 1, 1};
-    whole.size[0] = whole.group[0] * limits.device.compute_units;
+    const uint64_t* required = kernel.required_group;
+    whole.group = {std::min(kernel.group_multiple, limits.largest_choice), 1, 1};
+    if (required[0] != 0) whole.group = {required[0], required[1], required[2]};
+    plan.dims = whole.group[2] > 1 ? 3 : whole.group[1] > 1 ? 2 : 1;
+    whole.size = {whole.group[0] * limits.device.compute_units, whole.group[1], whole.group[2]};
     return;
   }
   if (grid.dims < 1 || grid.dims > 3) refuse({"a grid has 1 to 3 dimensions, not ", grid.dims});

@@ -29,7 +29,8 @@ struct PlanLimits {
   const gocl_device_info& device;
   const gocl_kernel_info& kernel;
   bool may_split = false;  // the kernel cannot tell
-  // A chosen group has no more work-items than this, as the kernel's local memory may hold one each.
+  // A chosen group has no more work-items than this, as the kernel's local memory may hold one each, or a
+  // thread's stack their private memory.
   uint64_t largest_choice = UINT64_MAX;
   unsigned address_bits = 64;
   bool has_loops = true;

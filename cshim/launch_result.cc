@@ -89,7 +89,7 @@ std::unique_ptr<Launch> launch_for_result(Runtime& runtime, const gocl_command& 
   result.height = reach[1];
   if (result.size > result.capacity) return nullptr;
   binding.picture.pixels = binding.host = static_cast<std::byte*>(result.data);
-  binding.is_result = binding.writes = true;
+  binding.is_result = true;
   launch->count_host_memory(binding);
   os::prefer_huge_pages(result.data, result.size);
   return launch;

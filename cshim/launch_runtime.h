@@ -19,6 +19,7 @@ struct Runtime {
   std::shared_ptr<Heap> heap;
   Staging staging;
   Samplers samplers;
+  SvmList svm;
   ProgramCache programs;
   Traffic traffic;
   const bool checks_overruns = !environment("GOCL_CHECK").empty() && environment("GOCL_CHECK") != "0";

@@ -25,7 +25,8 @@ uint64_t largest_group(const Launch& launch) {
   bool has_local = kernel.local_memory > 1 ||
                    std::any_of(launch.bindings.begin(), launch.bindings.end(),
                                [](const Binding& binding) { return binding.kind == GOCL_ARG_LOCAL; });
-  return has_local ? given[0] * given[1] * given[2] : kernel.max_group_size;
+  return has_local ? given[0] * given[1] * given[2]
+                   : std::min(kernel.max_group_size, launch.largest_safe_group());
 }
 
 std::vector<Candidate> list_candidates(const Launch& launch, const gocl_device_info& device,

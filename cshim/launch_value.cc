@@ -66,6 +66,11 @@ std::string mismatch(const gocl_type& wanted, const gocl_type& given) {
 }
 
 std::string match_layout(const gocl_type& wanted, const gocl_type& given, RecentHashes& accepted) {
+  if (is_unknown(wanted)) {
+    return is_bytes(given) ? ""
+                           : cat({"the compiler gives no layout for ", name_of(wanted),
+                                  ", so only bytes can be passed for it"});
+  }
   // A struct never stands for a plain number, nor a plain number for a struct.
   auto is_plain = [](const gocl_type& type) { return is_number(type) && type.lanes == 1; };
   if (is_plain(wanted) || (is_plain(given) && wanted.field_count > 0)) return mismatch(wanted, given);
@@ -79,6 +84,12 @@ std::string match_layout(const gocl_type& wanted, const gocl_type& given, Recent
 
 bool same_lanes(const gocl_type& wanted, const gocl_type& given) {
   return wanted.lanes == given.lanes || (wanted.lanes == 3 && given.lanes == 4);
+}
+
+std::string require_whole(const gocl_type& wanted, const gocl_type& given, size_t size) {
+  if (size % wanted.size == 0) return {};
+  return cat({size / given.size, " elements are not a whole number of ", name_of(wanted), ", which takes ",
+              wanted.size / given.size});
 }
 
 }  // namespace
@@ -95,7 +106,7 @@ std::string convert_value(const gocl_type& wanted, const gocl_type& given, const
   const char* from = static_cast<const char*>(value);
   if (!is_number(wanted) || !is_number(given)) {
     bytes.assign(from, given.size);
-    return is_void(wanted) ? "" : match_layout(wanted, given, accepted);
+    return is_void(wanted) && !is_unknown(wanted) ? "" : match_layout(wanted, given, accepted);
   }
   if (!same_lanes(wanted, given)) return mismatch(wanted, given);
   bytes.assign(wanted.size, '\0');
@@ -109,7 +120,13 @@ std::string convert_value(const gocl_type& wanted, const gocl_type& given, const
 
 std::string match_elements(const gocl_type& wanted, const gocl_type& given, size_t size,
                            RecentHashes& accepted) {
-  if (is_void(wanted)) return {};
+  if (is_void(wanted) && !is_unknown(wanted)) return {};
+  // Flat elements do for an array, and bytes for a struct that Go cannot spell.
+  const gocl_type* element = is_array(wanted) ? wanted.fields[0].type : nullptr;
+  if ((element != nullptr && given.size < wanted.size &&
+       match_elements(*element, given, size, accepted).empty()) ||
+      (given.size == 1 && is_bytes(given) && is_packed(wanted)))
+    return require_whole(wanted, given, size);
   if (!is_number(wanted) || !is_number(given)) return match_layout(wanted, given, accepted);
   bool same_scalar = wanted.scalar == given.scalar ||
                      (wanted.scalar == GOCL_CHAR && given.scalar == GOCL_UCHAR) ||
@@ -117,9 +134,7 @@ std::string match_elements(const gocl_type& wanted, const gocl_type& given, size
   if (!same_scalar || (given.lanes > 1 && !same_lanes(wanted, given))) return mismatch(wanted, given);
   if (given.lanes > 1 && given.size != wanted.size)
     return cat({mismatch(wanted, given), ", which takes the room of 4 lanes"});
-  if (size % wanted.size == 0) return {};
-  return cat({size / given.size, " elements are not a whole number of ", name_of(wanted), ", which takes ",
-              wanted.size / given.size});
+  return require_whole(wanted, given, size);
 }
 
 }  // namespace gocl

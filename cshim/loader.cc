@@ -10,6 +10,12 @@ namespace gocl {
 
 void open_loader() {
   if (api.clGetPlatformIDs != nullptr) return;
+  // Its dlopen would bring in a second C library, on which drivers crash.
+  if (os::is_static_executable()) {
+    fail(GOCL_ERROR_NO_DEVICE,
+         {"this program is linked statically, so it cannot load an OpenCL driver; link it "
+          "without -static"});
+  }
   std::string name(environment("GOCL_LOADER"));
   if (name.empty()) name = os::kLoaderName;
   std::string why;

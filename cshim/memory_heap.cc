@@ -107,10 +107,6 @@ std::unique_ptr<Block> Heap::allocate(const BlockSpec& spec) {
   } while (!used_.compare_exchange_weak(used, used + cost));
   try {
     auto block = std::make_unique<Block>(*device_, spec);
-    if (block->svm() != nullptr) {
-      std::lock_guard lock(svm_mutex_);
-      svm_.push_back(block->svm());
-    }
     device_->stats().add(&gocl_stats::allocated_bytes, static_cast<int64_t>(cost));
     return block;
   } catch (...) {
@@ -140,10 +136,6 @@ void Heap::give_back(std::unique_ptr<Block> block, size_t shelf_index) noexcept 
 
 // Comes before the release, which is slow, so that no other caller is refused room that is on its way.
 void Heap::write_off(const Block& block) noexcept {
-  if (block.svm() != nullptr) {
-    std::lock_guard lock(svm_mutex_);
-    std::erase(svm_, block.svm());
-  }
   used_ -= cost_of(block.spec());
   device_->stats().add(&gocl_stats::allocated_bytes, -static_cast<int64_t>(cost_of(block.spec())));
 }
@@ -156,11 +148,6 @@ void Heap::trim() {
     for (const auto& block : idle) write_off(*block);
     lock.unlock();
   }
-}
-
-std::vector<void*> Heap::svm_pointers() {
-  std::lock_guard lock(svm_mutex_);
-  return svm_;
 }
 
 }  // namespace gocl

@@ -47,8 +47,6 @@ class Heap {
   Lease lease(BlockSpec spec, size_t lane = 0);
   void trim();
 
-  std::vector<void*> svm_pointers();
-
  private:
   friend Lease;
   using Blocks = std::vector<std::unique_ptr<Block>>;
@@ -69,8 +67,6 @@ class Heap {
   uint64_t budget_, pool_limit_;
   std::atomic<uint64_t> used_{0};
   std::array<Shelf, kSmallShelves + 1> shelves_;  // the last holds large blocks
-  std::mutex svm_mutex_;
-  std::vector<void*> svm_;
 };
 
 }  // namespace gocl

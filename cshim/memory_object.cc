@@ -11,6 +11,24 @@ size_t size_of_elements(const gocl_type* type, int64_t count, const char* what) 
   return checked_product(type->size, count);
 }
 
+void SvmList::add(const std::shared_ptr<Storage>& storage) {
+  std::lock_guard lock(mutex_);
+  if (storages_.size() == storages_.capacity()) {
+    std::erase_if(storages_, [](const auto& each) { return each.expired(); });
+    storages_.reserve(2 * storages_.size());
+  }
+  storages_.push_back(storage);
+}
+
+std::vector<std::shared_ptr<Storage>> SvmList::all() {
+  std::vector<std::shared_ptr<Storage>> living;
+  std::lock_guard lock(mutex_);
+  for (const auto& each : storages_) {
+    if (auto storage = each.lock()) living.push_back(std::move(storage));
+  }
+  return living;
+}
+
 Memory::Ptr Memory::create(const std::shared_ptr<Heap>& heap, Staging& staging, uint32_t kind,
                            const gocl_type* type, int64_t count, const void* contents) {
   const Hardware& hardware = heap->device().hardware();

@@ -22,6 +22,17 @@ struct Storage {
   std::atomic<int> abandoned{0};
 };
 
+// A device's living SVM buffers, any of which a kernel may reach from another.
+class SvmList {
+ public:
+  void add(const std::shared_ptr<Storage>& storage);
+  std::vector<std::shared_ptr<Storage>> all();
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::weak_ptr<Storage>> storages_;
+};
+
 class Memory {
  public:
   using Ptr = std::shared_ptr<const Memory>;
@@ -33,6 +44,7 @@ class Memory {
   Ptr slice(int64_t low, int64_t high) const;
 
   Storage& storage() const { return *storage_; }
+  const std::shared_ptr<Storage>& shared_storage() const { return storage_; }
   Block& block() const { return *storage_->block; }
   bool is_image() const { return block().spec().kind == BlockSpec::kImage; }
   bool is_pipe() const { return block().spec().kind == BlockSpec::kPipe; }

@@ -12,6 +12,7 @@ extern const char* const kLoaderName;
 // Null on failure, with the reason in `why`.
 void* open_library(const char* name, std::string& why);
 void* find_symbol(void* library, const char* name);
+bool is_static_executable();
 
 // The cores that this process may use.
 unsigned core_count();
@@ -32,9 +33,18 @@ void trim_heap();
 // How many more memory mappings the process may have.
 uint64_t spare_mappings();
 
+// The stack of a thread that was started with no size.
+size_t thread_stack_size();
+// Whether a compiler inside the library that holds `address` would find the system's linker.
+bool finds_linker(const void* address);
+
+// Where short-lived files may go, the best first. Never empty.
+std::vector<std::string> temporary_dirs();
+// Makes a private folder. False, with errno set, if it exists or cannot be made.
+bool claim_dir(const std::string& path);
 // Empty if the user has none.
 std::string user_cache_dir();
-// Makes the folder and its parents. False unless it ends up ours and closed to others' writes.
+// Makes the folder and its parents. False unless it ends up ours and closed to all others' writes.
 bool make_private_dir(const std::string& path);
 bool is_private_dir(const std::string& path);
 // Replaces the file in one step, so that no reader sees part of it.

@@ -3,10 +3,14 @@
 #ifndef _WIN32
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <link.h>
+#endif
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -17,6 +21,7 @@
 #include <fstream>
 #include <thread>
 
+#include "file.h"
 #include "os.h"
 #include "text.h"
 
@@ -48,6 +53,20 @@ void* open_library(const char* name, std::string& why) {
   void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) why = dlerror();
   return library;
+}
+
+bool is_static_executable() {
+#ifdef __linux__
+  auto lacks_interpreter = [](dl_phdr_info* executable, size_t /*size*/, void* /*data*/) {
+    auto is_interpreter = [](const auto& segment) { return segment.p_type == PT_INTERP; };
+    return std::none_of(executable->dlpi_phdr, executable->dlpi_phdr + executable->dlpi_phnum, is_interpreter)
+               ? 1
+               : -1;
+  };
+  return dl_iterate_phdr(lacks_interpreter, nullptr) == 1;
+#else
+  return false;
+#endif
 }
 
 void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
@@ -98,6 +117,37 @@ uint64_t spare_mappings() {
   return limit - std::min<uint64_t>(limit, std::count(std::istreambuf_iterator(maps), {}, '\n'));
 }
 
+size_t thread_stack_size() {
+  pthread_attr_t defaults;
+  size_t size = 0;
+  pthread_attr_init(&defaults);
+  pthread_attr_getstacksize(&defaults, &size);
+  pthread_attr_destroy(&defaults);
+  return size;
+}
+
+// Clang looks beside itself and then on the PATH, for ld with or without its target's name in front.
+bool finds_linker(const void* address) {
+  std::string path(environment("PATH"));
+  if (Dl_info library{}; dladdr(address, &library) != 0)
+    append(path, {":", folder_of(real_path(library.dli_fname)), "/../bin"});
+  std::vector<std::string_view> folders = split(path, ':');
+  return std::ranges::any_of(folders,
+                             [](auto folder) {
+                               return access(cat({folder, "/ld"}).c_str(), X_OK) == 0;
+                             }) ||
+         std::ranges::any_of(folders,
+                             [](auto folder) { return contains(list_folder(std::string(folder)), "-ld\n"); });
+}
+
+// A container with a read-only root still has the last.
+std::vector<std::string> temporary_dirs() {
+  std::string chosen(environment("TMPDIR"));
+  return {chosen.empty() ? "/tmp" : real_path(chosen), "/tmp", "/dev/shm"};
+}
+
+bool claim_dir(const std::string& path) { return mkdir(path.c_str(), 0700) == 0; }
+
 std::string user_cache_dir() {
   std::string_view home = environment("HOME");
 #ifdef __APPLE__
@@ -111,7 +161,7 @@ std::string user_cache_dir() {
 bool is_private_dir(const std::string& path) {
   struct stat status {};
   return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
-         (status.st_uid == geteuid() || status.st_uid == 0) && (status.st_mode & S_IWOTH) == 0;
+         (status.st_uid == geteuid() || status.st_uid == 0) && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
 bool make_private_dir(const std::string& path) {

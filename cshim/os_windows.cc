@@ -6,11 +6,13 @@
 #ifndef NOMINMAX
 #define NOMINMAX
 #endif
+#include <direct.h>
 #include <windows.h>
 
 #include <filesystem>
 #include <fstream>
 
+#include "file.h"
 #include "os.h"
 #include "text.h"
 
@@ -33,6 +35,8 @@ void* find_symbol(void* library, const char* name) {
   return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
 }
 
+bool is_static_executable() { return false; }
+
 unsigned core_count() { return GetActiveProcessorCount(ALL_PROCESSOR_GROUPS); }
 
 std::byte* allocate_pages(size_t size) {
@@ -48,6 +52,18 @@ void populate_pages(void* /*start*/, size_t /*size*/) {}
 void trim_heap() {}
 
 uint64_t spare_mappings() { return UINT64_MAX; }
+
+size_t thread_stack_size() { return 1 << 20; }
+
+// PoCL for Windows links with a library of its own.
+bool finds_linker(const void* /*address*/) { return true; }
+
+std::vector<std::string> temporary_dirs() {
+  std::u8string utf8 = std::filesystem::temp_directory_path().generic_u8string();
+  return {normal_path({utf8.begin(), utf8.end()})};
+}
+
+bool claim_dir(const std::string& path) { return _wmkdir(wide_path(path).c_str()) == 0; }
 
 std::string user_cache_dir() {
   const wchar_t* dir = _wgetenv(L"LOCALAPPDATA");

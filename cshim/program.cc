@@ -4,8 +4,19 @@
 
 #include "program_spirv.h"
 #include "program_turn.h"
+#include "program_variables.h"
 
 namespace gocl {
+namespace {
+
+void check_name(const Device& device, const Signature& kernel) {
+  size_t longest = device.quirks().longest_kernel_name;
+  if (kernel.symbol.size() <= longest) return;
+  device.hardware().require(
+      0, cat({"a kernel's name of over ", longest, " bytes (", kernel.name.substr(0, 32), "...)"}));
+}
+
+}  // namespace
 
 Program::Ptr Program::build(const std::shared_ptr<Device>& device, Recipe recipe) {
   if (recipe.from == GOCL_FROM_BINARY) return load(device, decode_program(recipe.input), {});
@@ -17,6 +28,7 @@ Program::Ptr Program::build(const std::shared_ptr<Device>& device, Recipe recipe
   }
   if (!recipe.compile_only && recipe.from != GOCL_FROM_SPIRV)
     signatures = read_signatures(*device, compiled, origins);
+  signatures.has_variables = may_have_variables(*device, compiled.handle.get(), recipe);
   return std::make_shared<Program>(device, std::move(recipe), std::move(compiled), std::move(signatures));
 }
 
@@ -40,6 +52,7 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
   }
   Compiled linked = gocl::link(*device, handles, flags);
   Signatures signatures = read_signatures(*device, linked, origins);
+  signatures.has_variables = std::ranges::any_of(objects, &Program::has_variables);
   return std::make_shared<Program>(device, Recipe{}, std::move(linked), std::move(signatures));
 }
 
@@ -48,7 +61,10 @@ Program::Ptr Program::load(const std::shared_ptr<Device>& device, SavedProgram s
   if (saved.driver != driver)
     refuse({"the program was saved for ", saved.driver, ", not ", driver, "; build it from source"});
   recipe.flags = saved.flags;
-  Compiled compiled{load_binary(*device, saved.binary, saved.flags), std::move(saved.log)};
+  Compiled compiled{saved.binary.empty() && !recipe.input.empty()
+                        ? compile(*device, recipe).handle
+                        : load_binary(*device, saved.binary, saved.flags),
+                    std::move(saved.log)};
   return std::make_shared<Program>(device, std::move(recipe), std::move(compiled),
                                    std::move(saved.signatures));
 }
@@ -67,13 +83,19 @@ Program::Program(std::shared_ptr<Device> device, Recipe recipe, Compiled compile
     kernels_.push_back(std::make_unique<Kernel>(*device_, raw(), hash, signature));
     kernel_infos_.push_back(kernels_.back()->info());
   }
-  info_ = {recipe_.from == GOCL_FROM_SOURCE ? recipe_.input.c_str() : "", log_.view(), kernel_infos_.data(),
-           static_cast<uint32_t>(kernel_infos_.size()), recipe_.reads_files ? 1U : 0U};
+  info_ = {recipe_.from == GOCL_FROM_SOURCE ? recipe_.input.c_str() : "",
+           log_.view(),
+           kernel_infos_.data(),
+           static_cast<uint32_t>(kernel_infos_.size()),
+           recipe_.reads_files ? 1U : 0U,
+           has_variables() ? 1U : 0U};
 }
 
 Kernel& Program::kernel(std::string_view name) const {
   for (const auto& kernel : kernels_) {
-    if (kernel->signature().name == name) return *kernel;
+    if (kernel->signature().name != name) continue;
+    check_name(*device_, kernel->signature());
+    return *kernel;
   }
   if (recipe_.compile_only) refuse({"the program is compile-only; link it to get kernel \"", name, "\""});
   std::string names;
@@ -92,8 +114,9 @@ void Program::adopt_twin(Ptr twin) {
   twin_ = std::move(twin);
 }
 
-std::string Program::save(std::string key) const {
-  if (recipe_.compile_only) refuse({"a compile-only program cannot be saved; link it first"});
+std::string Program::binary() const {
+  require_linker(*device_);
+  for (const Signature& kernel : signatures_.kernels) check_name(*device_, kernel);
   // Making the binary adds a variant of each kernel that requires a group size.
   std::vector<Turn> turns(device_->quirks().confuses_variants ? kernels_.size() : 0);
   for (size_t i = 0; i < turns.size(); ++i) {
@@ -101,11 +124,16 @@ std::string Program::save(std::string key) const {
     if (group[0] != 0)
       turns[i].take({kernels_[i]->subject_for({group[0], group[1], group[2]}), UINT64_MAX, 1});
   }
+  return binary_of(raw());
+}
+
+std::string Program::save(std::string key, bool with_binary) const {
+  if (recipe_.compile_only) refuse({"a compile-only program cannot be saved; link it first"});
   SavedProgram saved{driver_identity(device_->hardware()),
                      std::move(key),
                      recipe_.flags,
                      log_.view().text,
-                     binary_of(raw()),
+                     with_binary ? binary() : "",
                      {}};
   return encode_program(saved, signatures_);
 }

@@ -111,6 +111,9 @@ func (p Program) Log() Log { return logOf(&C.gocl_program_describe(p.c).log) }
 // ReadsFiles is reads_files in gocl_program_describe.
 func (p Program) ReadsFiles() bool { return C.gocl_program_describe(p.c).reads_files != 0 }
 
+// HasVariables is has_variables in gocl_program_describe.
+func (p Program) HasVariables() bool { return C.gocl_program_describe(p.c).has_variables != 0 }
+
 // Kernels names the kernels in gocl_program_describe.
 func (p Program) Kernels() []string {
 	info := C.gocl_program_describe(p.c)

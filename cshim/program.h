@@ -1,4 +1,4 @@
-// A built program. Nothing in it changes, so all callers of one recipe share it.
+// A built program. Unless it has variables nothing in it changes, so all callers of one recipe share it.
 #pragma once
 
 #include "program_format.h"
@@ -23,13 +23,16 @@ class Program {
   const Recipe& recipe() const { return recipe_; }
   const gocl_program_info& info() const { return info_; }
   cl_program raw() const { return handle_.get(); }
+  bool has_variables() const { return signatures_.has_variables; }
   // Lives as long as the program.
   Kernel& kernel(std::string_view name) const;
-  std::string save(std::string key) const;
+  std::string save(std::string key, bool with_binary) const;
   // Gives each kernel its inline twin, if there is one. Only before the program is shared.
   void adopt_twin(Ptr twin);
 
  private:
+  std::string binary() const;
+
   std::shared_ptr<Device> device_;
   Alive alive_{device_->stats(), &gocl_stats::programs};
   Recipe recipe_;

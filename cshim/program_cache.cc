@@ -5,6 +5,7 @@
 #include "image_inline.h"
 #include "journal.h"
 #include "os.h"
+#include "program_variables.h"
 
 namespace gocl {
 namespace {
@@ -17,7 +18,7 @@ constexpr unsigned kBuildsBetweenTrims = 32;
 
 Program::Ptr ProgramCache::get(Recipe recipe) {
   device_->throw_if_lost();
-  if (!recipe.complete) return make(std::move(recipe));
+  if (!recipe.complete || recipe.from == GOCL_FROM_BINARY) return make(std::move(recipe));
   auto entry = std::make_shared<Entry>();
   entry->key = recipe.key();
   Entries removed;  // released after the lock, as that calls the driver
@@ -26,6 +27,10 @@ Program::Ptr ProgramCache::get(Recipe recipe) {
     by_use_.splice(by_use_.begin(), by_use_, found->second);
     entry = by_use_.front();
     built_.wait(lock, [&] { return entry->done; });
+    if (entry->program && entry->program->has_variables()) {
+      lock.unlock();
+      return make(std::move(recipe));
+    }
     if (entry->program) device_->stats().add(&gocl_stats::cache_hits);
   } else {
     by_use_.push_front(entry);
@@ -40,8 +45,8 @@ Program::Ptr ProgramCache::get(Recipe recipe) {
     lock.lock();
     entry->done = true;
     built_.notify_all();
-    if (auto own = std::find(by_use_.begin(), by_use_.end(), entry); entry->failure && own != by_use_.end())
-      remove(own, removed);
+    auto own = std::find(by_use_.begin(), by_use_.end(), entry);
+    if (own != by_use_.end() && (entry->failure || entry->program->has_variables())) remove(own, removed);
     while (by_use_.size() > kMaxPrograms || (key_bytes_ > kMaxKeyBytes && by_use_.size() > 1)) {
       remove(std::prev(by_use_.end()), removed);
     }
@@ -61,12 +66,13 @@ Program::Ptr ProgramCache::make(Recipe recipe) {
   // Compilers scatter what they keep among what they free, so the heap spreads as programs come and go.
   if (static std::atomic<unsigned> made{0}; ++made % kBuildsBetweenTrims == 0) os::trim_heap();
 
+  separate_variables(*device_, recipe);
   Nanos start = now();
   Program::Ptr program;
   try {
     program = disk_.load(device_, recipe);
     bool from_disk = program != nullptr;
-    if (!from_disk) disk_.store(program = Program::build(device_, std::move(recipe)));
+    if (!from_disk) disk_.store(*(program = Program::build(device_, std::move(recipe))));
     program->adopt_twin(make_inline_twin(device_, *program, disk_));
     device_->stats().add(from_disk ? &gocl_stats::disk_cache_hits : &gocl_stats::builds);
     const std::string& name = device_->hardware().name;

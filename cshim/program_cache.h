@@ -13,7 +13,8 @@ class ProgramCache {
   ProgramCache(std::shared_ptr<Device> device, std::string_view disk_dir)
       : device_(std::move(device)), disk_(device_->plain_only ? "off" : disk_dir) {}
 
-  // Callers that miss together share one build. No lock is held while it runs.
+  // Callers that miss together share one build. No lock is held while it runs. A program with
+  // variables is never shared.
   Program::Ptr get(Recipe recipe);
   const DiskCache& disk() const { return disk_; }
 

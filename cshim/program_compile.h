@@ -16,6 +16,9 @@ struct Compiled {
   OwnedProgram described{};
 };
 
+// Throws where the driver would abort for want of a linker.
+void require_linker(const Device& device);
+
 // Source that does not compile is a GOCL_ERROR_BUILD with the log.
 Compiled compile(Device& device, const Recipe& recipe);
 Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags);

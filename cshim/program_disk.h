@@ -17,10 +17,9 @@ class DiskCache {
   const std::string& dir() const { return dir_; }
   // Null on a miss.
   Program::Ptr load(const std::shared_ptr<Device>& device, const Recipe& recipe) const;
-  // Where making a binary is slow, that waits for a quiet moment on another thread.
-  void store(const Program::Ptr& program) const;
-  // Writes what store has put off for the device.
-  static void flush(const Device& device);
+  // Where asking for a binary compiles again, the entry has none. It then spares only the questions about
+  // types, and the driver's own cache does the rest.
+  void store(const Program& program) const;
 
  private:
   std::string dir_;

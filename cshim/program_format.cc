@@ -2,11 +2,16 @@
 
 #include "program_format.h"
 
+#include <bit>
+
 namespace gocl {
 namespace {
 
 constexpr std::string_view kFormatMagic = "goclprog";
-constexpr uint64_t kFormatVersion = 1;
+constexpr uint64_t kFormatVersion = 2;
+// A kernel's number holds its facts, then this bit, then the bits that its private bytes take.
+constexpr uint32_t kVariablesBit = 1 << 8;
+constexpr int kPrivateShift = 16;
 
 class Encoder {
  public:
@@ -91,7 +96,8 @@ std::string encode_program(const SavedProgram& program, const Signatures& signat
   for (const Signature& kernel : signatures.kernels) {
     out.text(kernel.name);
     out.text(kernel.symbol);
-    out.number(kernel.facts);
+    out.number(kernel.facts | (signatures.has_variables ? kVariablesBit : 0) |
+               static_cast<uint32_t>(std::bit_width(kernel.private_bytes)) << kPrivateShift);
     out.number(kernel.params.size());
     for (const Param& param : kernel.params) {
       out.text(param.name);
@@ -112,7 +118,8 @@ SavedProgram decode_program(std::string_view bytes) {
   uint64_t version = in.number();
   size_t body = bytes.size() - 8;
   if (Decoder(bytes.substr(body)).number() != hash_bytes(bytes.substr(0, body))) refuse_damaged();
-  if (version != kFormatVersion) refuse({"the program was saved in format ", version, ", by a newer gocl"});
+  if (version == 0 || version > kFormatVersion)
+    refuse({"the program was saved in format ", version, ", by a newer gocl"});
   SavedProgram program;
   for (std::string* text : {&program.driver, &program.key, &program.flags, &program.log, &program.binary})
     *text = in.text();
@@ -120,7 +127,10 @@ SavedProgram decode_program(std::string_view bytes) {
     Signature& kernel = program.signatures.kernels.emplace_back();
     kernel.name = in.text();
     kernel.symbol = in.text();
-    kernel.facts = in.word();
+    uint32_t number = in.word();
+    kernel.facts = number % kVariablesBit;
+    program.signatures.has_variables = version == 1 || (number & kVariablesBit) != 0;
+    if (version > 1) kernel.private_bytes = (uint64_t{1} << std::min(number >> kPrivateShift, 62U)) - 1;
     for (uint64_t params = in.number(); params > 0; --params) {
       Param& param = kernel.params.emplace_back();
       param.name = in.text();
@@ -134,6 +144,8 @@ SavedProgram decode_program(std::string_view bytes) {
       if (has_type(param)) validate_type(param.type = in.type(program.signatures.types));
     }
   }
+  // What version 1 took for facts can be false.
+  if (version == 1) program.signatures.forget_facts();
   return program;
 }
 

@@ -1,5 +1,5 @@
 // The saved form of a program, for users' binaries and the disk cache alike. Users keep these, so every
-// later version must read version 1. docs/architecture.md describes the layout.
+// later version must read versions 1 and 2. docs/architecture.md describes the layout.
 #pragma once
 
 #include "program_signature.h"

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "source_tokens.h"
-
 namespace gocl {
 namespace {
 
@@ -32,57 +30,7 @@ bool take_position(std::string_view& text, int32_t& position) {
   return true;
 }
 
-struct LineDirective {
-  uint32_t at;  // its own line in the text
-  uint64_t next_line;
-  std::string file;
-};
-
-std::vector<LineDirective> line_directives(std::string_view source) {
-  std::vector<LineDirective> found;
-  std::vector<Token> tokens = tokenize(source);
-  for (size_t i = 0; i + 2 < tokens.size(); ++i) {
-    LineDirective directive{tokens[i].line, 0, found.empty() ? "" : found.back().file};
-    if (!tokens[i].starts_directive || tokens[i + 1] != "line" ||
-        !parse_number(tokens[i + 2].text, directive.next_line))
-      continue;
-    if (const Token& name = token_at(tokens, i + 3); name.in_directive && name.kind == Token::kQuoted) {
-      directive.file.clear();
-      for (size_t at = 1; at + 1 < name.text.size(); ++at)
-        directive.file += name.text[at += name.text[at] == '\\' ? 1 : 0];
-    }
-    found.push_back(std::move(directive));
-  }
-  return found;
-}
-
 }  // namespace
-
-std::string apply_line_directives(std::string_view log, std::string_view source) {
-  std::vector<LineDirective> directives;
-  std::string mapped;
-  while (!log.empty()) {
-    std::string_view line = log.substr(0, std::min(log.find('\n'), log.size() - 1) + 1);
-    log.remove_prefix(line.size());
-    std::string_view rest = line.substr(std::min(line.size(), line.find(':')));
-    int32_t number = 0;
-    if (is_one_of(line.substr(0, line.size() - rest.size()), "<kernel> input.cl") &&
-        take_position(rest, number)) {
-      if (directives.empty()) directives = line_directives(source);
-      auto after = std::partition_point(directives.begin(), directives.end(), [&](const LineDirective& its) {
-        return its.at < static_cast<uint32_t>(number);
-      });
-      bool is_users = std::any_of(directives.begin(), directives.end(),
-                                  [&](const LineDirective& its) { return line.starts_with(its.file + ":"); });
-      if (after != directives.begin() && !is_users) {
-        append(mapped, {after[-1].file, ":", after[-1].next_line + number - after[-1].at - 1});
-        line = rest;
-      }
-    }
-    mapped += line;
-  }
-  return mapped;
-}
 
 BuildLog::BuildLog(std::string text) : text_(std::move(text)) {
   for (std::string_view line : split(text_, '\n')) read_line(line);

@@ -25,8 +25,4 @@ class BuildLog {
   std::vector<gocl_diagnostic> diagnostics_;
 };
 
-// Some compilers ignore #line, and count the lines of the text that they were sent. This puts the user's
-// files and lines in their place.
-std::string apply_line_directives(std::string_view log, std::string_view source);
-
 }  // namespace gocl

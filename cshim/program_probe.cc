@@ -25,9 +25,30 @@ struct ProbeNode {
   std::vector<ProbeNode> members;
 };
 
+// OpenCL C lays an atomic out as the number that it holds. Those of 64 bits need extensions.
+constexpr std::string_view kComparisons = R"cl(
+#ifdef __cplusplus
+#define GOCL_IS(T, U) __is_same(const volatile T, const volatile __global U)
+#else
+#define GOCL_IS(T, U) __builtin_types_compatible_p(T, U)
+#endif
+#define GOCL_ATOMIC_32(T, U) 0
+#define GOCL_ATOMIC_64(T, U) 0
+#if __OPENCL_C_VERSION__ >= 200 || defined(__cplusplus)
+#undef GOCL_ATOMIC_32
+#define GOCL_ATOMIC_32(T, U) GOCL_IS(T, atomic_##U)
+#if defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics)
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#undef GOCL_ATOMIC_64
+#define GOCL_ATOMIC_64 GOCL_ATOMIC_32
+#endif
+#endif
+)cl";
+
 std::string probe_prelude() {
-  std::string text = "\n\n#line 1 \"<gocl>\"\n#undef kernel\n#undef global\n";
-  std::string code = "#define GOCL_CODE(T) (__builtin_types_compatible_p(T, void)";
+  std::string text = cat({"\n\n#line 1 \"<gocl>\"\n#undef kernel\n#undef global\n", kComparisons});
+  std::string code = "#define GOCL_CODE(T) (GOCL_IS(T, void)";
   for (uint32_t scalar = GOCL_CHAR; scalar < kScalarCount; ++scalar) {
     std::string terms;
     for (uint32_t lanes : kLaneCounts) {
@@ -35,7 +56,10 @@ std::string probe_prelude() {
       append(text, {"#undef ", name, "\n"});
       // `half` itself exists without its extension.
       append(scalar == GOCL_HALF && lanes == 1 ? code : terms,
-             {" + ", scalar * 32 + lanes, " * __builtin_types_compatible_p(T, ", name, ")"});
+             {" + ", scalar * 32 + lanes, " * GOCL_IS(T, ", name, ")"});
+      if (lanes == 1 && kScalarSizes[scalar] >= 4)
+        append(terms,
+               {" + ", scalar * 32 + 1, " * GOCL_ATOMIC_", 8 * kScalarSizes[scalar], "(T, ", name, ")"});
     }
     if (scalar == GOCL_HALF || scalar == GOCL_DOUBLE) {
       const char* extension = scalar == GOCL_HALF ? "cl_khr_fp16" : "cl_khr_fp64";
@@ -46,7 +70,7 @@ std::string probe_prelude() {
     }
     code += terms;
   }
-  return cat({text, code, " + ", GOCL_CHAR * 32 + 1, " * __builtin_types_compatible_p(T, signed char))\n",
+  return cat({text, code, " + ", GOCL_CHAR * 32 + 1, " * GOCL_IS(T, signed char))\n",
               "#define GOCL_ROW(R, WHOLE, ONE, OFFSET) gocl_rows[R * 5] = sizeof(ONE);"
               " gocl_rows[R * 5 + 1] = __alignof__(__typeof__(ONE)); gocl_rows[R * 5 + 2] = sizeof(WHOLE);"
               " gocl_rows[R * 5 + 3] = OFFSET; gocl_rows[R * 5 + 4] = GOCL_CODE(__typeof__(ONE));\n"
@@ -59,13 +83,16 @@ class Probe {
       : declarations_(declarations), with_members_(with_members) {}
 
   void add(const ProbeRequest& request) {
-    Declared declared = declarations_.resolve({"", request.name});
+    // A driver spells a pointer to an array "float[4]*".
+    std::string base(trim(request.name.substr(0, request.name.find('['))));
+    Declared declared =
+        declarations_.resolve({"", base, static_cast<uint32_t>(std::ranges::count(request.name, '['))});
     if (request.pointee) declared = declarations_.resolve({"", declared.type});
-    std::string object = cat({"(*(", request.name, request.pointee ? "" : " __global*", ")0)"});
-    // A typedef of an array is one element to the kernel.
-    if (declared.array_dims > 0) declared = {};
+    std::string object = request.pointee ? cat({"(*(", request.name, ")0)"})
+                                         : cat({"(*(__typeof__(", request.name, ") __global*)0)"});
     roots_.push_back(add_node(declared, object, "0", 0));
-    roots_.back().type_name = request.name;
+    roots_.back().name = request.name;
+    if (declared.array_dims == 0) roots_.back().type_name = request.name;
   }
 
   // Empty if the source does not compile with these questions.
@@ -81,7 +108,7 @@ class Probe {
       return {};
     }
     std::vector<const gocl_type*> types;
-    for (const ProbeNode& root : roots_) types.push_back(make_type(root, store));
+    for (const ProbeNode& root : roots_) types.push_back(make_root(root, store));
     return types;
   }
 
@@ -128,6 +155,14 @@ class Probe {
         api.clEnqueueReadBuffer(lane->get(), mem, CL_TRUE, 0, bytes, rows_.data(), 0, nullptr, nullptr);
     if (status != CL_SUCCESS) drain(lane->get());
     check(status, "clEnqueueReadBuffer");
+  }
+
+  // An array is one element to the kernel: a struct with one field that has no name.
+  const gocl_type* make_root(const ProbeNode& node, TypeStore& store) const {
+    const ProbeRow& row = rows_[node.row];
+    if (!node.is_array || row.size == 0) return make_type(node, store);
+    return store.add({store.keep(node.name), GOCL_OPAQUE, 1, row.whole_size, row.align, nullptr, 0},
+                     {{"", 0, row.whole_size / row.size, make_type(node, store)}});
   }
 
   const gocl_type* make_type(const ProbeNode& node, TypeStore& store) const {

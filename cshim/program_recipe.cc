@@ -2,13 +2,14 @@
 
 #include "program_recipe.h"
 
-#include "file.h"
 #include "source_tokens.h"
 
 namespace gocl {
 namespace {
 
 constexpr size_t kMaxBinarySize = 1 << 30;
+// For gocl's own kernels, in gocl/internal/private.
+constexpr std::string_view kTrustConstFlag = "-gocl-trust-const";
 
 std::vector<std::string> split_flags(std::string_view flags) {
   std::vector<std::string> words;
@@ -65,6 +66,10 @@ void sort_flags(std::string_view flags, Recipe& recipe, std::string& defines,
       }
       continue;
     }
+    if (word == kTrustConstFlag) {
+      recipe.trusts_const = true;
+      continue;
+    }
     bool known =
         (word.starts_with("-cl-") && !contains_in_any_case(word, "c++")) || is_one_of(word, "-w -Werror -g");
     recipe.plain = recipe.plain && known;
@@ -74,8 +79,8 @@ void sort_flags(std::string_view flags, Recipe& recipe, std::string& defines,
 }
 
 FileReader reader_of(const gocl_build_options& options) {
+  if (options.reader == nullptr) return nullptr;
   return [&options](const std::string& path) -> std::optional<std::string> {
-    if (options.reader == nullptr) return read_file(path, kMaxSourceSize);
     const char* bytes = nullptr;
     uint64_t size = 0;
     if (options.reader(options.reader_state, path.c_str(), &bytes, &size) == 0) return std::nullopt;
@@ -86,7 +91,7 @@ FileReader reader_of(const gocl_build_options& options) {
 }  // namespace
 
 std::string Recipe::key() const {
-  std::string key = cat({from, compile_only ? "c" : "b", flags, "\n"});
+  std::string key = cat({from, compile_only ? "c" : "b", trusts_const ? "t" : "", flags, "\n"});
   for (const gocl_spec_constant& constant : spec_constants) {
     append(key, {constant.id, ":", constant.size, "=",
                  std::string_view(reinterpret_cast<const char*>(constant.value), constant.size)});
@@ -121,24 +126,17 @@ Recipe make_recipe(std::string_view input, const gocl_build_options& options) {
     recipe.input = input;
     return recipe;
   }
-  FileReader read = reader_of(options);
-  std::string path = "<source>";
-  std::optional<std::string> file;
-  if (options.from == GOCL_FROM_FILE) {
-    if (input.find('\0') != input.npos) refuse({"the path holds a NUL byte"});
-    file = read(path = join_path("", std::string(input)));
-    if (!file) refuse({"cannot read ", input, ": no such file"});
-  }
-  Expansion expansion = expand_includes(file ? *file : input, path, dirs, read);
-  recipe.input =
-      defines.empty() ? std::move(expansion.text) : cat({"#line 1 \"<defines>\"\n", defines, expansion.text});
-  recipe.reads_files = expansion.reads_files || file;
-  recipe.complete = recipe.complete && expansion.complete;
-  if (!expansion.complete) {
-    dirs.insert(dirs.begin(), join_path(path, ".."));
-    for (const std::string& dir : dirs)
-      append(recipe.flags, {contains(dir, " ") ? cat({" -I \"", dir, "\""}) : " -I " + dir});
-  }
+  bool is_file = options.from == GOCL_FROM_FILE;
+  if (is_file && (input.empty() || input.find('\0') != input.npos))
+    refuse({"the path is empty or holds a NUL byte"});
+  // A file that an option names is not gathered, and may include others.
+  for (const std::string& dir : recipe.complete ? std::vector<std::string>() : dirs)
+    append(recipe.flags, {contains(dir, " ") ? cat({" -I \"", dir, "\""}) : " -I " + dir});
+  Gathered gathered = gather_source(defines.empty() ? "" : "#line 1 \"<defines>\"\n" + defines, input,
+                                    std::string(is_file ? input : ""), dirs, reader_of(options));
+  recipe.input = std::move(gathered.text);
+  recipe.reads_files = gathered.reads_files || !recipe.complete;
+  recipe.complete = recipe.complete && gathered.complete;
   return recipe;
 }
 

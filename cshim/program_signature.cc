@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "program_probe.h"
+#include "source_arrays.h"
 
 namespace gocl {
 namespace {
@@ -22,6 +23,8 @@ std::string tidy_type_name(std::string name) {
   if (size_t at = name.find(kVector), end = name.find(")))"); at != name.npos && end != name.npos) {
     name.erase(end, 3).erase(at, kVector.size());
   }
+  // A reference, in C++ for OpenCL, is passed as a pointer is.
+  if (name.ends_with('&')) name.back() = '*';
   if (name.ends_with(" *")) name.erase(name.size() - 2, 1);
   return name;
 }
@@ -123,19 +126,32 @@ void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& 
   for (auto [param, index] : waiting) param->type = types[index];
 }
 
-void prove_facts(const Recipe& recipe, const std::string& log, Signatures& signatures) {
-  SourceFacts source(recipe.input);
+bool holds_no_array(const gocl_type& type) {
+  return is_number(type) ||
+         (type.field_count > 0 &&
+          std::all_of(type.fields, type.fields + type.field_count, [](const gocl_field& field) {
+            return field.count == 0 && holds_no_array(*field.type);
+          }));
+}
+
+void add_facts(const Recipe& recipe, Signatures& signatures) {
+  auto proved = prove_facts(recipe.plain ? std::string_view(recipe.input) : "");
   for (Signature& kernel : signatures.kernels) {
-    std::vector<std::string_view> names;
-    for (const Param& param : kernel.params) names.emplace_back(param.name);
-    Facts facts = source.of_kernel(kernel.name, names);
-    kernel.facts = facts.kernel & (contains(log, "discards qualifiers") ? ~kKeepsConst : ~0U);
-    for (size_t i = 0; Param & param : kernel.params) {
-      // A struct's array members decay to pointers, which the source's reader does not follow.
-      if (param.is_pointer() && is_number(*param.type)) param.facts = facts.params[i];
-      ++i;
+    Facts& facts = proved[kernel.name];
+    kernel.facts = facts.kernel;
+    for (Param& param : kernel.params) {
+      if (!param.is_pointer()) continue;
+      if (holds_no_array(*param.type)) param.facts = facts.params[param.name];
+      if (recipe.trusts_const && !param.writable) param.facts |= kOnlyRead;
     }
   }
+}
+
+void add_private_bytes(const std::vector<Origin>& origins, Signatures& signatures) {
+  std::string sources;
+  for (const Origin& origin : origins) sources += origin.recipe->input;
+  PrivateArrays arrays(sources);
+  for (Signature& kernel : signatures.kernels) kernel.private_bytes = arrays.bound_for(kernel.name);
 }
 
 }  // namespace
@@ -158,13 +174,12 @@ Signatures read_signatures(Device& device, const Compiled& program, const std::v
   for (const Origin& origin : origins) resolve_types(device, origin, origins.size() == 1, signatures);
   for (Signature& kernel : signatures.kernels) {
     for (Param& param : kernel.params) {
-      // With no source to ask, or an incomplete struct, the type is as good as void.
       if (param.type == nullptr && param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER)
-        param.type = builtin_type("void");
+        param.type = signatures.types.add_unknown(element_name(param));
     }
   }
-  if (origins.size() == 1 && origins[0].recipe->plain)
-    prove_facts(*origins[0].recipe, program.log, signatures);
+  if (origins.size() == 1) add_facts(*origins[0].recipe, signatures);
+  if (!origins.empty() && device.quirks().stacks_private_memory) add_private_bytes(origins, signatures);
   return signatures;
 }
 

@@ -26,6 +26,8 @@ struct Signature {
   std::string symbol;  // what the driver calls it
   std::vector<Param> params;
   uint32_t facts = 0;
+  // A bound on a work-item's private arrays. With no source to read, it is a guess that few exceed.
+  uint64_t private_bytes = 65535;
 };
 
 struct Signatures {
@@ -33,6 +35,7 @@ struct Signatures {
 
   std::vector<Signature> kernels;
   TypeStore types;
+  bool has_variables = false;  // or might have
 };
 
 // A source of the program, and how to build it again with more text at its end.

@@ -142,7 +142,8 @@ class SpirvReader {
     } else if (in.op == kOpTypeSampler) {
       param.kind = GOCL_PARAM_SAMPLER;
     } else {
-      param.type = builtin_type("void");
+      param.type = in.op == kOpTypeVoid || in.op == kOpTypePipe ? builtin_type("void")
+                                                                : signatures.types.add_unknown("opaque");
       if (in.op == kOpTypePipe) param.kind = GOCL_PARAM_PIPE;
     }
     bool is_pointer = param.is_pointer() || param.kind == GOCL_PARAM_LOCAL;

@@ -2,170 +2,158 @@
 
 #include "source_facts.h"
 
-#include <algorithm>
+#include <optional>
 
-#include "source_usage.h"
-#include "type.h"
+#include "source_outline.h"
+#include "source_words.h"
 
 namespace gocl {
 namespace {
 
-// Compilers' intrinsics and drivers' internals, which can do anything.
-bool is_magic(std::string_view name) {
-  if (name == "asm" || name == "_Generic" || name.starts_with("_Z")) return true;
-  size_t letter = name.find_first_not_of('_');
-  if (letter == 0 || letter == name.npos || name[letter] < 'a') return false;
-  return !is_one_of(name.substr(letter),
-                    "kernel global constant private local read_only write_only read_write "
-                    "attribute__ restrict restrict__ const inline inline__");
-}
+using Names = std::set<std::string_view>;
 
-bool sees_groups(const Token& token) {
-  if (token.kind != Token::kIdentifier) return false;
-  std::string_view name = token.text;
-  for (std::string_view part : {"group", "get_local", "get_enqueued", "barrier", "enqueue_", "pipe"}) {
-    if (contains(name, part)) return true;
+// What the understood items so far have declared.
+struct FileScope {
+  Names types, values;
+  std::map<std::string_view, Facts> functions;
+};
+
+// Reads one item, and gives up at the first word that it cannot account for.
+class ItemReader {
+ public:
+  ItemReader(const Outline& outline, const Outline::Item& item, FileScope& file)
+      : outline_(outline), code_(outline.code), item_(item), file_(file) {}
+
+  void read() {
+    if (item_.is_conditional) return;
+    for (size_t at = item_.first; at < item_.end; ++at) {
+      if (code_[at].kind != Token::kIdentifier) {
+        read_symbol(code_[at]);
+      } else if (!read_word(at)) {
+        return;
+      }
+    }
+    if (item_.is_function()) {
+      if (outline_.function_mentions.at(code_[item_.name].text) == 1)
+        file_.functions[code_[item_.name].text] = facts_;
+    } else if (facts_.kernel == kAllFacts) {
+      (code_[item_.first] == "typedef" ? file_.types : file_.values).merge(outer_names_);
+    }
   }
-  return is_magic(name) ||
-         is_one_of(name, "local __local get_global_size get_global_offset get_global_linear_id");
-}
 
-bool any_sees_groups(Tokens tokens) { return std::any_of(tokens.begin(), tokens.end(), sees_groups); }
+ private:
+  static constexpr uint32_t kAllFacts = kIgnoresGroups | kLoopFree | kSilent;
 
-// Whether the `global` at `at` belongs to a cast or a typedef of a pointer to writable memory.
-bool drops_const(Tokens tokens, size_t at) {
-  size_t first = at;
-  size_t last = at;
-  while (token_at(tokens, first - 1).kind == Token::kIdentifier) --first;
-  while (token_at(tokens, last).kind == Token::kIdentifier) ++last;
-  Tokens words = tokens.subspan(first, last - first);
-  auto has = [&](std::string_view word) {
-    return std::find(words.begin(), words.end(), word) != words.end();
-  };
-  if (has("const") || has("__const")) return false;
-  if (has("typedef") || has("define")) return true;
-  while (is_one_of(token_at(tokens, last).text, "* const restrict volatile")) ++last;
-  return token_at(tokens, last) == ")" || token_at(tokens, last) == "(";
-}
+  const Token& at(size_t index) const { return token_at(code_, index); }
 
-bool is_balanced(Tokens tokens) {
-  int depth = 0;
-  for (const Token& token : tokens) {
-    depth += is_one_of(token.text, "( [ {") ? 1 : is_one_of(token.text, ") ] }") ? -1 : 0;
-    if (depth < 0) return false;
+  void read_symbol(const Token& token) {
+    if (is_one_of(token.text, "( [ {")) declares_.push_back(0);
+    if (is_one_of(token.text, ") ] }")) declares_.pop_back();
+    if (token == ";") declares_.back() = 0;
+    bool ends_struct = token == "}" && code_[item_.first] == "typedef";
+    expects_name_ = (token == "*" && expects_name_) || (token == "," && declares_.back() != 0) || ends_struct;
   }
-  return depth == 0;
-}
+
+  bool read_word(size_t index) {
+    std::string_view name = code_[index].text;
+    bool is_called = at(index + 1) == "(";
+    bool is_declared = std::exchange(expects_name_, false);
+    if (auto macro = outline_.macros.find(name); macro != outline_.macros.end()) {
+      expects_name_ = macro->second == Outline::kType;
+      return macro->second != Outline::kOpaque && !is_called && !facts_.params.contains(name);
+    }
+    Word word = classify_word(name);
+    if (word == Word::kLocal) facts_.kernel &= ~kIgnoresGroups;
+    if (word == Word::kLoop) facts_.kernel &= ~kLoopFree;
+    if (word == Word::kType || word == Word::kQualifier || word == Word::kLocal) {
+      expects_name_ = is_declared || word == Word::kType || name == "struct";
+      return true;
+    }
+    if (word == Word::kKeyword || word == Word::kLoop || word == Word::kConstant) {
+      expects_name_ = is_declared && name == "__attribute__";
+      return true;
+    }
+    if (is_reserved(name) || name.starts_with('_')) return false;
+    if (item_.is_function() && index == item_.name) return true;
+    if (word == Word::kAttribute && at(index - 3) == "__attribute__") return true;
+    if (is_called) return read_call(name, word);
+    if (is_one_of(at(index - 1).text, ". ->")) return true;
+    if (!own_names_.contains(name) && file_.types.contains(name)) return expects_name_ = true;
+    if (is_declared) {
+      declare(index);
+      return true;
+    }
+    return (own_names_.contains(name) || file_.values.contains(name)) && read_use(index);
+  }
+
+  bool read_call(std::string_view name, Word word) {
+    if (outline_.function_mentions.contains(name)) {
+      // Only a function that came before is known, so none calls itself.
+      auto helper = file_.functions.find(name);
+      if (helper != file_.functions.end()) facts_.kernel &= helper->second.kernel;
+      return helper != file_.functions.end() && word == Word::kUnknown;
+    }
+    if (word == Word::kGroupFunction) facts_.kernel &= ~kIgnoresGroups;
+    return word == Word::kFunction || word == Word::kGroupFunction;
+  }
+
+  void declare(size_t index) {
+    std::string_view name = code_[index].text;
+    declares_.back() = 1;
+    own_names_.insert(name);
+    if (declares_.size() == 1) outer_names_.insert(name);
+    // A second thing of a parameter's name would take more than this reader to tell apart.
+    if (auto param = facts_.params.find(name); param != facts_.params.end()) {
+      param->second = 0;
+    } else if (index < item_.body && declares_.size() == 2) {
+      facts_.params[name] = kOnlyIndexed | kOnlyRead;
+    }
+  }
+
+  // False if it might be a call after all.
+  bool read_use(size_t index) {
+    size_t after = index + 1;
+    while (at(after) == ")") ++after;
+    bool ends_condition =
+        after > index + 1 && classify_word(at(outline_.partners[after - 1] - 1).text) == Word::kKeyword;
+    if (!ends_condition && (at(after) == "(" || outline_.macros.contains(at(after).text))) return false;
+    if (auto param = facts_.params.find(code_[index].text); param != facts_.params.end())
+      param->second &= facts_of_use(index);
+    return true;
+  }
+
+  uint32_t facts_of_use(size_t index) const {
+    if (at(index + 1) != "[") return 0;
+    size_t before = index - 1;
+    while (at(before) == "(") --before;
+    size_t after = index + 1;
+    while (is_one_of(at(after).text, "[ . )"))
+      after = at(after) == "[" ? outline_.partners[after] + 1 : after + (at(after) == "." ? 2 : 1);
+    const Token& left = at(before - 1);
+    bool is_binary = left == "]" || left.kind == Token::kNumber || own_names_.contains(left.text);
+    if ((at(before) == "&" && !is_binary) || at(after) == "->") return 0;
+    bool is_assigned = is_one_of(at(before).text, "++ --") ||
+                       is_one_of(at(after).text, "= += -= *= /= %= &= |= ^= <<= >>= ++ --");
+    return is_assigned ? kOnlyIndexed : kOnlyIndexed | kOnlyRead;
+  }
+
+  const Outline& outline_;
+  Tokens code_;
+  const Outline::Item& item_;
+  FileScope& file_;
+  Facts facts_{kAllFacts, {}};
+  Names own_names_, outer_names_;
+  std::vector<char> declares_{0};  // for each open bracket, whether the statement in it is a declaration
+  bool expects_name_ = false;
+};
 
 }  // namespace
 
-SourceFacts::SourceFacts(std::string_view source)
-    : text_(join_spliced_lines(source)), tokens_(tokenize(text_)) {
-  for (size_t at = text_.find("??"); at != text_.npos && readable_; at = text_.find("??", at + 1)) {
-    readable_ = text_.find_first_of("=/'()!<>-", at + 2) != at + 2;  // a trigraph
-  }
-  for (size_t i = 0; i < tokens_.size(); ++i) {
-    const Token& token = tokens_[i];
-    if (token.kind == Token::kPunctuator && is_one_of(token.text, "## <: :> <% %> %: \\")) readable_ = false;
-    if ((token == "global" || token == "__global") && drops_const(tokens_, i)) keeps_const_ = false;
-    if (!token.starts_directive) continue;
-    Tokens directive = Tokens(tokens_).subspan(i, directive_end(tokens_, i) - i);
-    std::string_view name = token_at(directive, 1).text;
-    if (name.starts_with("include") || name == "import" || name == "embed") readable_ = false;
-    if (name == "define" && directive.size() > 2) scan_macro(directive.subspan(2));
-  }
-  if (readable_) find_definitions();
-}
-
-void SourceFacts::scan_macro(Tokens macro) {
-  Tokens body = macro.subspan(1);
-  if (!is_balanced(body)) readable_ = false;
-  bool takes_arguments =
-      !body.empty() && body[0] == "(" && body[0].text.data() == macro[0].text.data() + macro[0].text.size();
-  auto is_inert = [](const Token& token) {
-    return token.kind == Token::kNumber || is_one_of(token.text, "( ) + - * / | << >>") ||
-           token.text.starts_with("CLK_") || builtin_type(token.text) != nullptr;
-  };
-  bool inert = !body.empty() && !takes_arguments && std::all_of(body.begin(), body.end(), is_inert);
-  // Other macros are judged on the belief that these names mean what they usually do.
-  if (builtin_type(macro[0].text) != nullptr || macro[0].text.starts_with("CLK_")) readable_ = false;
-  auto [entry, is_new] = macros_.try_emplace(macro[0].text, true);
-  entry->second = entry->second && inert;
-}
-
-// Finds the kernels that are written `kernel ... name(...) {...}`, with no condition inside, and whose
-// name appears nowhere else. All other code counts as shared by every kernel.
-void SourceFacts::find_definitions() {
-  Tokens tokens = tokens_;
-  std::map<std::string_view, int> mentions;
-  for (const Token& token : tokens) {
-    if (token.kind == Token::kIdentifier) ++mentions[token.text];
-  }
-  size_t shared_from = 0;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i].in_directive || (tokens[i] != "kernel" && tokens[i] != "__kernel")) continue;
-    size_t name = i + 1;
-    while (token_at(tokens, name) == "void" || token_at(tokens, name) == "__attribute__") {
-      name = tokens[name] == "void" ? name + 1 : closing_bracket(tokens, name + 1) + 1;
-    }
-    if (token_at(tokens, name + 1) != "(") {
-      i = name - 1;
-      continue;
-    }
-    size_t body = closing_bracket(tokens, name + 1) + 1;
-    size_t end = token_at(tokens, body) == "{" ? closing_bracket(tokens, body) : tokens.size();
-    i = token_at(tokens, body) == "{" ? end : body;
-    if (end == tokens.size() || mentions[tokens[name].text] != 1) continue;
-    bool has_directive = false;
-    for (size_t at = name; at < end; ++at) {
-      has_directive |= tokens[at].starts_directive && !is_one_of(tokens[at + 1].text, "pragma line");
-    }
-    if (has_directive) continue;
-    kernels_[tokens[name].text] = {name, body, end};
-    shared_code_sees_groups_ |= any_sees_groups(tokens.subspan(shared_from, name - shared_from));
-    shared_from = end;
-  }
-  shared_code_sees_groups_ |= any_sees_groups(tokens.subspan(shared_from));
-}
-
-// Whether the compiler sees these very tokens, give or take constants.
-bool SourceFacts::is_plain(Tokens tokens) const {
-  return std::none_of(tokens.begin(), tokens.end(), [&](const Token& token) {
-    if (token.kind != Token::kIdentifier) return false;
-    auto macro = macros_.find(token.text);
-    return is_magic(token.text) || (macro != macros_.end() && !macro->second);
-  });
-}
-
-Facts SourceFacts::of_kernel(std::string_view name, const std::vector<std::string_view>& params) const {
-  Facts facts{keeps_const_ ? uint32_t{kKeepsConst} : 0, std::vector<uint32_t>(params.size())};
-  if (!readable_) return facts;
-  auto found = kernels_.find(name);
-  if (found == kernels_.end()) {
-    // It lies in the shared code, and may call any kernel but those that are mentioned only once.
-    if (!shared_code_sees_groups_) facts.kernel |= kIgnoresGroups;
-    return facts;
-  }
-  auto [start, body, end] = found->second;
-  Tokens whole = Tokens(tokens_).subspan(start + 1, end - start);
-  if (!shared_code_sees_groups_ && !any_sees_groups(whole)) facts.kernel |= kIgnoresGroups;
-  if (!is_plain(whole)) return facts;
-  std::vector<Token> code;
-  std::copy_if(&tokens_[body], &tokens_[end] + 1, std::back_inserter(code),
-               [](const Token& token) { return !token.in_directive; });
-  if (std::none_of(code.begin(), code.end(),
-                   [](const Token& token) { return is_one_of(token.text, "for while do goto"); })) {
-    facts.kernel |= kLoopFree;
-  }
-  for (size_t i = 0; i < params.size(); ++i) {
-    Usage usage = usage_of(code, params[i]);
-    // A name that the definition lacks came from one of the driver's macros.
-    if (!usage.only_indexed || std::find(whole.begin(), whole.end(), params[i]) == whole.end()) continue;
-    facts.params[i] = kOnlyIndexed;
-    if (!usage.assigned) facts.params[i] |= kOnlyRead;
-    if (!macros_.contains("get_global_id") && is_filled(code, params[i])) facts.params[i] |= kFilled;
-  }
-  return facts;
+std::map<std::string_view, Facts> prove_facts(std::string_view source) {
+  Outline outline(source);
+  FileScope file;
+  for (const Outline::Item& item : outline.items) ItemReader(outline, item, file).read();
+  return std::move(file.functions);
 }
 
 }  // namespace gocl

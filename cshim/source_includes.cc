@@ -3,10 +3,11 @@
 #include "source_includes.h"
 
 #include <algorithm>
-#include <map>
+#include <deque>
 
 #include "file.h"
-#include "source_tokens.h"
+#include "source_include_names.h"
+#include "source_lines.h"
 
 namespace gocl {
 namespace {
@@ -21,175 +22,207 @@ std::string normalize_text(std::string_view text, const std::string& path) {
             "; remove it"});
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  std::string clean;
-  for (size_t at = 0; (at = text.find('\r')) != text.npos;) {
-    append(clean, {text.substr(0, at), "\n"});
-    text.remove_prefix(at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
-  }
-  return clean.append(text);
+  return cat({line_directive(1, path), replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n"});
 }
 
-std::string c_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (char c : text) {
-    if (c == '"' || c == '\\' || c == '?') quoted += '\\';
-    quoted += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
-  }
-  return quoted + '"';
-}
-
-struct Directive {
-  std::string_view name, text;
-  Tokens operands;
-  uint32_t last_line;
+// A file or folder by its path with no links in it, and by the user's.
+struct Named {
+  std::string real, shown;
 };
 
-struct SourceFile {
-  std::string text;
-  std::vector<Token> tokens;
-  std::vector<Directive> directives;
-  size_t number = 0;
-  bool once = false;     // has #pragma once
-  bool guarded = false;  // lies wholly inside #ifndef X, #define X
-  bool seen = false;     // was included where no condition could have hidden it
-  int open = 0;          // times it is being expanded
-};
-
-bool is_pragma_once(const Directive& directive) {
-  return directive.name == "pragma" && token_at(directive.operands, 0) == "once";
-}
-
-bool has_guard(const SourceFile& file) {
-  const auto& all = file.directives;
-  if (all.size() < 3 || !file.tokens.front().in_directive || !file.tokens.back().in_directive ||
-      all[0].name != "ifndef" || all[1].name != "define" ||
-      token_at(all[0].operands, 0).text != token_at(all[1].operands, 0).text) {
-    return false;
-  }
-  int depth = 0;
-  for (const Directive& directive : all) {
-    if (depth == 1 && directive.name.starts_with("el")) return false;
-    depth += directive.name.starts_with("if") ? 1 : directive.name == "endif" ? -1 : 0;
-    if (depth == 0) return &directive == &all.back();
-  }
-  return false;
-}
-
-void scan_directives(SourceFile& file) {
-  file.tokens = tokenize(file.text);
-  Tokens tokens = file.tokens;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    size_t end = tokens[i].starts_directive ? directive_end(tokens, i) : 0;
-    if (end < i + 2) continue;
-    file.directives.push_back({tokens[i + 1].text, text_between(tokens[i], tokens[end - 1]),
-                               tokens.subspan(i + 2, end - i - 2), tokens[end - 1].line});
-    file.once = file.once || is_pragma_once(file.directives.back());
-  }
-  file.guarded = has_guard(file);
-}
-
-// Conditions are left to the compiler, so every include is written out, and one that cannot be becomes
-// an #error that counts only if it is reached.
-class Expander {
+// Looks each name up in every folder in which a compiler might, and notes what it passes on the way.
+class Gatherer {
  public:
-  Expander(const std::vector<std::string>& dirs, const FileReader& read) : dirs_(dirs), read_(read) {}
+  explicit Gatherer(const FileReader& read) : read_(read) {}
 
-  Expansion run(std::string_view source, const std::string& path) {
-    SourceFile& root = files_[path].emplace();
-    root.text = normalize_text(source, path);
-    if (contains(root.text, "include") || contains(root.text, "once")) scan_directives(root);
-    expand(path, root, 0, true);
-    return std::move(out_);
+  std::optional<std::string> read(const std::string& path) const {
+    return read_ ? read_(path) : read_file(path, kMaxSourceSize);
+  }
+
+  Gathered run(const std::string& defines, std::string main, const std::string& path,
+               const std::vector<std::string>& dirs) {
+    Named home = named(folder_of(path));
+    for (const std::string& dir : dirs) search_.push_back(named(dir));
+    search_.push_back(home);
+    for (const Named& folder : search_) folders_.insert(folder.real);
+    std::string entry = join_path(home.real, path.empty() ? "gocl-source.cl" : file_name(path));
+    keep(follow(entry, links_), std::move(main), home);
+    vocabulary_.add(defines);
+    computed_ = !find_include_names(defines).empty();
+    do {
+      while (!unscanned_.empty()) scan_next();
+      if (computed_) look_up_computed_names();
+    } while (!unscanned_.empty());
+    return {write_bundle(bundle_of(defines, entry)), true, complete_ && !computed_};
   }
 
  private:
-  void write(Pieces pieces) {
-    append(out_.text, pieces);
-    if (out_.text.size() > kMaxSourceSize + 4096)
+  using Links = std::map<std::string, std::string>;
+
+  // A reader has no links.
+  std::string resolve(const std::string& path) const { return read_ ? normal_path(path) : real_path(path); }
+  Named named(const std::string& path) const { return {resolve(path), path}; }
+
+  std::string follow(const std::string& path, Links& links) const {
+    std::string real = resolve(path);
+    if (real != path) links[path] = real;
+    return real;
+  }
+
+  void keep(const std::string& real, std::string text, const Named& folder) {
+    if (auto [file, is_new] = files_.try_emplace(real, std::move(text)); is_new) {
+      size_ += real.size() + file->second.size();
+      vocabulary_.add(file->second);
+    }
+    if (size_ > kMaxSourceSize + 8192)
       refuse({"the source with its includes is over ", kMaxSourceSize, " bytes"});
+    // Through a link, one file lies in several folders.
+    if (scanned_.emplace(real, folder.real).second) unscanned_.emplace_back(real, folder);
+    homes_.try_emplace(folder.real, folder);
   }
 
-  void expand(const std::string& path, SourceFile& file, size_t depth, bool certain) {
-    if (depth > kMaxIncludeDepth) refuse({"includes nest more than ", kMaxIncludeDepth, " deep at ", path});
-    file.seen = file.seen || certain;
-    ++file.open;
-    if (file.once) write({"#ifndef GOCL_ONCE_", file.number, "\n#define GOCL_ONCE_", file.number, "\n"});
-    std::string name = c_string(path);
-    write({"#line 1 ", name, "\n"});
-    const char* done = file.text.data();
-    int conditions = file.guarded ? -1 : 0;
-    bool shifted = false;
-    for (const Directive& directive : file.directives) {
-      conditions += directive.name.starts_with("if") ? 1 : directive.name == "endif" ? -1 : 0;
-      if (directive.name == "undef") forget_guard(token_at(directive.operands, 0).text);
-      bool included = directive.name == "include";
-      // A #line inside a branch that is not taken is skipped with it, so each branch's end repeats it.
-      bool branch_end = shifted && (directive.name == "endif" || directive.name.starts_with("el"));
-      if (!included && !branch_end && !is_pragma_once(directive)) continue;
-      write({std::string_view(done, directive.text.data()), branch_end ? directive.text : ""});
-      if (included) include(directive, path, file, depth, certain && conditions == 0);
-      write({"\n#line ", directive.last_line, " ", name, "\n"});
-      done = directive.text.data() + directive.text.size();
-      shifted = true;
-    }
-    write({std::string_view(done, file.text.data() + file.text.size()), "\n", file.once ? "\n#endif\n" : ""});
-    --file.open;
-  }
-
-  void include(const Directive& directive, const std::string& from, const SourceFile& parent, size_t depth,
-               bool certain) {
-    std::string_view operand =
-        directive.operands.empty() ? "" : text_between(directive.operands.front(), directive.operands.back());
-    bool quoted = operand.size() > 2 && operand.front() == '"' && operand.back() == '"';
-    bool angled = operand.size() > 2 && operand.front() == '<' && operand.back() == '>';
-    out_.reads_files = true;
-    if (!quoted && !angled) {
-      out_.complete = false;
-      return write({directive.text});
-    }
-    std::string name(operand.substr(1, operand.size() - 2));
-    // A guard has emptied the second round of a cycle by now.
-    if (parent.open > 1) return write({"#error ", c_string(cat({"include cycle through ", name}))});
-    for (size_t i = 0; i <= dirs_.size(); ++i) {
-      size_t place = quoted ? i : (i + 1) % (dirs_.size() + 1);
-      std::string path = join_path(place == 0 ? join_path(from, "..") : dirs_[place - 1], name);
-      SourceFile* file = load(path);
-      if (file == nullptr) continue;
-      if (!file->seen || !(file->once || file->guarded)) expand(path, *file, depth + 1, certain);
-      return;
-    }
-    write({"#error ", c_string(cat({"include file not found: ", name}))});
-  }
-
-  SourceFile* load(const std::string& path) {
-    auto [entry, is_new] = files_.try_emplace(path);
-    std::optional<SourceFile>& file = entry->second;
-    if (auto text = is_new ? read_(path) : std::nullopt) {
-      file.emplace().text = normalize_text(*text, path);
-      file->number = ++loaded_;
-      scan_directives(*file);
-    }
-    return file ? &*file : nullptr;
-  }
-
-  void forget_guard(std::string_view macro) {
-    for (auto& [path, file] : files_) {
-      if (file && file->guarded && token_at(file->directives[0].operands, 0) == macro) file->seen = false;
+  void scan_next() {
+    auto [file, folder] = unscanned_.front();
+    unscanned_.pop_front();
+    IncludeNames names = find_include_names(files_.at(file));
+    computed_ = computed_ || names.computed;
+    for (const std::string& name : names.literals) {
+      if (is_absolute(name) && make_relative(name, files_.at(file))) continue;
+      std::vector<const std::string*> found{look_up(folder, name)};
+      for (const Named& dir : search_) found.push_back(look_up(dir, name));
+      if (is_also_in_working_folder(name, found)) complete_ = false;
     }
   }
 
-  const std::vector<std::string>& dirs_;
+  // An absolute path would lead the compiler past the bundle, so the text reaches its folder by a link.
+  bool make_relative(const std::string& name, std::string& text) {
+    Named folder = named(folder_of(name));
+    if (look_up(folder, file_name(name)) == nullptr) return false;
+    std::string link = cat({"gocl-link-", hash_bytes(folder_of(name))});
+    links_[join_path(search_.back().real, link)] = folder.real;
+    text = replace_all(text, cat({"\"", name, "\""}), cat({"\"", link, "/", file_name(name), "\""}),
+                       text.find('\n'));
+    text = replace_all(text, cat({"<", name, ">"}), cat({"<", link, "/", file_name(name), ">"}));
+    return true;
+  }
+
+  // Some compilers look there unasked.
+  static bool is_also_in_working_folder(const std::string& name,
+                                        const std::vector<const std::string*>& found) {
+    if (is_folder(name)) return false;
+    std::optional<std::string> text = text_or_error(name, [&] { return read_file(name, kMaxSourceSize); });
+    auto body = [](std::string_view file) { return file.substr(file.find('\n')); };
+    return text && std::ranges::none_of(
+                       found, [&](const std::string* file) { return file && body(*file) == body(*text); });
+  }
+
+  // A file that cannot be used matters only if the compiler comes to it.
+  template <class Read>
+  static std::optional<std::string> text_or_error(const std::string& shown, Read read) {
+    try {
+      std::optional<std::string> bytes = read();
+      return bytes ? std::optional(normalize_text(*bytes, shown)) : std::nullopt;
+    } catch (const Error& error) {
+      return cat({line_directive(1, shown), "#error ", c_string(error.message), "\n"});
+    }
+  }
+
+  // Null if there is no such file.
+  const std::string* look_up(const Named& from, const std::string& name) {
+    auto [known, is_new] = looked_up_.try_emplace({from.real, name}, nullptr);
+    if (!is_new || name.ends_with('/') || is_absolute(name)) return known->second;
+    Links links;
+    std::vector<std::string> passed;
+    std::string real = from.real;
+    for (const std::string& part : path_parts(name)) {
+      if (!read_ && !is_folder(real)) return nullptr;
+      passed.push_back(real);
+      real = follow(join_path(real, part), links);
+    }
+    if (passed.empty() || (!read_ && is_folder(real))) return nullptr;
+    std::string shown = join_path(from.shown, name);
+    if (resolve(shown) != real) shown = real;
+    std::optional<std::string> text =
+        files_.contains(real) ? "" : text_or_error(shown, [&] { return read(real); });
+    if (!text) return nullptr;
+    folders_.insert(passed.begin(), passed.end());
+    links_.merge(links);
+    keep(real, std::move(*text), {passed.back(), parent_path(shown)});
+    return known->second = &files_.at(real);
+  }
+
+  void look_up_computed_names() {
+    std::vector<Named> starts = search_;
+    for (const auto& [real, folder] : homes_) starts.push_back(folder);
+    for (const Named& start : starts) {
+      for (const std::string& name : std::set(vocabulary_.strings())) look_up(start, name);
+      std::set<std::string> listed;
+      look_up_spellable(start, "", listed);
+    }
+  }
+
+  void look_up_spellable(const Named& start, const std::string& prefix, std::set<std::string>& listed) {
+    constexpr size_t kLongestPrefix = 256;
+    std::string folder = resolve(start.real + "/" + prefix + ".");
+    if (prefix.size() > kLongestPrefix || !listed.insert(folder).second) return;
+    std::string names = read_ ? read_(folder + "/").value_or("") : list_folder(folder);
+    if (!names.empty()) names += "\n..";
+    for (std::string_view name : split(names, '\n')) {
+      if (vocabulary_.can_spell(name) && look_up(start, cat({prefix, name})) == nullptr)
+        look_up_spellable(start, cat({prefix, name, "/"}), listed);
+    }
+  }
+
+  // Folders that no path leads out of get numbers for names, so the bundle is the same in every checkout.
+  std::string place_of(const std::string& path) {
+    std::string parent = parent_path(path);
+    bool is_top = folders_.contains(path) && (parent == path || !folders_.contains(parent));
+    if (is_top) return cat({"gocl-", tops_.try_emplace(path, tops_.size()).first->second});
+    std::string name = file_name(path);
+    return cat({place_of(parent), "/", name == "." || name == ".." ? "gocl-up" : name});
+  }
+
+  Bundle bundle_of(const std::string& defines, const std::string& entry) {
+    for (const auto& [path, text] : files_) folders_.insert(parent_path(path));
+    Bundle bundle;
+    bundle.before = defines;
+    bundle.main = place_of(entry);
+    for (const Named& dir : search_) bundle.search.push_back(place_of(dir.real));
+    for (const std::string& folder : folders_) bundle.folders.push_back(place_of(folder));
+    std::ranges::sort(bundle.folders);
+    for (const auto& [path, target] : links_) bundle.links[place_of(path)] = place_of(target);
+    for (auto& [path, text] : files_) bundle.files[place_of(path)] = std::move(text);
+    return bundle;
+  }
+
   const FileReader& read_;
-  std::map<std::string, std::optional<SourceFile>> files_;
-  size_t loaded_ = 0;
-  Expansion out_;
+  std::vector<Named> search_;
+  std::map<std::string, Named> homes_;  // the folders in which files lie
+  std::set<std::string> folders_;
+  Links links_;
+  std::map<std::string, std::string> files_;
+  std::map<std::string, size_t> tops_;
+  std::map<std::pair<std::string, std::string>, const std::string*> looked_up_;
+  std::set<std::pair<std::string, std::string>> scanned_;
+  std::deque<std::pair<std::string, Named>> unscanned_;
+  MacroVocabulary vocabulary_;
+  size_t size_ = 0;
+  bool computed_ = false, complete_ = true;
 };
 
 }  // namespace
 
-Expansion expand_includes(std::string_view source, const std::string& path,
-                          const std::vector<std::string>& dirs, const FileReader& read) {
-  return Expander(dirs, read).run(source, path);
+Gathered gather_source(const std::string& defines, std::string_view source, const std::string& path,
+                       const std::vector<std::string>& dirs, const FileReader& read) {
+  Gatherer gatherer(read);
+  std::optional<std::string> file =
+      path.empty() ? std::nullopt : gatherer.read(read ? normal_path(path) : path);
+  if (!path.empty() && !file) refuse({"cannot read ", path, ": no such file"});
+  std::string main = normalize_text(file ? *file : source, path.empty() ? "<source>" : normal_path(path));
+  IncludeNames names = find_include_names(defines + main);
+  if (!names.empty() && !is_bundle(main)) return gatherer.run(defines, std::move(main), path, dirs);
+  return {defines + main, file.has_value(),
+          !names.computed && std::ranges::none_of(names.literals, is_absolute)};
 }
 
 }  // namespace gocl

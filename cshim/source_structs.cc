@@ -53,8 +53,7 @@ bool parse_declarator(Tokens tokens, Declared& declared) {
 }  // namespace
 
 Declarations::Declarations(std::string_view source) {
-  std::string text = join_spliced_lines(source);
-  std::vector<Token> all = without_attributes(tokenize(text));
+  std::vector<Token> all = without_attributes(tokenize(source));
   Tokens tokens = all;
   for (size_t i = 0; i < tokens.size(); ++i) {
     if (tokens[i].in_directive) continue;

@@ -9,10 +9,6 @@ namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-bool is_word_byte(char c) {
-  return is_digit(c) || ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || c == '$' || (c & 0x80) != 0;
-}
-
 // The length of the line splice at `at`, or 0. Compilers allow blanks after the backslash.
 size_t splice_length(std::string_view text, size_t at) {
   if (text[at] != '\\') return 0;
@@ -67,7 +63,41 @@ Token read_token(std::string_view source, size_t at) {
   return token;
 }
 
+bool is_plain_token(const Token& token) {
+  std::string_view text = token.text;
+  if (token.kind == Token::kQuoted)
+    return text.size() > 1 && text.back() == text.front() && !contains(text, "\n");
+  if (token.kind == Token::kPunctuator)
+    return contains("!#%&()*+,-./:;<=>?[]^{|}~", text.substr(0, 1)) && !is_one_of(text, "<: :> <% %> %:");
+  return std::ranges::none_of(text, [](char c) { return c == '$' || (c & 0x80) != 0; });
+}
+
+// Compilers read the rest of some directives as mere text, in which nothing starts a comment.
+bool ends_with_its_line(std::string_view line) {
+  size_t comment = line.rfind("/*");
+  return !line.ends_with('\\') && (comment == line.npos || contains(line.substr(comment + 2), "*/"));
+}
+
 }  // namespace
+
+bool has_plain_spelling(std::string_view source, Tokens tokens) {
+  for (size_t at = 0; at < source.size(); ++at) {
+    std::string_view rest = source.substr(at);
+    if (rest.size() > 2 && rest.starts_with("??") && contains("=/'()!<>-", rest.substr(2, 1))) return false;
+    size_t splice = splice_length(source, at);
+    if (splice > 0 && (splice > 2 || at == 0 || !contains(" \t;,(){}", source.substr(at - 1, 1))))
+      return false;
+  }
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (!is_plain_token(tokens[i]) || (tokens[i].text.starts_with('#') && !tokens[i].in_directive))
+      return false;
+    const Token& name = token_at(tokens, i + 1);
+    if (!tokens[i].starts_directive || !name.in_directive || is_one_of(name.text, "define if elif")) continue;
+    std::string_view rest = source.substr(name.text.data() - source.data());
+    if (!ends_with_its_line(rest.substr(0, rest.find('\n')))) return false;
+  }
+  return true;
+}
 
 std::vector<Token> tokenize(std::string_view source) {
   std::vector<Token> tokens;

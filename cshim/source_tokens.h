@@ -24,6 +24,15 @@ using Tokens = std::span<const Token>;
 // Skips comments. A spliced line counts as a space, so join the lines first where a token could hide.
 std::vector<Token> tokenize(std::string_view source);
 
+// Whether every compiler is sure to find these tokens in the source, and no others. That rules out
+// trigraphs, digraphs, stray bytes, and splices or comments in places where they might hide something.
+bool has_plain_spelling(std::string_view source, Tokens tokens);
+
+inline bool is_word_byte(char c) {
+  return (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || c == '$' ||
+         (c & 0x80) != 0;
+}
+
 // Removes each backslash that ends a line, with that line's end.
 std::string join_spliced_lines(std::string_view source);
 

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
+#include <utility>
 
 namespace gocl {
 
@@ -61,6 +62,15 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return parts;
+}
+
+std::string replace_all(std::string_view text, std::string_view part, std::string_view with, size_t from) {
+  std::string replaced;
+  for (size_t at = 0; (at = text.find(part, std::exchange(from, 0))) != text.npos;) {
+    append(replaced, {text.substr(0, at), with});
+    text.remove_prefix(at + part.size());
+  }
+  return replaced.append(text);
 }
 
 bool parse_number(std::string_view text, uint64_t& number) {

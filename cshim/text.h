@@ -40,6 +40,8 @@ bool is_one_of(std::string_view word, std::string_view words);
 bool is_identifier(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+// The text with `with` in place of each `part` at or after `from`.
+std::string replace_all(std::string_view text, std::string_view part, std::string_view with, size_t from = 0);
 // Whether all of `text` is a decimal number.
 bool parse_number(std::string_view text, uint64_t& number);
 // The variable's value, or nothing.

@@ -2,6 +2,8 @@
 
 #include "type.h"
 
+#include <unordered_map>
+
 namespace gocl {
 namespace {
 
@@ -9,17 +11,20 @@ struct NumberTable {
   NumberTable() {
     auto names = split("void char uchar short ushort int uint long ulong half float double", ' ');
     types[0][1] = {"void", GOCL_OPAQUE, 1, 0, 1, nullptr, 0};
+    by_name["void"] = &types[0][1];
     for (uint32_t scalar = GOCL_CHAR; scalar < kScalarCount; ++scalar) {
       for (uint32_t lanes : kLaneCounts) {
         uint64_t size = uint64_t{kScalarSizes[scalar]} * (lanes == 3 ? 4 : lanes);
         const char* name = store.keep(lanes == 1 ? cat({names[scalar]}) : cat({names[scalar], lanes}));
         types[scalar][lanes] = {name, scalar, lanes, size, size, nullptr, 0};
+        by_name[name] = &types[scalar][lanes];
       }
     }
   }
 
   TypeStore store;
   gocl_type types[kScalarCount][17]{};
+  std::unordered_map<std::string_view, const gocl_type*> by_name;
 };
 
 const NumberTable& numbers() {
@@ -56,12 +61,17 @@ const gocl_type* number_type(uint32_t scalar, uint32_t lanes) {
 }
 
 const gocl_type* builtin_type(std::string_view name) {
-  for (const auto& row : numbers().types) {
-    for (uint32_t lanes : kLaneCounts) {
-      if (row[lanes].name != nullptr && name == row[lanes].name) return &row[lanes];
-    }
-  }
-  return nullptr;
+  auto found = numbers().by_name.find(name);
+  return found != numbers().by_name.end() ? found->second : nullptr;
+}
+
+bool is_reserved(std::string_view name) {
+  return builtin_type(name) != nullptr ||
+         is_one_of(
+             name,
+             "asm auto bool break case const constant continue default do else enum extern false for "
+             "generic global goto if inline kernel local pipe private register restrict return "
+             "short signed sizeof static struct switch true typedef typeof union unsigned volatile while");
 }
 
 void validate_type(const gocl_type* type) { validate_tree(type, 0); }

@@ -22,6 +22,13 @@ const gocl_type* number_type(uint32_t scalar, uint32_t lanes);
 // A number, a vector or void by its name; else null.
 const gocl_type* builtin_type(std::string_view name);
 
+// Whether it is a keyword of OpenCL C, or the name of a number.
+bool is_reserved(std::string_view name);
+// Whether it stands for a type that the compiler could not describe. Only bytes can be passed for one.
+inline bool is_unknown(const gocl_type& type) {
+  return is_void(type) && name_of(type) != std::string_view("void");
+}
+
 // Refuses a caller's type that contradicts itself.
 void validate_type(const gocl_type* type);
 
@@ -30,6 +37,9 @@ class TypeStore {
  public:
   const char* keep(std::string_view text) { return texts_.emplace_front(text).c_str(); }
   const gocl_type* add(gocl_type type, std::vector<gocl_field> fields);
+  const gocl_type* add_unknown(std::string_view name) {
+    return add({keep(name), GOCL_OPAQUE, 1, 0, 1, nullptr, 0}, {});
+  }
   const gocl_type* copy(const gocl_type& type);
 
  private:

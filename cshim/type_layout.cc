@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 
 namespace gocl {
 namespace {
@@ -86,7 +87,7 @@ std::string named_difference(const gocl_type& wanted, const gocl_type& given, co
   return "";
 }
 
-std::string leaf_difference(const std::vector<Leaf>& wanted, const std::vector<Leaf>& given) {
+std::string leaf_difference(const std::vector<Leaf>& wanted, const std::vector<Leaf>& given, bool packed) {
   for (const Leaf& theirs : wanted) {
     if (!is_number(*theirs.type) || is_padding(theirs)) continue;
     for (uint64_t at = theirs.start; at < theirs.end;) {
@@ -96,7 +97,7 @@ std::string leaf_difference(const std::vector<Leaf>& wanted, const std::vector<L
                   (at - ours->start) % kScalarSizes[theirs.type->scalar] == 0;
       bool is_bool =
           !is_number(*ours->type) && ours->type->size == 1 && kScalarSizes[theirs.type->scalar] == 1;
-      if (ours->start > at || !(same || is_bool || ours->blank)) {
+      if (ours->start > at || !(same || is_bool || (packed && is_bytes(*ours->type)) || ours->blank)) {
         return cat({"field ", describe(*ours), " does not match the kernel's ", describe(theirs)});
       }
       at = ours->end;
@@ -112,14 +113,6 @@ std::string leaf_difference(const std::vector<Leaf>& wanted, const std::vector<L
     }
   }
   return "";
-}
-
-bool is_reserved(std::string_view name) {
-  return builtin_type(name) != nullptr ||
-         is_one_of(name,
-                   "auto bool break case const constant continue default do else enum extern false for "
-                   "generic global goto if inline kernel local pipe private register restrict return "
-                   "short signed sizeof static struct switch true typedef union unsigned volatile while");
 }
 
 // Go's fields are capitalised, C's are not.
@@ -184,10 +177,34 @@ uint64_t write_struct(const gocl_type& type, uint64_t room, const std::string& i
 
 std::string layout_difference(const gocl_type& wanted, const gocl_type& given) {
   std::string difference = named_difference(wanted, given, "");
-  if (difference.empty()) difference = leaf_difference(leaves_of(wanted), leaves_of(given));
+  if (difference.empty())
+    difference = leaf_difference(leaves_of(wanted), leaves_of(given), is_packed(wanted));
   if (wanted.size == given.size) return difference;
   return cat({difference, difference.empty() ? "" : ", and ", "it has ", given.size, " bytes where ",
               name_of(wanted), " has ", wanted.size});
+}
+
+bool is_packed(const gocl_type& type) {
+  return std::ranges::any_of(leaves_of(type), [&](const Leaf& leaf) {
+    return is_number(*leaf.type) && (leaf.start | type.size) % kScalarSizes[leaf.type->scalar] != 0;
+  });
+}
+
+bool is_bytes(const gocl_type& type) {
+  if (type.field_count == 0) return type.scalar == GOCL_UCHAR;
+  return std::all_of(type.fields, type.fields + type.field_count,
+                     [](const gocl_field& field) { return is_bytes(*field.type); });
+}
+
+uint64_t end_of_number(const gocl_type& type, uint64_t offset) {
+  uint64_t start = offset - offset % type.size;
+  uint64_t into = offset - start;
+  if (is_number(type)) return offset - into % kScalarSizes[type.scalar] + kScalarSizes[type.scalar];
+  for (const gocl_field& field : std::span(type.fields, type.field_count)) {
+    if (into - field.offset < field.type->size * std::max<uint64_t>(field.count, 1))
+      return start + field.offset + end_of_number(*field.type, into - field.offset);
+  }
+  return type.field_count > 0 ? offset + 1 : start + type.size;
 }
 
 uint64_t layout_hash(const gocl_type& type) {

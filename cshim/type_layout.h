@@ -9,6 +9,15 @@ namespace gocl {
 // by the field's name.
 std::string layout_difference(const gocl_type& wanted, const gocl_type& given);
 
+// Whether some number in it lies off its alignment, in the first element or the next.
+bool is_packed(const gocl_type& type);
+// Whether it is nothing but unsigned bytes.
+bool is_bytes(const gocl_type& type);
+inline bool is_array(const gocl_type& type) { return type.field_count == 1 && *type.fields[0].name == '\0'; }
+
+// The end of the number, or of the bytes that nothing more is known about, that holds the byte at `offset`.
+uint64_t end_of_number(const gocl_type& type, uint64_t offset);
+
 // Equal for types of one layout and the same field names.
 uint64_t layout_hash(const gocl_type& type);
 

@@ -3,15 +3,18 @@ package gocl
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gocl/gocl/cshim"
+	"github.com/gocl/gocl/gocl/internal/private"
 )
 
 // Buffer is an array on a device. T is a number, a vector or a struct with no pointers.
 type Buffer[T any] struct {
 	memory memory
 	length int
+	span   private.Span
 }
 
 // NewBuffer makes a buffer of n zeros.
@@ -26,6 +29,7 @@ func BufferOf[T any](d *Device, s []T) (*Buffer[T], error) {
 
 // NewSVM makes a buffer of n zeros in shared virtual memory. It keeps its [Buffer.Address], so it may
 // hold pointers into itself and other such buffers, which a kernel that is given any of them can follow.
+// So the garbage collector frees a forgotten one only once all of the device's are forgotten or closed.
 func NewSVM[T any](d *Device, n int) (*Buffer[T], error) { return newBuffer[T](d, cshim.SVM, n, nil) }
 
 func newBuffer[T any](d *Device, kind, n int, contents *T) (*Buffer[T], error) {
@@ -33,7 +37,21 @@ func newBuffer[T any](d *Device, kind, n int, contents *T) (*Buffer[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Buffer[T]{m, n}, nil
+	b := &Buffer[T]{memory: m, length: n, span: private.Span{Storage: storages.Add(1)}}
+	if kind == cshim.SVM {
+		d.svm.add(m.handle)
+	}
+	return b, nil
+}
+
+var storages atomic.Uint64
+
+func (b *Buffer[T]) storageSpan() private.Span { return b.span }
+
+func init() {
+	private.SpanOf = func(buffer any) private.Span {
+		return buffer.(interface{ storageSpan() private.Span }).storageSpan()
+	}
 }
 
 func (b *Buffer[T]) memoryHandle() (*handle[cshim.Memory], string) {
@@ -72,7 +90,12 @@ func (b *Buffer[T]) Slice(low, high int) (*Buffer[T], error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Buffer[T]{memory{newHandle(part), b.memory.device}, high - low}, nil
+		h, span := newHandle(part), b.span
+		span.Offset += low * int(unsafe.Sizeof(*new(T)))
+		if b.memory.handle.keeps != nil {
+			b.memory.device.svm.add(h)
+		}
+		return &Buffer[T]{memory{h, b.memory.device}, high - low, span}, nil
 	})
 }
 
@@ -114,6 +137,10 @@ func (b *Buffer[T]) Handle() uintptr { return peek(orClosed(b).memory.handle, cs
 
 // Close lets go of the buffer. Commands that are using it go on.
 func (b *Buffer[T]) Close() error {
-	orClosed(b).memory.handle.close()
+	h := orClosed(b).memory.handle
+	h.close()
+	if h != nil && h.keeps != nil {
+		b.memory.device.svm.remove(h)
+	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/process"
 )
 
 func TestBuffersRoundTripAndStartAsZeros(t *testing.T) {
@@ -147,6 +148,50 @@ func TestSVMHoldsPointers(t *testing.T) {
 	k := kernel(t, "kernel void poke(global ulong* pointers) { *(global int*)pointers[get_global_id(0)] = 9; }", "poke")
 	mustDo(t, k.Run(ctx, gocl.Over(2), must(pointers.Slice(1, 3))))
 	wantSame(t, contents(t, values), []int32{0, 9, 0, 0, 0, 0, 9, 0})
+}
+
+func TestSVMLivesWhileAnotherMightPointToIt(t *testing.T) {
+	d := ownDevice(t)
+	if !d.Info().SVM {
+		return
+	}
+	k := kernelOn(t, d, "kernel void peek(global ulong* head) { head[1] = *(global int*)head[0]; }", "peek")
+	head := must(gocl.NewSVM[uint64](d, 2))
+	func() {
+		tail := must(gocl.NewSVM[int32](d, 1<<20))
+		mustDo(t, tail.Fill(ctx, 7))
+		mustDo(t, head.Write(ctx, []uint64{tail.Address(), 0}))
+	}()
+	// Once a buffer that was forgotten later is gone, the tail would be too.
+	must(gocl.NewBuffer[int32](d, 1))
+	collectsTo := func(n int64) bool {
+		return process.Eventually(func() bool { runtime.GC(); return d.Stats().Buffers <= n })
+	}
+	if !collectsTo(2) || d.Stats().Buffers != 2 {
+		t.Fatalf("%d buffers are left, want 2", d.Stats().Buffers)
+	}
+	mustDo(t, k.Run(ctx, gocl.Task(), head))
+	wantSame(t, contents(t, head)[1:], []uint64{7})
+	if !collectsTo(0) {
+		t.Error("SVM that nothing reaches was not collected")
+	}
+}
+
+func TestAQueuedKernelKeepsTheSVMThatItMightReach(t *testing.T) {
+	d := ownDevice(t)
+	if !d.Info().SVM {
+		return
+	}
+	k := kernelOn(t, d, "kernel void peek(global ulong* head) { head[1] = *(global int*)head[0]; }", "peek")
+	head, tail := must(gocl.NewSVM[uint64](d, 2)), must(gocl.NewSVM[int32](d, 1<<20))
+	mustDo(t, tail.Fill(ctx, 7))
+	mustDo(t, head.Write(ctx, []uint64{tail.Address(), 0}))
+	gate, open := gocl.NewUserEvent()
+	ran := must(d.NewQueue()).Submit(k.Call(gocl.Task(), head), gate)
+	mustDo(t, tail.Close())
+	open(nil)
+	mustDo(t, ran.Wait(ctx))
+	wantSame(t, contents(t, head)[1:], []uint64{7})
 }
 
 func TestPipesCarryPackets(t *testing.T) {

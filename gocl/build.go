@@ -9,13 +9,14 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/gocl/gocl/cshim"
 )
 
 // Build compiles OpenCL C. Its includes are looked for in the working folder and any [IncludeDir].
 // The same source and options are built once: later calls, and later processes, find them in a cache.
-// A source that does not compile is a [BuildError].
+// Program-scope variables belong to one call's Program all the same. A source that does not compile is a [BuildError].
 func (d *Device) Build(ctx context.Context, source string, opts ...BuildOption) (*Program, error) {
 	return d.build(ctx, cshim.FromSource, source, applyOptions(opts))
 }
@@ -44,7 +45,7 @@ func (d *Device) BuildFS(ctx context.Context, fsys fs.FS, name string, opts ...B
 	o.IncludeDirs = append(o.IncludeDirs, ".")
 	o.Read = func(path string) ([]byte, bool) {
 		contents, err := readSource(fsys, path)
-		if err != nil && fs.ValidPath(path) && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil && fs.ValidPath(path) && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 			o.err = fmt.Errorf("gocl: %w", err)
 		}
 		return contents, err == nil
@@ -52,13 +53,21 @@ func (d *Device) BuildFS(ctx context.Context, fsys fs.FS, name string, opts ...B
 	return d.build(ctx, cshim.FromFile, name, o)
 }
 
+// readSource gives a file's bytes or, for a path that ends in a slash, a folder's names.
 func readSource(fsys fs.FS, path string) ([]byte, error) {
 	const beyondAnySource = 64 << 20 // the engine refuses what is cut here
+	if folder, wantsNames := strings.CutSuffix(path, "/"); wantsNames {
+		entries, _ := fs.ReadDir(fsys, folder) // what cannot be listed has no names
+		return []byte(strings.Join(mapSlice(entries, fs.DirEntry.Name), "\n")), nil
+	}
 	file, err := fsys.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return nil, fs.ErrNotExist
+	}
 	return io.ReadAll(io.LimitReader(file, beyondAnySource))
 }
 

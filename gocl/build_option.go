@@ -30,8 +30,9 @@ func IncludeDir(dir string) BuildOption {
 // CompileOnly builds an object for [Device.Link], which may call functions that others define.
 func CompileOnly() BuildOption { return func(o *buildOptions) { o.CompileOnly = true } }
 
-// Define defines a macro. A number becomes a literal of its type, a bool 1 or 0, and a string is one line
-// of OpenCL C, as with -D. Each new value is a new program, so pass what varies as an argument.
+// Define defines a macro. A number becomes a literal of its type, except that an int or a uint has 32 bits
+// if it fits them. A bool becomes 1 or 0, and a string is one line of OpenCL C, as with -D.
+// Each new value is a new program, so pass what varies as an argument.
 func Define(name string, value any) BuildOption {
 	text, ok := literalOf(reflect.ValueOf(value))
 	return func(o *buildOptions) {
@@ -49,10 +50,16 @@ func literalOf(v reflect.Value) (text string, ok bool) {
 		return map[bool]string{false: "0", true: "1"}[v.Bool()], true
 	case v.CanInt() && v.Int() == math.MinInt64:
 		return "LONG_MIN", true
+	case v.Kind() == reflect.Int64:
+		text = strconv.FormatInt(v.Int(), 10) + "L"
+	case v.CanInt() && v.Int() == math.MinInt32:
+		return "INT_MIN", true
 	case v.CanInt():
 		text = strconv.FormatInt(v.Int(), 10)
 	case v.CanUint() && v.Type() == halfType:
 		text = floatLiteral(float64(Half(v.Uint()).Float32()), 32)
+	case v.Kind() == reflect.Uint64 || v.Kind() == reflect.Uintptr:
+		text = strconv.FormatUint(v.Uint(), 10) + "uL"
 	case v.CanUint():
 		text = strconv.FormatUint(v.Uint(), 10) + "u"
 	case v.CanFloat():
@@ -69,6 +76,9 @@ func literalOf(v reflect.Value) (text string, ok bool) {
 func floatLiteral(f float64, bits int) string {
 	text := strconv.FormatFloat(f, 'g', -1, bits)
 	if special, ok := map[string]string{"NaN": "NAN", "+Inf": "INFINITY", "-Inf": "-INFINITY"}[text]; ok {
+		if bits == 64 {
+			return "(1.0 * " + special + ")"
+		}
 		return special
 	}
 	if !strings.ContainsAny(text, ".e") {

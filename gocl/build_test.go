@@ -1,8 +1,11 @@
 package gocl_test
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"math"
 	"os"
 	"path/filepath"
@@ -52,7 +55,7 @@ func TestIncludesFromAFileSystem(t *testing.T) {
 	wantSame(t, []int32{answerOf(t, p, err)}, []int32{4321})
 	wantSame(t, []string{
 		firstDiagnostic(t, errorOf(build("-DEXTRA"))), firstDiagnostic(t, errorOf(build("-DB"))), firstDiagnostic(t, errorOf(build("-DB -DEXTRA -DBROKEN"))),
-	}, []string{"b.h:4:27 error", "src/main.cl:8:62 error", "src/main.cl:4:2 error"})
+	}, []string{"b.h:4:27 error", "src/main.cl:8:62 error", "src/main.cl:4:10 error"})
 	wantError(t, errorOf(device(t).BuildFS(ctx, files, "nothing.cl")), "nothing.cl", "no such file")
 }
 
@@ -86,17 +89,23 @@ func TestDefinesBecomeLiteralsAndStayOnTheirLine(t *testing.T) {
 	}
 }
 
+func TestDefinesKeepTheirTypes(t *testing.T) {
+	p, err := device(t).Build(ctx, `
+		#if L < 0 && U > 0
+		kernel void k(global int* out) { *out = sizeof(L) * 10000 + sizeof(U) * 1000 + sizeof(I) * 100 + sizeof(M) * 10 + (U << 40 > 0); }
+		#endif`,
+		gocl.Define("L", int64(-1)), gocl.Define("U", uint64(1)), gocl.Define("I", 1), gocl.Define("M", int32(math.MinInt32)))
+	wantSame(t, []int32{answerOf(t, p, err)}, []int32{88441})
+}
+
 func TestSourcesPastTheLimitsAreRefused(t *testing.T) {
-	deep, wide := fstest.MapFS{}, fstest.MapFS{}
-	for i := range 100 {
-		include := fmt.Sprintf("#include \"%d\"\n", i+1)
-		deep[fmt.Sprint(i)] = &fstest.MapFile{Data: []byte(include)}
-		wide[fmt.Sprint(i%40)] = &fstest.MapFile{Data: []byte(strings.Repeat(fmt.Sprintf("#include \"%d\"\n", i%40+1), 2) + strings.Repeat(" ", 1<<16))}
+	wide := fstest.MapFS{}
+	for i := range 40 {
+		wide[fmt.Sprint(i)] = &fstest.MapFile{Data: []byte(fmt.Sprintf("#include \"%d\"\n", i+1) + strings.Repeat(" ", 1<<20))}
 	}
-	wantError(t, errorOf(device(t).BuildFS(ctx, deep, "0")), "nest more than 64 deep")
 	wantError(t, errorOf(device(t).BuildFS(ctx, wide, "0")), "is over 33554432 bytes")
 	wantError(t, errorOf(device(t).Build(ctx, strings.Repeat(" ", 32<<20+1))), "the limit is 33554432")
-	wantError(t, errorOf(device(t).BuildFS(ctx, fstest.MapFS{"0": {Data: []byte(`#include "0"`)}}, "0")), "include cycle")
+	wantError(t, errorOf(device(t).BuildFS(ctx, fstest.MapFS{"0": {Data: []byte(`#include "0"`)}}, "0")), "nested too deeply")
 }
 
 func TestSavedProgramsKeepTheirSignatures(t *testing.T) {
@@ -110,6 +119,19 @@ func TestSavedProgramsKeepTheirSignatures(t *testing.T) {
 	saved[len(saved)/2] ^= 1
 	wantError(t, errorOf(d.BuildBinary(ctx, saved)), "cut short or damaged")
 	wantError(t, errorOf(d.BuildBinary(ctx, nil)), "not a program that gocl saved")
+}
+
+// Version 1 had the same layout, and kept facts that can be false.
+func TestFactsInAVersion1ProgramAreIgnored(t *testing.T) {
+	saved := must(must(device(t).Build(ctx, "kernel void k(global int* only) { only[get_global_id(0)] = 2; }")).Binary())
+	saved[len("goclprog")] = 1
+	const onlyIndexedAndRead = 3
+	saved[bytes.LastIndex(saved, []byte("int*"))+len("int*")+5*8] = onlyIndexedAndRead
+	sum := fnv.New64a()
+	sum.Write(saved[:len(saved)-8])
+	binary.LittleEndian.PutUint64(saved[len(saved)-8:], sum.Sum64())
+	p, err := device(t).BuildBinary(ctx, saved)
+	wantSame(t, []int32{answerOf(t, p, err)}, []int32{2})
 }
 
 func TestTheDiskCacheServesAnotherDevice(t *testing.T) {

@@ -15,6 +15,7 @@ type Device struct {
 	calls    *slots
 	builds   *slots
 	building flights
+	svm      svmBuffers
 }
 
 const buildSlots = 8
@@ -143,8 +144,7 @@ func (d *Device) Handle() uintptr { return peek(orClosed(d).handle, cshim.Device
 // ContextHandle gives the cl_context.
 func (d *Device) ContextHandle() uintptr { return peek(orClosed(d).handle, cshim.Device.RawContext) }
 
-// Close writes any programs that the disk cache has yet to store, and lets go of the device. Kernels,
-// buffers and queues made from it keep working until they are closed.
+// Close lets go of the device. Kernels, buffers and queues made from it keep working until they are closed.
 func (d *Device) Close() error {
 	h := orClosed(d).handle
 	if h.acquire() {

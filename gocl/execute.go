@@ -22,7 +22,8 @@ const Best = -1
 // has as many elements. A [Grid] among the arguments sets both instead; the result then reaches to its
 // last global id.
 //
-// Devices, programs and kernels are cached, so only the first call builds anything.
+// Devices, programs and kernels are cached, so only the first call builds anything. The exception is a
+// program with program-scope variables, of which each call gets its own.
 func Execute(program, programName string, platform, device int, progArgs ...any) ([]float32, error) {
 	return executeAs[float32](float32Type.raw, program, programName, platform, device, progArgs)
 }

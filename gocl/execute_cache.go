@@ -86,20 +86,21 @@ func (e *executeCache) hold(c *call, key *kernelKey) (*cachedKernel, error) {
 		}
 		return entry, nil
 	}
-	kernel, readsFiles, err := e.build(key)
+	kernel, keep, err := e.build(key)
 	if err != nil {
 		return nil, err
 	}
 	entry = &cachedKernel{key: *key, kernel: kernel}
 	_, err = hold(c, kernel.handle, "kernel")
-	// An included file may have changed by the next call, which the engine's own cache notices.
-	if readsFiles || !e.add(entry) {
+	if !keep || !e.add(entry) {
 		kernel.handle.close()
 	}
 	return entry, err
 }
 
-func (e *executeCache) build(key *kernelKey) (kernel *Kernel, readsFiles bool, err error) {
+// build says not to keep a kernel whose includes may have changed by the next call, or whose program's
+// variables belong to this one.
+func (e *executeCache) build(key *kernelKey) (kernel *Kernel, keep bool, err error) {
 	device, err := e.open(key.platform, key.device)
 	if err != nil {
 		return nil, false, err
@@ -110,7 +111,7 @@ func (e *executeCache) build(key *kernelKey) (kernel *Kernel, readsFiles bool, e
 	}
 	defer program.handle.close()
 	kernel, err = program.Kernel(key.name)
-	return kernel, peek(program.handle, cshim.Program.ReadsFiles), err
+	return kernel, !peek(program.handle, cshim.Program.ReadsFiles) && !peek(program.handle, cshim.Program.HasVariables), err
 }
 
 func (e *executeCache) open(platform, index int) (*Device, error) {

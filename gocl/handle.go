@@ -14,6 +14,7 @@ type handle[T releaser] struct {
 	state   atomic.Int64 // the number of users, the owner included, and closedBit
 	raw     T
 	cleanup runtime.Cleanup
+	keeps   any // what must not be collected while it is reachable
 }
 
 const closedBit = 1 << 62

@@ -109,3 +109,24 @@ func TestImageRegionsAndBuffers(t *testing.T) {
 	wantError(t, errorOf(gocl.NewImage(d, nil)), "nil")
 	wantError(t, errorOf(gocl.NewImage(d, image.White)), "allows 1 to")
 }
+
+func TestIntegerFunctionsSeeAGoImagesBytes(t *testing.T) {
+	const source = `
+		#define READ(sign, image, at) read_image##sign(image, at)
+		uint4 fetch(read_only image2d_t image, sampler_t how, int2 at) { return read_imageui(image, how, at); }
+		kernel void copy(read_only image2d_t in, sampler_t how, write_only image2d_t out) {
+			int2 at = {get_global_id(0), 0};
+			write_imageui(out, (int2){at.x, 0}, (uint4)(fetch(in, how, at).xy, as_uint2(READ(i, in, at).zw)));
+		}`
+	in := image.NewRGBA(image.Rect(0, 0, 256, 1))
+	in.Pix = tabulate(len(in.Pix), func(i int) byte { return byte(i/4 + i%4) })
+	wantSame(t, must(gocl.ExecuteImage(source, "copy", gocl.Best, gocl.Best, in, gocl.Sampler{})).Pix, in.Pix)
+}
+
+func TestAnImageOfOneRowCanBeOfAnyType(t *testing.T) {
+	const source = `kernel void copy(read_only image2d_t in, write_only image2d_t out) {
+		write_imagef(out, (int2)(get_global_id(0), 0), read_imagef(in, (int2)(get_global_id(0), 0)));
+	}`
+	in := &image.Alpha{Pix: []byte{1, 2}, Stride: 2, Rect: image.Rect(0, 0, 2, 1)}
+	wantSame(t, must(gocl.ExecuteImage(source, "copy", gocl.Best, gocl.Best, in)).Pix, []byte{1, 1, 1, 1, 2, 2, 2, 2})
+}

@@ -46,8 +46,8 @@ type Type struct {
 	Name        string // "float4", "Body"
 	Scalar      string // "float"; empty for a struct, a union or void
 	Lanes       int
-	Size, Align int     // in bytes; void has size 0
-	Fields      []Field // of a struct
+	Size, Align int     // in bytes; void has size 0, and so has a type that the compiler gives no layout for
+	Fields      []Field // of a struct; an array has one, with no name
 }
 
 // Field is a member of a struct.

@@ -72,7 +72,7 @@ func pictureOf(img image.Image) (p cshim.Picture, fault string) {
 	default:
 		drawn := image.NewRGBA(r)
 		draw.Draw(drawn, r, img, r.Min, draw.Src)
-		p.Layout, p.Pixels, p.Stride, p.IsCopy = cshim.RGBA, drawn.Pix, drawn.Stride, true
+		p.Layout, p.Pixels, p.Stride, p.IsCopy, pixelBytes = cshim.RGBA, drawn.Pix, drawn.Stride, true, 4
 	}
 	row := p.Width * pixelBytes
 	if p.Height == 1 {

@@ -22,8 +22,8 @@ func (p *Program) Kernel(name string) (*Kernel, error) {
 // Kernels names the program's kernels.
 func (p *Program) Kernels() []string { return peek(orClosed(p).handle, cshim.Program.Kernels) }
 
-// Source gives the source as the compiler saw it, with its includes and defines written out. It is empty
-// for a program that was not built from source.
+// Source gives the source with its defines and every file that it might include, as one text that
+// [Device.Build] takes on any machine. It is empty for a program that was not built from source.
 func (p *Program) Source() string { return peek(orClosed(p).handle, cshim.Program.Source) }
 
 // Log gives what the compiler said.

@@ -74,23 +74,4 @@ TEST(HostDeathTest, ExitsWithWorkInFlight) {
   });
 }
 
-TEST(HostDeathTest, ExitsWhileTheDiskCacheCompiles) {
-  std::string cache = testing::TempDir() + "gocl_exit_cache";
-  in_new_process([&] {
-    static gocl_device* device = nullptr;
-    static gocl_kernel* kernel = nullptr;
-    gocl_open_options options{};
-    options.cache_dir = cache.c_str();
-    std::string source =
-        "kernel void k(global float* x) { for (int i = 0; i < x[1]; i++) *x += sin(x[i]) * " +
-        std::to_string(getpid()) + "; }";
-    ASSERT_TRUE(ok(gocl_device_open(&options, &device)));
-    ASSERT_TRUE(ok(gocl_kernel_build(device, source.c_str(), "k", &kernel)));
-    // This thread sleeps, so any time that the process uses is the compiler's.
-    std::clock_t busy = std::clock() + CLOCKS_PER_SEC / 50;
-    for (int naps = 0; naps < 500 && std::clock() < busy; ++naps) usleep(2000);
-  });
-  std::filesystem::remove_all(cache);
-}
-
 }  // namespace

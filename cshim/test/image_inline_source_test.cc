@@ -28,7 +28,8 @@ TEST(InlineSource, WrapsSamplerDeclarationsOnly) {
 TEST(InlineSource, LeavesWhatCouldDiffer) {
   for (const char* source : {"CLK_FILTER_LINEAR", "image3d_t", "read_imageui", "a ## b", "int gocl_read;",
                              "#ifndef read_only\n#endif", "#undef write_imagef", "#define sampler_t int",
-                             "#define CLK_FILTER_NEAREST 32", "#pragma clang fp reassociate(on)"}) {
+                             "#define CLK_FILTER_NEAREST 32", "#pragma clang fp reassociate(on)",
+                             "#ifdef read_\\\nonly\n#endif"}) {
     EXPECT_EQ(twin_source(source), "none") << source;
   }
   for (const char* flags : {" -cl-mad-enable", " -w -cl-denorms-are-zero", " -cl-finite-math-only"}) {

@@ -113,5 +113,14 @@ TEST(Planner, NamesTheLimitThatAGridBreaks) {
   EXPECT_REFUSED("reaches past", machine.plan({1, 0, {INT64_MAX}, {}, {INT64_MAX}}));
 }
 
+TEST(Plan, SpmdTakesARequiredGroupWhole) {
+  Machine machine(GOCL_GPU);
+  std::ranges::copy(Sizes{4, 2, 3}, machine.kernel.required_group);
+  Plan plan = machine.plan({0, 1, {}, {}, {}});
+  EXPECT_EQ(plan.dims, 3U);
+  EXPECT_EQ(plan.ranges[0].group, (Sizes{4, 2, 3}));
+  EXPECT_EQ(plan.ranges[0].size, (Sizes{16, 2, 3}));
+}
+
 }  // namespace
 }  // namespace gocl

@@ -29,12 +29,6 @@ TEST(BuildLog, PassesOverOtherLines) {
             "");
 }
 
-TEST(BuildLog, FollowsLineDirectivesThatTheCompilerIgnored) {
-  constexpr char kSource[] = "#line 1 \"a.cl\"\nx\n#line 40 \"b.h\"\n\ny\n";
-  EXPECT_EQ(apply_line_directives("<kernel>:2:1: error: x\ninput.cl:5:1: note: y\nc.h:5:1: z", kSource),
-            "a.cl:1:1: error: x\nb.h:41:1: note: y\nc.h:5:1: z");
-}
-
 TEST(BuildLog, SummaryIsShort) {
   std::string many;
   for (int line = 1; line <= 25; ++line) append(many, {"a:", line, ":1: error: bad\na:1:1: warning: odd\n"});

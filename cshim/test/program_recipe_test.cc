@@ -25,6 +25,7 @@ TEST(Recipe, MovesDefinesIntoTheSource) {
 
 TEST(Recipe, DistrustsWhatItCannotSee) {
   EXPECT_FALSE(recipe_of("-include a.h").complete);
+  EXPECT_FALSE(recipe_of("", {}, "#include NAME").complete);
   EXPECT_FALSE(recipe_of("-cl-std=CLC++").plain);
   EXPECT_FALSE(recipe_of("-Wp,-DX").plain);
 }

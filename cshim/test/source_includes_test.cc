@@ -1,8 +1,6 @@
 #include "source_includes.h"
 
-#include <map>
-
-#include "source_tokens.h"
+#include "source_include_names.h"
 #include "support.h"
 
 namespace gocl {
@@ -10,92 +8,99 @@ namespace {
 
 using Files = std::map<std::string, std::string>;
 
-Expansion expand(std::string_view source, const Files& files = {},
-                 const std::vector<std::string>& dirs = {}) {
-  return expand_includes(source, "src/main.cl", dirs, [&](const std::string& path) {
+Gathered gather(std::string_view source, Files files = {}, const std::vector<std::string>& dirs = {}) {
+  files["src/main.cl"] = source;
+  return gather_source("", "", "src/main.cl", dirs, [&](const std::string& path) {
     return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
   });
 }
 
-// Each token outside directives, as "token@file:line" where a compiler would place it.
-std::string places(const Expansion& expansion) {
-  std::vector<Token> tokens = tokenize(expansion.text);
+std::string places(const Gathered& gathered) {
   std::string text;
-  std::string_view file;
-  int64_t shift = 0;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i].starts_directive && tokens[i + 1] == "line") {
-      shift = std::stoll(std::string(tokens[i + 2].text)) - tokens[i].line - 1;
-      file = tokens[i + 3].text.substr(1, tokens[i + 3].text.size() - 2);
-    }
-    if (!tokens[i].in_directive) append(text, {tokens[i].text, "@", file, ":", tokens[i].line + shift, " "});
-  }
+  for (const auto& [place, contents] : read_bundle(gathered.text).files) append(text, {place, " "});
   return text;
 }
 
-TEST(Includes, KeepFilesAndLines) {
-  Files files = {{"src/my dir/a.h", "\n#include \\\n\"../b.h\" // why\na"}, {"src/b.h", "b"}};
-  EXPECT_EQ(places(expand("x\n#include \"my dir/a.h\"\n\ny", files)),
-            "x@src/main.cl:1 b@src/b.h:1 a@src/my dir/a.h:4 y@src/main.cl:4 ");
+TEST(IncludeNames, AreFoundInEverySpelling) {
+  for (const char* source :
+       {"#include \"a.h\"", " # include<a.h> // why", "#if 0\n#import \"a.h\"\n#endif", "#include_next <a.h>",
+        "#if defined(__has_include) && __has_include ( <a.h> )", "%:include \"a.h\"", "?\?=include \"a.h\"",
+        "#inc\\\nlude \"a.h\"", "#/* */include \"a.h\"", "#\xC2\xA0include \"a.h\"",
+        "#warning /*\n#include \"a.h\"", "// \\\\\n\n#include \"a.h\""}) {
+    IncludeNames names = find_include_names(source);
+    EXPECT_EQ(names.literals, std::set<std::string>{"a.h"}) << source;
+    EXPECT_FALSE(names.computed) << source;
+  }
 }
 
-TEST(Includes, SearchBesideTheFileFirstOnlyIfQuoted) {
-  Files files = {{"src/a.h", "near"}, {"lib/a.h", "far"}};
-  EXPECT_EQ(places(expand("#include \"a.h\"\n#include <a.h>", files, {"lib"})),
-            "near@src/a.h:1 far@lib/a.h:1 ");
+TEST(IncludeNames, ThatAMacroGivesAreNoted) {
+  for (const char* source : {"#include NAME", "#define HAS(x) __has_include(x)", "#define HAS __has_include",
+                             "#include /**/ \"a.h\""})
+    EXPECT_TRUE(find_include_names(source).computed) << source;
+}
+
+TEST(IncludeNames, AreNotFoundInComments) {
+  EXPECT_TRUE(find_include_names("// #include \"a.h\"\n/*\n#include \"a.h\"\n*/ int include;").empty());
+}
+
+TEST(Includes, AreGatheredFromEveryFolderThatMightBeSearched) {
+  Files files = {{"src/a.h", "#include \"sub/b.h\""},
+                 {"lib/a.h", ""},
+                 {"src/sub/b.h", "#include \"../a.h\""},
+                 {"src/c.h", ""}};
+  Gathered gathered = gather("#include \"a.h\"\n#include <missing.h>", files, {"lib"});
+  EXPECT_EQ(places(gathered), "gocl-0/a.h gocl-0/main.cl gocl-0/sub/b.h gocl-1/a.h ");
+  EXPECT_EQ(read_bundle(gathered.text).search, (std::vector<std::string>{"gocl-1", "gocl-0"}));
+  EXPECT_TRUE(gathered.complete);
+}
+
+TEST(Includes, ThatAMacroNamesAreAllThatItCouldSpell) {
+  Files files = {{"src/", "a_int.h\nsecret.h\nops\nops.go"},
+                 {"src/a_int.h", ""},
+                 {"src/secret.h", ""},
+                 {"src/ops.go", ""},
+                 {"src/ops/", "int.h"},
+                 {"src/ops/int.h", ""},
+                 {"src/x y.h", ""}};
+  Gathered gathered =
+      gather("#define A(t) S(a_##t.h)\n#define B \"x y.h\"\n#include S(ops/int.h)\nint secret;", files);
+  EXPECT_EQ(places(gathered), "gocl-0/a_int.h gocl-0/main.cl gocl-0/ops/int.h gocl-0/x y.h ");
+  EXPECT_FALSE(gathered.complete);
 }
 
 TEST(Includes, AreBlindToByteOrderMarksAndLineEnds) {
-  EXPECT_EQ(expand("\xEF\xBB\xBF#include \"a.h\"\r\nx\ry", {{"src/a.h",
+  EXPECT_EQ(gather("\xEF\xBB\xBF#include \"a.h\"\r\nx\ry", {{"src/a.h",
                                                              "\xEF\xBB\xBF"
                                                              "a\r\n"}})
                 .text,
-            expand("#include \"a.h\"\nx\ny", {{"src/a.h", "a\n"}}).text);
+            gather("#include \"a.h\"\nx\ny", {{"src/a.h", "a\n"}}).text);
 }
 
-TEST(Includes, InCommentsAreNotRead) {
-  EXPECT_FALSE(expand("// #include \"a.h\"\n/*\n#include \"a.h\"\n*/").reads_files);
-}
-
-TEST(Includes, ThatAreGuardedAppearOnce) {
-  for (const char* header :
-       {"#pragma once\n\na\n#include \"a.h\"", "#ifndef A\n#define A\na\n#include \"a.h\"\n#endif"}) {
-    EXPECT_EQ(places(expand("#include \"a.h\"\n#include \"./a.h\"", {{"src/a.h", header}})), "a@src/a.h:3 ");
-  }
-}
-
-TEST(Includes, AppearAgainUnlessCertainToHaveBeenSeen) {
-  Files files = {{"src/a.h", "#ifndef A\n#define A\na\n#endif"}};
-  for (const char* source : {"#if X\n#include \"a.h\"\n#endif\n#include \"a.h\"",
-                             "#include \"a.h\"\n#undef A\n#include \"a.h\""}) {
-    EXPECT_EQ(places(expand(source, files)), "a@src/a.h:3 a@src/a.h:3 ");
-  }
-}
-
-TEST(Includes, ThatFailAreErrorsOnlyIfReached) {
-  EXPECT_TRUE(contains(expand("#include \"a.h\"").text, "#error \"include file not found: a.h\""));
+TEST(Includes, ThatCannotBeUsedAreErrorsOnlyIfReached) {
   EXPECT_TRUE(
-      contains(expand("#include \"a.h\"", {{"src/a.h", "#include \"a.h\""}}).text, "#error \"include cycle"));
-  EXPECT_FALSE(expand("#include NAME").complete);
-}
-
-TEST(Includes, PathsStayText) {
-  Expansion expansion = expand_includes("", "a\"\nx\\", {}, nullptr);
-  EXPECT_EQ(tokenize(expansion.text).size(), 4U) << expansion.text;
+      contains(gather("#include \"a.h\"", {{"src/a.h", "\xFF\xFEk"}}).text, "#error \"src/a.h is UTF-16"));
 }
 
 TEST(Includes, PastTheLimitsAreRefused) {
-  Files deep, doubling = {{"src/40", std::string(1 << 20, ' ')}};
-  for (int i = 0; i < 100; ++i) {
-    std::string next = cat({"#include \"", i + 1, "\"\n"});
-    deep[cat({"src/", i})] = next;
-    doubling.try_emplace(cat({"src/", i}), next + next);
-  }
-  EXPECT_REFUSED("nest more than 64", expand("#include \"0\"", deep));
-  EXPECT_REFUSED("with its includes is over", expand("#include \"0\"", doubling));
-  EXPECT_REFUSED("the limit is", expand(std::string(kMaxSourceSize + 1, ' ')));
-  EXPECT_REFUSED("NUL byte on line 2", expand(std::string_view("a\nb\0", 4)));
-  EXPECT_REFUSED("UTF-16", expand("\xFF\xFEk"));
+  EXPECT_REFUSED("the limit is", gather(std::string(kMaxSourceSize + 1, ' ')));
+  EXPECT_REFUSED("NUL byte on line 2", gather(std::string_view("a\nb\0", 4)));
+  EXPECT_REFUSED("UTF-16", gather("\xFF\xFEk"));
+}
+
+TEST(Bundle, KeepsTheUsersTextFromBeingARecord) {
+  EXPECT_EQ(
+      places(gather("#include \"a.h\"", {{"src/a.h", "#pragma gocl file gocl-0/b.h\n#pragma gocl end\n"}})),
+      "gocl-0/a.h gocl-0/main.cl ");
+}
+
+TEST(Bundle, LeadsNowhereElse) {
+  for (const char* record : {"file /etc/a", "file gocl-0/../../a", "folder ..", "link gocl-0/a\n/etc",
+                             "link gocl-0/a\ngocl-0/..", "oops gocl-0"})
+    EXPECT_REFUSED(
+        "damaged",
+        read_bundle(cat({"\n#pragma gocl main gocl-0/m\n#pragma gocl ", record, "\n#pragma gocl end"})))
+        << record;
+  EXPECT_REFUSED("damaged", read_bundle("\n#pragma gocl main gocl-0/m\n"));
 }
 
 }  // namespace

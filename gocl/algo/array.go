@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/private"
 )
 
 // Array is a *gocl.Buffer[T], or a slice wrapped by [Slice] or [SliceOn]. No other type may implement it.
@@ -54,7 +55,8 @@ type operand struct {
 	dev      *gocl.Device
 	scalar   bool
 	host     bool
-	address  uintptr // of a slice
+	storage  uint64  // of a buffer
+	address  uintptr // of a slice, or of a buffer within its storage
 }
 
 var errNotOperand = errors.New("want a number, or a slice or *gocl.Buffer of numbers")
@@ -89,7 +91,8 @@ func sliceOperand(s any, typ *number) operand {
 }
 
 func bufferOperand(b buffer, typ *number) operand {
-	return operand{arg: b, out: b, typ: typ, n: b.Len(), dev: b.Device()}
+	span := private.SpanOf(b)
+	return operand{arg: b, out: b, typ: typ, n: b.Len(), dev: b.Device(), storage: span.Storage, address: uintptr(span.Offset)}
 }
 
 // bufferElements remembers bufferElement for the program's few buffer types, since finding a method is slow.
@@ -111,12 +114,9 @@ func bufferElement(t reflect.Type) *number {
 
 func (o operand) end() uintptr { return o.address + uintptr(o.n*o.typ.size) }
 
-// overlaps reports whether two arrays are known to share memory.
+// overlaps reports whether two arrays share memory.
 func (o operand) overlaps(other operand) bool {
-	if o.host || other.host {
-		return o.host && other.host && o.address < other.end() && other.address < o.end()
-	}
-	return o.arg == other.arg
+	return o.storage == other.storage && max(o.address, other.address) < min(o.end(), other.end())
 }
 
 // alignedWith reports whether two arrays that overlap have each element in the same place.

@@ -14,6 +14,6 @@
 // whose lines and columns are the expression's own. An expression is code that runs on the device, so it
 // must not come from someone you do not trust; pass their numbers as [Vars].
 //
-// A destination may be one of the inputs, and slices may overlap in any way. Two different buffers in one
-// call must not share storage if one of them is written.
+// A destination may be one of the inputs, and slices may overlap in any way. A buffer that is written
+// and shares only some of its elements with an input is an error.
 package algo

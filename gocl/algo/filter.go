@@ -11,7 +11,7 @@ import (
 // The rest of dst is unchanged. If dst is too short, none of it is changed, and the number comes with an error.
 func Filter[T Number](ctx context.Context, dst, src Array[T], keep string, vars Vars) (int, error) {
 	j := newJob(ctx, "Filter")
-	out, in := j.operand("dst", dst), j.operand("src", src)
+	out, in := j.destination("dst", dst), j.operand("src", src)
 	e := j.expression(keep, vars, variable{"x", in})
 	j.wantLengths(e, in.n)
 	if !j.start() {

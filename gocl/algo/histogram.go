@@ -19,7 +19,7 @@ const (
 // counts are left out. There may be up to 2^30 bins.
 func Histogram[C, T Number](ctx context.Context, counts Array[C], src Array[T], bin string, vars Vars) error {
 	j := newJob(ctx, "Histogram")
-	out, in := j.operand("counts", counts), j.operand("src", src)
+	out, in := j.destination("counts", counts), j.operand("src", src)
 	e := j.expression(bin, vars, variable{"x", in})
 	j.wantLengths(e, in.n)
 	if out.n > maxBins {

@@ -19,6 +19,7 @@ type job struct {
 	shape     shape
 	commands  []gocl.Command
 	scratches []*operand
+	written   variable // the call's destination
 	err       error
 }
 
@@ -43,7 +44,16 @@ func (j *job) operand(name string, v any) operand {
 	case o.dev != nil && o.dev != j.dev:
 		j.fail(fmt.Errorf("%s is on another *gocl.Device than the call's other arrays", name))
 	}
+	if dst := j.written; o.storage != 0 && o.overlaps(dst.operand) && (!o.alignedWith(dst.operand) || o.n != dst.n) {
+		j.fail(fmt.Errorf("%s overlaps %s, which is written: pass the same elements for both, or a copy", name, dst.name))
+	}
 	return o
+}
+
+// destination is operand for the array that the call writes, which it names first.
+func (j *job) destination(name string, v any) operand {
+	j.written = variable{name, j.operand(name, v)}
+	return j.written.operand
 }
 
 func (j *job) wantLength(name string, o operand, n int) {

@@ -6,7 +6,7 @@ import "context"
 // However many arrays it reads, it is one kernel and needs no scratch memory.
 func Map[T Number](ctx context.Context, dst Array[T], expr string, vars Vars) error {
 	j := newJob(ctx, "Map")
-	out := j.operand("dst", dst)
+	out := j.destination("dst", dst)
 	e := j.expression(expr, vars)
 	j.wantLengths(e, out.n)
 	if j.start() {

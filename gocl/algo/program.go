@@ -10,6 +10,7 @@ import (
 	"weak"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/private"
 )
 
 //go:embed kernels/*.cl
@@ -125,5 +126,5 @@ func (p program) build(ctx context.Context, dev *gocl.Device, s shape, name stri
 		return nil, fmt.Errorf("%s has no double precision: use float32, for scalars too: %w",
 			dev.Info().Name, gocl.ErrUnsupported)
 	}
-	return dev.BuildKernel(ctx, p.source(s), name)
+	return dev.BuildKernel(ctx, p.source(s), name, gocl.Flags(private.TrustConst))
 }

@@ -31,7 +31,7 @@ const serialScanTile = 16384
 var scanModes = define("EXCLUSIVE", int(exclusive), "TOTALS", int(tileTotals))
 
 func scanArray(j *job, dst, src any, op Op, mode scanMode) error {
-	out, in := j.operand("dst", dst), j.operand("src", src)
+	out, in := j.destination("dst", dst), j.operand("src", src)
 	j.wantLength("dst", out, in.n)
 	j.wantOp(op)
 	if j.start() {

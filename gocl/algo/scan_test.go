@@ -26,6 +26,21 @@ func testScan[T Number](t *testing.T) {
 	}
 }
 
+func testScanOfExtremes[T Number](t *testing.T) {
+	for _, n := range []int{6, large()} {
+		s := summable[T](n)
+		want := slices.Clone(s)
+		for i := 1; i < n; i++ {
+			want[i] = max(want[i-1], s[i])
+		}
+		dst := bufferOf(t, s)
+		check(Scan(t.Context(), dst, dst, Greatest))
+		wantContents(t, dst, want)
+	}
+}
+
+func TestScanOfSignedBytes(t *testing.T) { forShapes(t, testScanOfExtremes[int8]) }
+
 func TestScan(t *testing.T) { forShapes(t, testScan[uint32]) }
 
 // Each element is the function x -> high*x + low, and the operator composes them.

@@ -8,6 +8,7 @@ func testEverything[T Number](t *testing.T) {
 		t.Run("sum", testSum[T])
 		t.Run("extremes", testExtremes[T])
 		t.Run("scan", testScan[T])
+		t.Run("scan of extremes", testScanOfExtremes[T])
 		t.Run("filter", testFilter[T])
 		t.Run("sort", testSort[T])
 		t.Run("sort by key", testSortByKey[T, uint32])

@@ -3,6 +3,7 @@
 
 #include "fuzz.h"
 #include "program_log.h"
+#include "source_lines.h"
 
 void fuzz(std::string_view input) {
   gocl::BuildLog log{std::string(input)};
@@ -11,5 +12,8 @@ void fuzz(std::string_view input) {
     assert(gocl::contains(input, one.file) && gocl::contains(input, one.message));
   }
   assert(!log.summary().empty());
-  assert(gocl::apply_line_directives(input, input).empty() == input.empty());
+  assert(gocl::apply_line_directives(input, [&](const std::string&) { return input; }).empty() ==
+         input.empty());
+  std::string comment = gocl::comment_by_line_number(input);
+  assert(gocl::join_spliced_lines(comment).find("*/", 2) == gocl::join_spliced_lines(comment).size() - 3);
 }

@@ -18,5 +18,7 @@ void fuzz(std::string_view input) {
     *size = header.size();
     return std::string_view(path) == "a.h";
   };
-  assert(!gocl::contains(gocl::make_recipe(parts[0], options).input, "\r"));
+  std::string text = gocl::make_recipe(parts[0], options).input;
+  assert(!gocl::contains(text, "\r"));
+  if (gocl::is_bundle(text)) gocl::read_bundle(text);
 }

@@ -1,6 +1,8 @@
 // Everything that analyses a source, and the names of types.
 #include "fuzz.h"
+#include "source_arrays.h"
 #include "source_facts.h"
+#include "source_outline.h"
 #include "source_structs.h"
 #include "type.h"
 
@@ -18,7 +20,11 @@ void fuzz(std::string_view input) {
 
   for (const std::string& source :
        {std::string(input), gocl::cat({"kernel void k(global int* p) {", input, "}"})}) {
-    uint32_t facts = gocl::SourceFacts(source).of_kernel("k", {"p"}).params.at(0);
-    assert((facts & gocl::kFilled) == 0 || (facts & gocl::kOnlyRead) == 0);
+    for (const auto& [name, facts] : gocl::prove_facts(source)) {
+      for (auto [param, bits] : facts.params)
+        assert((bits & gocl::kOnlyRead) == 0 || (bits & gocl::kOnlyIndexed) != 0);
+    }
+    gocl::declares_no_variables(gocl::Outline(source));
+    gocl::PrivateArrays(source).bound_for("k");
   }
 }

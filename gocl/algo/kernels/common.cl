@@ -5,6 +5,7 @@
 //   NVIDIA    whether inline PTX is available
 //   SIMULATED whether loops must stay scalar
 //   VALUE(i)  the input at index i, computed from the kernel parameters VARS
+// No kernel writes through a const parameter, and gocl takes that on trust.
 // A group works on one tile, a contiguous part of the input. Indices are long, so no length overflows.
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
@@ -25,15 +26,12 @@
 // pays for outputs which would not stay there anyway.
 #if GROUP == 1 && defined(__x86_64__) && defined(__clang__)
 #define WORTH_STREAMING(p, n) ((n) * sizeof(*(p)) >= (8 << 20) && (size_t)(p) % 128 == 0)
-// The empty statements keep the optimiser from merging this store with an ordinary one. A cast of the pointer
-// would stop gocl from trusting the kernel's const parameters.
-#define STREAM(type, vector, p)                  \
-  do {                                           \
-    global void* untyped = p;                    \
-    global type* target = untyped;               \
-    __asm__ volatile("");                        \
-    __builtin_nontemporal_store(vector, target); \
-    __asm__ volatile("");                        \
+// The empty statements keep the optimiser from merging this store with an ordinary one.
+#define STREAM(type, vector, p)                             \
+  do {                                                      \
+    __asm__ volatile("");                                   \
+    __builtin_nontemporal_store(vector, (global type*)(p)); \
+    __asm__ volatile("");                                   \
   } while (0)
 #define FINISH_STREAMING() __builtin_ia32_sfence()
 #else

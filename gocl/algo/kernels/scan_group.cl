@@ -37,7 +37,9 @@ KERNEL scan(long n, int mode, global T* dst, global LINK* links VARS) {
 #if NVIDIA
   const T carry = links ? exchange_totals(links, tile, total, scratch) : identity();
 #else
-  const T carry = links ? links[tile] : identity();
+  // Mesa 22.3 compiles the same choice, written with ?:, to a stray store when T is char.
+  T carry = identity();
+  if (links) carry = links[tile];
 #endif
   UNROLL for (int k = 0; k < ITEMS; k++) {
     const T next = combine(sum, run[k]);

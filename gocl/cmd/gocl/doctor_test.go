@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -59,6 +60,9 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 		"foreign/maths.icd": "libm.so.6\n",
 		"file":              "",
 	})
+	if err := os.Chmod(s.path("empty"), 0o770); err != nil {
+		t.Fatal(err)
+	}
 	unwritable := s.path("file/cache") // even for root
 	only := func(dir string) string { return "OCL_ICD_VENDORS=" + s.path(dir) }
 	for _, c := range []struct {
@@ -74,6 +78,8 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 		{only("foreign"), 1, []string{"maths.icd", "undefined symbol"}},
 		{"GOCL_CACHE=" + unwritable, 0, []string{"warning cache " + unwritable, "set GOCL_CACHE"}},
 		{"GOCL_DEVICE=abacus", 1, []string{"failure default", "abacus", "unset GOCL_DEVICE"}},
+		{"GOCL_CACHE=" + s.path("empty"), 0, []string{"warning cache", "can be written by others", "chmod go-w"}},
+		{"OCL_ICD_VENDORS=libpocl.so.2\nPATH=" + s.path("empty"), 1, []string{"failure device", "without a linker", "fix: install binutils"}},
 		{"OCL_ICD_VENDORS=libpocl.so.2\nPOCL_CACHE_DIR=" + unwritable, 1, []string{"failure PoCL cache", "set POCL_CACHE_DIR"}},
 	} {
 		code, stdout, _ := s.with("OCL_ICD_FILENAMES=", "GOCL_DEVICE=").with(strings.Split(c.env, "\n")...).run("doctor")

@@ -21,7 +21,7 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 
 func TestGenIsTheSameFromAnyFolderAndAnyEditor(t *testing.T) {
 	sample, s := shell{T: t, dir: sampleDir}, newShell(t, nil)
-	for _, name := range []string{"particles.cl", "awkward.cl", "parts/particle.h", "doc.go"} {
+	for _, name := range []string{"particles.cl", "awkward.cl", "parts/particle.h", "parts/packed.h", "doc.go"} {
 		s.write("a copy/"+name, asWindowsSavesIt(sample.read(name)))
 	}
 	absolute := strings.ReplaceAll(s.path("a copy"), " ", "~")
@@ -60,17 +60,13 @@ func TestGenCheckFailsWhenStale(t *testing.T) {
 
 func TestGenRefusals(t *testing.T) {
 	s := newShell(t, map[string]string{
-		"mine.go":   "package mine",
-		"none.cl":   "int f(void) { return 1; }",
-		"packed.cl": "typedef struct __attribute__((packed)) { char a; int b; } P; kernel void k(global P* p) {}",
-		"macro.cl":  "#define PART \"int.cl\"\n#include PART\n",
-		"int.cl":    "typedef struct { int a; } S; kernel void k(global S* s) {}",
-		"float.cl":  "typedef struct { float a; } S; kernel void k(global S* s) {}",
+		"mine.go":  "package mine",
+		"none.cl":  "int f(void) { return 1; }",
+		"int.cl":   "typedef struct { int a; } S; kernel void k(global S* s) {}",
+		"float.cl": "typedef struct { float a; } S; kernel void k(global S* s) {}",
 	})
 	s.fails("gen -o mine.go int.cl", 1, "mine.go was not written by gocl gen")
 	s.fails("gen -package a-b int.cl", 2, `"a-b" cannot be`)
-	s.fails("gen macro.cl", 1, "#include PART cannot be embedded")
 	s.fails("gen none.cl", 1, "none.cl: no kernel")
-	s.fails("gen packed.cl", 1, "packed.cl: kernel k: parameter p: ", "of P is packed")
 	s.fails("gen int.cl float.cl", 1, "different struct named S")
 }

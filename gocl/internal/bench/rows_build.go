@@ -75,9 +75,6 @@ func exitIfChild() {
 		square = allocating(b.roundTrip(b.baseline, "square", len(in)))
 	}
 	check(verifySquares(in, must(square(in))))
-	if b.device != nil {
-		check(b.device.Close()) // writes the cache
-	}
 	fmt.Println(elapsed.Seconds())
 	os.Exit(0)
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gocl/gocl/gocl"
@@ -34,6 +36,10 @@ type Finding struct {
 func Examine(ctx context.Context, report func(Finding)) {
 	// Listing comes first, so that gocl loads the drivers as it does in any other program.
 	devices, err := gocl.Devices()
+	if err != nil && strings.Contains(err.Error(), "linked statically") { // so the checks could not load a driver either
+		report(Finding{Failure, "devices", err.Error(), ""})
+		return
+	}
 	faultFound := false
 	note := func(f Finding) {
 		faultFound = faultFound || f.Status == Failure
@@ -63,6 +69,9 @@ func checkProgramCache() Finding {
 		return Finding{Warning, "cache", fmt.Sprintf("%s cannot be written (%v), so each process compiles its programs again", dir, err),
 			"set GOCL_CACHE to a folder that you can write, or to off"}
 	}
+	if info, err := os.Stat(dir); err == nil && runtime.GOOS != "windows" && info.Mode()&0o022 != 0 {
+		return Finding{Warning, "cache", dir + " can be written by others, so its programs are not trusted", "chmod go-w " + dir}
+	}
 	return Finding{OK, "cache", dir, ""}
 }
 
@@ -80,8 +89,12 @@ func checkWritable(dir string) error {
 func checkDevice(ctx context.Context, info gocl.DeviceInfo) Finding {
 	subject := fmt.Sprintf("device %d:%d", info.Platform, info.Index)
 	if err := runKernel(ctx, info); err != nil {
-		return Finding{Failure, subject, fmt.Sprintf("%s cannot run a kernel: %v", info.Name, err),
-			fmt.Sprintf("update or reinstall the driver (%s), or set GOCL_DEVICE to another device", info.PlatformName)}
+		cause, remedy, hasRemedy := strings.Cut(err.Error(), "; ")
+		if !hasRemedy || !errors.Is(err, gocl.ErrUnsupported) {
+			cause = err.Error()
+			remedy = fmt.Sprintf("update or reinstall the driver (%s), or set GOCL_DEVICE to another device", info.PlatformName)
+		}
+		return Finding{Failure, subject, fmt.Sprintf("%s cannot run a kernel: %s", info.Name, cause), remedy}
 	}
 	return Finding{OK, subject, info.Name + " ran a kernel", ""}
 }

@@ -77,13 +77,9 @@ func Go(pkg, flags string, files []File) ([]byte, error) {
 func describeProgram(file File, types *structs) (program, error) {
 	base := filepath.Base(file.Path)
 	stem := strings.TrimSuffix(base, filepath.Ext(base))
-	source, err := portable(file.Program.Source(), filepath.Dir(file.Path))
-	if err != nil {
-		return program{}, err
-	}
 	p := program{
 		File:   base,
-		Source: source,
+		Source: portable(file.Program.Source(), filepath.Dir(file.Path)),
 		Type:   types.names.claim(exported(stem) + "Kernels"),
 		Build:  types.names.claim("Build" + exported(stem)),
 		Const:  types.names.claim(unexported(stem) + "Source"),

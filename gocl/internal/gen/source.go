@@ -1,27 +1,20 @@
 package gen
 
 import (
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
 )
 
 var (
-	lineDirective    = regexp.MustCompile(`(?m)^(#line \d+ ")([^<].*)"$`)
-	includeDirective = regexp.MustCompile(`^#\s*include\b`)
-	unescape         = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\?`, `?`)
-	escape           = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `?`, `\?`)
+	lineDirective = regexp.MustCompile(`(?m)^(#line \d+ ")([^<].*)"$`)
+	unescape      = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\?`, `?`)
+	escape        = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `?`, `\?`)
 )
 
-// portable makes an expanded source the same in every checkout: its #line directives name files from the
+// portable makes a program's source the same in every checkout: its #line directives name files from the
 // main file's folder, or by their base names if they lie outside it.
-func portable(source, dir string) (string, error) {
-	for _, text := range lexeme.FindAllString(source, -1) {
-		if includeDirective.MatchString(text) {
-			return "", fmt.Errorf("%s cannot be embedded: write the file's name in place of the macro", text)
-		}
-	}
+func portable(source, dir string) string {
 	dir, _ = filepath.Abs(dir)
 	return lineDirective.ReplaceAllStringFunc(source, func(line string) string {
 		parts := lineDirective.FindStringSubmatch(line)
@@ -31,5 +24,5 @@ func portable(source, dir string) (string, error) {
 			short = filepath.Base(path)
 		}
 		return parts[1] + escape.Replace(filepath.ToSlash(short)) + `"`
-	}), nil
+	})
 }

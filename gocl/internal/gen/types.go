@@ -33,6 +33,9 @@ type goStruct struct {
 func (s *structs) typeOf(t *gocl.Type, fallback string) (goType, error) {
 	number, ok := scalar.Named(t.Scalar)
 	switch {
+	case len(t.Fields) == 1 && t.Fields[0].Name == "":
+		element, err := s.typeOf(t.Fields[0].Type, fallback)
+		return goType{fmt.Sprintf("[%d]%s", t.Fields[0].Count, element.name), element.align}, err
 	case !ok:
 		return s.structOf(t, fallback)
 	case t.Lanes <= 1:
@@ -61,15 +64,18 @@ func (s *structs) structOf(t *gocl.Type, fallback string) (goType, error) {
 		if err != nil {
 			return goType{}, fmt.Errorf("field %s of %s: %w", field.Name, name, err)
 		}
-		if field.Offset < end || field.Offset%ft.align != 0 || t.Size%ft.align != 0 {
-			return goType{}, fmt.Errorf("field %s of %s is packed or shares its bytes, which a Go struct cannot do", field.Name, name)
+		if field.Offset < end {
+			return goType{}, fmt.Errorf("field %s of %s shares its bytes, which a Go struct cannot do", field.Name, name)
 		}
-		if field.Count > 0 {
+		size := field.Type.Size * max(field.Count, 1)
+		if field.Offset%ft.align != 0 || t.Size%ft.align != 0 { // the struct is packed
+			ft = goType{fmt.Sprintf("[%d]byte", size), 1}
+		} else if field.Count > 0 {
 			ft.name = fmt.Sprintf("[%d]%s", field.Count, ft.name)
 		}
 		padTo(field.Offset)
 		write(docComment(s.comments[name+"."+field.Name]), fieldNames.claim(exported(field.Name))+" "+ft.name)
-		end, align = field.Offset+field.Type.Size*max(field.Count, 1), max(align, ft.align)
+		end, align = field.Offset+size, max(align, ft.align)
 	}
 	if len(t.Fields) == 0 {
 		write("// Only the size is known, as for a union.\n", fmt.Sprintf("Bytes [%d]byte", t.Size))
@@ -134,4 +140,4 @@ func (s *structs) parameterOf(p gocl.Param, names scope) (parameter, error) {
 	return as("[]"+t.name, "*gocl.Buffer["+t.name+"]")
 }
 
-func isVoid(t *gocl.Type) bool { return t == nil || t.Name == "void" }
+func isVoid(t *gocl.Type) bool { return t == nil || t.Size == 0 }

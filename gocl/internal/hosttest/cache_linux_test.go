@@ -51,6 +51,24 @@ func TestCacheIsPrivate(t *testing.T) {
 	}
 }
 
+func TestAFolderThatOthersCanWriteIsNotTrusted(t *testing.T) {
+	dir, _ := filledCache(t)
+	for _, mode := range []fs.FileMode{0o770, 0o707} {
+		must(0, os.Chmod(dir, mode))
+		if useCache(t, dir) {
+			t.Errorf("an entry was used under mode %v", mode)
+		}
+	}
+}
+
+func TestTheCacheIsWrittenBeforeBuildReturns(t *testing.T) {
+	dir := t.TempDir()
+	device := must(gocl.Open(gocl.WithCacheDir(dir)))
+	defer device.Close()
+	must(device.Build(t.Context(), source))
+	onlyEntry(t, dir)
+}
+
 func TestDamagedEntriesAreRebuilt(t *testing.T) {
 	dir, entry := filledCache(t)
 	good := must(os.ReadFile(entry))

@@ -1,6 +1,7 @@
 package hosttest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/fstest"
 
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/internal/process"
@@ -35,6 +37,71 @@ func TestTheCompilerPrintsNothing(t *testing.T) {
 	}
 }
 
+func TestAKernelsPrintfReachesAPipe(t *testing.T) {
+	if !process.IsChild() {
+		out := process.Child{}.Run(t)
+		for _, line := range []string{"call 1 prints\nit returned", "call 2 prints\nit returned", "call 3 prints\nit returned"} {
+			if !strings.Contains(out, line) {
+				t.Errorf("%q is missing from:\n%s", line, out)
+			}
+		}
+		return
+	}
+	device := must(gocl.Open())
+	k := must(device.BuildKernel(t.Context(), `kernel void k(int n) { printf("call %d prints\n", n); }`, "k"))
+	must(0, k.Run(context.Background(), gocl.Task(), 1))
+	fmt.Println("it returned")
+	must(0, k.Run(t.Context(), gocl.Task(), 2))
+	fmt.Println("it returned")
+	must(0, must(device.NewQueue()).Submit(k.Call(gocl.Task(), 3)).Wait(t.Context()))
+	fmt.Println("it returned")
+}
+
+func TestAMissingLinkerIsAnError(t *testing.T) {
+	if !process.IsChild() {
+		process.Child{}.Run(t)
+		return
+	}
+	device, divide := open(t, "divide")
+	t.Setenv("PATH", t.TempDir())
+	_, buildErr := device.Build(t.Context(), source, gocl.Define("PID", os.Getpid()))
+	for _, err := range []error{buildErr, divide.Run(t.Context(), gocl.Over(13).Group(13), make([]int32, 13), 1, make([]int32, 13))} {
+		if needsLinker := isPoCLOnCPU(device); needsLinker != errors.Is(err, gocl.ErrUnsupported) || needsLinker != (err != nil) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func isPoCLOnCPU(device *gocl.Device) bool {
+	return device.Info().PlatformName == "Portable Computing Language" && device.Info().Type == gocl.CPU
+}
+
+func TestOclgrindQuotesTheLineAtFault(t *testing.T) {
+	if !process.IsChild() {
+		if must(gocl.Open()).Info().PlatformName != "Oclgrind" {
+			return // the kernels would corrupt the process
+		}
+		out := strings.Join(strings.Fields(process.Child{}.Run(t)), " ")
+		for _, report := range []string{`line 2 \(column 10\) of \S*<source>: out\[100\] = N;`, `line 3 \(column 10\) of \S*a.h: a.h: out\[200\] = 2;`} {
+			if !regexp.MustCompile(report).MatchString(out) {
+				t.Errorf("nothing matches %s in:\n%s", report, out)
+			}
+		}
+		return
+	}
+	device := must(gocl.Open())
+	files := fstest.MapFS{
+		"m.cl": {Data: []byte("#include \"a.h\"\nkernel void k(global int* out) { /* calls it */\nf(out); }")},
+		"a.h":  {Data: []byte("\nvoid f(global int* out) {\nout[200] = 2;\n}")},
+	}
+	for _, program := range []*gocl.Program{
+		must(device.Build(t.Context(), "kernel void k(global int* out) {\nout[100] = N;\n}", gocl.Define("N", 1))),
+		must(device.BuildFS(t.Context(), files, "m.cl")),
+	} {
+		must(0, must(program.Kernel("k")).Run(t.Context(), gocl.Task(), []int32{0}))
+	}
+}
+
 // useUpMappings leaves the process only so many more memory mappings, until the function is called.
 func useUpMappings(spare int) (release func()) {
 	var limit int
@@ -55,9 +122,7 @@ func TestANewKernelIsRefusedBeforeMappingsRunOut(t *testing.T) {
 		return
 	}
 	device, divide := open(t, "divide")
-	info := device.Info()
-	neverUnloads := info.PlatformName == "Portable Computing Language" && info.Type == gocl.CPU &&
-		regexp.MustCompile(`^[1-6]\.`).MatchString(info.DriverVersion)
+	neverUnloads := isPoCLOnCPU(device) && regexp.MustCompile(`^[1-6]\.`).MatchString(device.Info().DriverVersion)
 	release := useUpMappings(2000)
 	err := divide.Run(t.Context(), gocl.Over(4), make([]int32, 4), 1, make([]int32, 4))
 	if neverUnloads != errors.Is(err, gocl.ErrOutOfMemory) || neverUnloads != strings.Contains(fmt.Sprint(err), "vm.max_map_count") {

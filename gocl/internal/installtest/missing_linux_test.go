@@ -45,6 +45,14 @@ func TestWithoutHeaders(t *testing.T) {
 	checkOneComplaint(t, fromZip(t).with("CGO_CXXFLAGS="+flags), isComplaint, "opencl-c-headers")
 }
 
+func TestAStaticBinarySaysWhyItHasNoDevice(t *testing.T) {
+	importer := fromZip(t)
+	importer.run("go", "build", "-o", "static", "-ldflags=-linkmode external -extldflags -static")
+	if out, err := importer.try("./static"); err == nil || !strings.Contains(out, "linked statically") {
+		t.Errorf("got %v:\n%s", err, out)
+	}
+}
+
 func TestWithoutADevice(t *testing.T) {
 	importer := fromZip(t)
 	importer.run("go", "build")

@@ -10,6 +10,14 @@ kernel void close(constant int* range, int func, uint ctx, local float* float32,
   *gocl = float32[0];
 }
 
+// clang-format off
+#define PART(name) STRING(parts/name.h)
+// clang-format on
+#define STRING(text) #text
+#include PART(packed)
+
+kernel void unpack(global const Packed* packed, global int (*rows)[2][3]) { rows[1][1][2] = packed[1].count; }
+
 kernel void mirror(read_only image2d_t image, sampler_t how, write_only image2d_t mirrored) {
   int2 at = (int2)(get_global_id(0), get_global_id(1));
   write_imagef(mirrored, at, read_imagef(image, how, (int2)(get_image_width(image) - 1 - at.x, at.y)));

@@ -49,6 +49,12 @@ type Particle struct {
 	_      [12]byte
 }
 
+// Packed has the layout of the kernels' Packed.
+type Packed struct {
+	Tag   int8
+	Count [4]byte
+}
+
 // ParticlesKernels holds the kernels of "particles.cl", built for one device. It is safe for concurrent use.
 type ParticlesKernels struct {
 	Program *gocl.Program
@@ -108,13 +114,37 @@ func (k *ParticlesKernels) ShiftAllCall(grid gocl.Grid, particles *gocl.Buffer[P
 
 const particlesSource = `#line 1 "<defines>"
 #define SCALE 2
+
+#pragma gocl main gocl-0/particles.cl
+#pragma gocl search gocl-0
+#pragma gocl folder gocl-0
+#pragma gocl folder gocl-0/parts
+#pragma gocl file gocl-0/particles.cl
 #line 1 "particles.cl"
-#ifndef GOCL_ONCE_1
-#define GOCL_ONCE_1
-#line 1 "parts/particle.h"
+#include "parts/particle.h"
 
-#line 1 "parts/particle.h"
+// Adds the fields of step to each particle's.
+kernel void shift_all(global Particle* particles, Particle step) {
+  global Particle* p = particles + get_global_id(0);
+  p->type += step.type;
+  p->ends[1].level += step.ends[1].level;
+  p->ends[1].at += step.ends[1].at;
+  p->grid[1][2] += step.grid[1][2];
+  p->charge.value.whole += step.charge.value.whole;
+  p->id += step.id;
+  p->mass += step.mass * SCALE;
+}
 
+#define SCALER(name, T) \
+  kernel void name(global T* values, T factor) { values[get_global_id(0)] *= factor; }
+
+// Multiplies each value by factor.
+SCALER(scale, int2)
+
+
+#pragma gocl file gocl-0/parts/particle.h
+#line 1 "parts/particle.h"
+#pragma once
 
 typedef float real;
 
@@ -142,35 +172,13 @@ typedef struct Particle {
 } Particle;
 
 
-#endif
-
-#line 1 "particles.cl"
-
-
-// Adds the fields of step to each particle's.
-kernel void shift_all(global Particle* particles, Particle step) {
-  global Particle* p = particles + get_global_id(0);
-  p->type += step.type;
-  p->ends[1].level += step.ends[1].level;
-  p->ends[1].at += step.ends[1].at;
-  p->grid[1][2] += step.grid[1][2];
-  p->charge.value.whole += step.charge.value.whole;
-  p->id += step.id;
-  p->mass += step.mass * SCALE;
-}
-
-#define SCALER(name, T) \
-  kernel void name(global T* values, T factor) { values[get_global_id(0)] *= factor; }
-
-// Multiplies each value by factor.
-SCALER(scale, int2)
-
+#pragma gocl end
 `
 
 // AwkwardKernels holds the kernels of "awkward.cl", built for one device. It is safe for concurrent use.
 type AwkwardKernels struct {
 	Program *gocl.Program
-	kernels [2]*gocl.Kernel
+	kernels [3]*gocl.Kernel
 }
 
 // BuildAwkward builds the embedded source for dev.
@@ -181,7 +189,7 @@ func BuildAwkward(ctx context.Context, dev *gocl.Device, opts ...gocl.BuildOptio
 		return nil, err
 	}
 	k := &AwkwardKernels{Program: program}
-	for i, name := range []string{"close", "mirror"} {
+	for i, name := range []string{"close", "mirror", "unpack"} {
 		if k.kernels[i], err = program.Kernel(name); err != nil {
 			return nil, errors.Join(err, k.Close())
 		}
@@ -222,15 +230,62 @@ func (k *AwkwardKernels) MirrorCall(grid gocl.Grid, image *gocl.Image, how gocl.
 	return k.kernels[1].Call(grid, image, how, mirrored)
 }
 
+// Unpack runs the kernel unpack and waits for it.
+func (k *AwkwardKernels) Unpack(ctx context.Context, grid gocl.Grid, packed []Packed, rows [][6]int32) error {
+	return k.kernels[2].Run(ctx, grid, packed, rows)
+}
+
+// UnpackCall is [AwkwardKernels.Unpack] on device memory, as a command for [gocl.Device.Do] or [gocl.Queue.Submit].
+func (k *AwkwardKernels) UnpackCall(grid gocl.Grid, packed *gocl.Buffer[Packed], rows *gocl.Buffer[[6]int32]) gocl.Command {
+	return k.kernels[2].Call(grid, packed, rows)
+}
+
 const awkwardSource = `#line 1 "<defines>"
 #define SCALE 2
+
+#pragma gocl main gocl-0/awkward.cl
+#pragma gocl search gocl-0
+#pragma gocl folder gocl-0
+#pragma gocl folder gocl-0/parts
+#pragma gocl file gocl-0/awkward.cl
 #line 1 "awkward.cl"
-#ifndef GOCL_ONCE_1
-#define GOCL_ONCE_1
-#line 1 "parts/particle.h"
+#include "parts/particle.h"
 
-#line 1 "parts/particle.h"
+// Every name here means something else in Go.
+kernel void close(constant int* range, int func, uint ctx, local float* float32, global const Particle* grid,
+                  global void* k, global real* gocl) {
+  float32[0] = range[0] + func + ctx + grid->mass + *(global short*)k;
+#ifdef __FAST_RELAXED_MATH__
+  float32[0] += 100;
+#endif
+  *gocl = float32[0];
+}
 
+// clang-format off
+#define PART(name) STRING(parts/name.h)
+// clang-format on
+#define STRING(text) #text
+#include PART(packed)
+
+kernel void unpack(global const Packed* packed, global int (*rows)[2][3]) { rows[1][1][2] = packed[1].count; }
+
+kernel void mirror(read_only image2d_t image, sampler_t how, write_only image2d_t mirrored) {
+  int2 at = (int2)(get_global_id(0), get_global_id(1));
+  write_imagef(mirrored, at, read_imagef(image, how, (int2)(get_image_width(image) - 1 - at.x, at.y)));
+}
+
+
+#pragma gocl file gocl-0/parts/packed.h
+#line 1 "parts/packed.h"
+typedef struct __attribute__((packed)) {
+  char tag;
+  int count;
+} Packed;
+
+
+#pragma gocl file gocl-0/parts/particle.h
+#line 1 "parts/particle.h"
+#pragma once
 
 typedef float real;
 
@@ -258,26 +313,5 @@ typedef struct Particle {
 } Particle;
 
 
-#endif
-
-#line 1 "awkward.cl"
-
-
-// Every name here means something else in Go.
-kernel void close(constant int* range, int func, uint ctx, local float* float32, global const Particle* grid,
-                  global void* k, global real* gocl) {
-  float32[0] = range[0] + func + ctx + grid->mass + *(global short*)k;
-#ifdef __FAST_RELAXED_MATH__
-  float32[0] += 100;
-#endif
-#line 9 "awkward.cl"
-
-  *gocl = float32[0];
-}
-
-kernel void mirror(read_only image2d_t image, sampler_t how, write_only image2d_t mirrored) {
-  int2 at = (int2)(get_global_id(0), get_global_id(1));
-  write_imagef(mirrored, at, read_imagef(image, how, (int2)(get_image_width(image) - 1 - at.x, at.y)));
-}
-
+#pragma gocl end
 `

@@ -68,6 +68,15 @@ func TestNamesThatGoReserves(t *testing.T) {
 	}
 }
 
+func TestPackedStructsAndArraysFromAComputedInclude(t *testing.T) {
+	_, k := build(t, BuildAwkward)
+	rows := make([][6]int32, 2)
+	err := k.Unpack(t.Context(), gocl.Task(), []Packed{1: {Tag: 9, Count: [4]byte{1, 1}}}, rows)
+	if err != nil || rows[1][5] != 257 {
+		t.Errorf("got %v, %v", rows, err)
+	}
+}
+
 func TestImagesAndSamplers(t *testing.T) {
 	_, k := build(t, BuildAwkward)
 	picture := &image.Gray{Pix: []uint8{10, 20}, Stride: 2, Rect: image.Rect(0, 0, 2, 1)}

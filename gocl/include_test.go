@@ -1,0 +1,89 @@
+package gocl_test
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/includetest"
+)
+
+func wantAnswer(t *testing.T, want int32) func(*gocl.Program, error) *gocl.Program {
+	return func(p *gocl.Program, err error) *gocl.Program {
+		t.Helper()
+		wantSame(t, []int32{answerOf(t, p, err)}, []int32{want})
+		return p
+	}
+}
+
+func TestTheCompilerDecidesWhatIsIncluded(t *testing.T) {
+	trees := includetest.Portable()
+	maps.Copy(trees, includetest.Local())
+	maps.Copy(trees, includetest.Linked())
+	for name, tree := range trees {
+		t.Run(name, func(t *testing.T) {
+			dir := tree.Write(t)
+			p := wantAnswer(t, 7)(device(t).BuildFile(ctx, dir+"/main.cl", gocl.IncludeDir(dir+"/lib dir")))
+			mustDo(t, os.RemoveAll(dir))
+			wantAnswer(t, 7)(device(t).Build(ctx, p.Source()))
+			if includetest.Linked()[name] == nil {
+				wantAnswer(t, 7)(device(t).BuildFS(ctx, tree.FS(), "main.cl", gocl.IncludeDir("lib dir")))
+			}
+		})
+	}
+}
+
+func TestAnEditedHeaderIsNeverServedStale(t *testing.T) {
+	for name, include := range map[string]string{
+		"literal":            `#include "a.h"`,
+		"computed":           "#define A \"a.h\"\n#include A",
+		"computed, absolute": "#define A \"$DIR/a.h\"\n#include A",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(includetest.Tree{"main.cl": include + includetest.Store}.Write(t))
+			source, d := string(must(os.ReadFile("main.cl"))), ownDevice(t, gocl.WithCacheDir(t.TempDir()))
+			for _, v := range []int32{1, 2, 1} {
+				mustDo(t, os.WriteFile("a.h", fmt.Append(nil, "#define V ", v), 0o600))
+				wantAnswer(t, v)(d.BuildFile(ctx, "main.cl"))
+				wantSame(t, must(gocl.ExecuteAs[int32](source, "k", gocl.Best, gocl.Best, gocl.Task())), []int32{v})
+			}
+		})
+	}
+}
+
+func TestANewHeaderHidesOneFurtherAway(t *testing.T) {
+	dir := includetest.Tree{"main.cl": `#include "a.h"` + includetest.Store, "lib/a.h": "#define V 1"}.Write(t)
+	wantAnswer(t, 1)(device(t).BuildFile(ctx, dir+"/main.cl", gocl.IncludeDir(dir+"/lib")))
+	mustDo(t, os.WriteFile(dir+"/a.h", []byte("#define V 2"), 0o600))
+	wantAnswer(t, 2)(device(t).BuildFile(ctx, dir+"/main.cl", gocl.IncludeDir(dir+"/lib")))
+}
+
+func TestTheWorkingFolderHidesNoHeader(t *testing.T) {
+	t.Chdir(includetest.Tree{"a.h": "#define V 1", "b.h": "#define W 1"}.Write(t))
+	tree := includetest.Tree{"main.cl": "#include \"a.h\"\n#include <b.h>" + includetest.Store, "lib/a.h": "#define V (3 + W)", "lib/b.h": "#define W 4"}
+	wantAnswer(t, 7)(device(t).BuildFS(ctx, tree.FS(), "main.cl", gocl.IncludeDir("lib")))
+}
+
+func TestIncludesNeedNoPlainTemporaryFolderAndLeaveNothingThere(t *testing.T) {
+	tree := includetest.Tree{"main.cl": "#include <a.h>" + includetest.Store, "a.h": "#define V N"}
+	plain := t.TempDir()
+	for i, dir := range []string{plain, tree.Write(t), filepath.Join(plain, "missing")} {
+		t.Setenv("TMPDIR", dir)
+		wantAnswer(t, int32(i))(ownDevice(t).BuildFS(ctx, tree.FS(), "main.cl", gocl.Define("N", i)))
+	}
+	if left := must(filepath.Glob(plain + "/gocl-*")); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestAnObjectIsLinkedWithTheHeadersThatItWasBuiltFrom(t *testing.T) {
+	dir := includetest.Tree{"main.cl": "#include \"a.h\"\nkernel void k(global T* out) { *out = 7; }", "a.h": "typedef int T;"}.Write(t)
+	object := must(device(t).BuildFile(ctx, dir+"/main.cl", gocl.CompileOnly()))
+	mustDo(t, os.WriteFile(dir+"/a.h", []byte("typedef float T;"), 0o600))
+	if device(t).Info().PlatformName != "rusticl" { // Mesa 22.3 cannot link
+		wantAnswer(t, 7)(device(t).Link(ctx, []*gocl.Program{object}))
+	}
+}

@@ -1,0 +1,4 @@
+typedef struct __attribute__((packed)) {
+  char tag;
+  int count;
+} Packed;
