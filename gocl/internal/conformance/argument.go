@@ -129,3 +129,18 @@ func (a *argument) compare(got []byte) error {
 	}
 	return nil
 }
+
+// compareSides says how two outputs for this argument differ. It allows no tolerance, and skips only the
+// fourth lanes of 3-vectors, which a store leaves undefined.
+func (a *argument) compareSides(fast, plain []byte) error {
+	if len(fast) != len(plain) {
+		return fmt.Errorf("argument %d has %d bytes, and %d on the plain path", a.index, len(fast), len(plain))
+	}
+	size := scalars[a.scalar].size()
+	for i := range fast {
+		if isPadding := a.lanes == 3 && i/size%4 == 3; fast[i] != plain[i] && !isPadding {
+			return fmt.Errorf("argument %d, byte %d: got %#x, and %#x on the plain path", a.index, i, fast[i], plain[i])
+		}
+	}
+	return nil
+}

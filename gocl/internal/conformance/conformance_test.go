@@ -3,7 +3,6 @@
 package conformance
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -43,11 +42,7 @@ var quick = []string{
 type tally struct{ passed, failed, notApplicable, failedUnderPiglit atomic.Int64 }
 
 func TestPiglit(t *testing.T) {
-	device, err := gocl.Open()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer device.Close()
+	device, plain := open(t, "0"), open(t, "1")
 	suite, err := fetchPiglit(device.Info())
 	if err != nil {
 		t.Fatal(err)
@@ -69,7 +64,7 @@ func TestPiglit(t *testing.T) {
 			t.Run(path.Base(file), func(t *testing.T) {
 				t.Parallel()
 				programs.Add(1)
-				testProgram(t, device, suite, file, &count)
+				testProgram(t, device, plain, suite, file, &count)
 			})
 		}
 	})
@@ -79,6 +74,17 @@ func TestPiglit(t *testing.T) {
 	if count.passed.Load() == 0 {
 		t.Error("no case passed")
 	}
+}
+
+// open takes the value of the switch that turns every fact and fast path off.
+func open(t *testing.T, plain string) *gocl.Device {
+	t.Setenv("GOCL_TEST_PLAIN", plain)
+	device, err := gocl.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { device.Close() })
+	return device
 }
 
 func programsIn(t *testing.T, suite *piglit, folder string) (paths []string) {
@@ -95,7 +101,7 @@ func programsIn(t *testing.T, suite *piglit, folder string) (paths []string) {
 }
 
 // testProgram runs only the cases that piglit's runner passes: the others may crash the driver.
-func testProgram(t *testing.T, device *gocl.Device, suite *piglit, file string, count *tally) {
+func testProgram(t *testing.T, device, plainDevice *gocl.Device, suite *piglit, file string, count *tally) {
 	p, err := suite.load(file)
 	if err != nil {
 		t.Fatal(err)
@@ -104,8 +110,9 @@ func testProgram(t *testing.T, device *gocl.Device, suite *piglit, file string, 
 	if err != nil {
 		t.Fatal(err)
 	}
-	var built *gocl.Program
-	var buildErr error
+	fast, plain := &side{device: device}, &side{device: plainDevice}
+	defer fast.close()
+	defer plain.close()
 	for i := range max(len(p.cases), 1) {
 		switch theirs.verdict(i) {
 		case "pass":
@@ -116,22 +123,7 @@ func testProgram(t *testing.T, device *gocl.Device, suite *piglit, file string, 
 			count.failedUnderPiglit.Add(1)
 			continue
 		}
-		if built == nil && buildErr == nil {
-			if built, buildErr = device.Build(t.Context(), p.source, gocl.Flags(theirs.options)); built != nil {
-				defer built.Close()
-			}
-		}
-		err := buildErr
-		if p.mustFail {
-			if err = nil; !errors.As(buildErr, new(*gocl.BuildError)) {
-				err = fmt.Errorf("got %w, want a BuildError", buildErr)
-			}
-		} else if err == nil && len(p.cases) > 0 {
-			if err = runCase(t.Context(), device, built, p.cases[i]); err != nil {
-				err = fmt.Errorf("%s: %w", p.cases[i].name, err)
-			}
-		}
-		if err != nil {
+		if err := runOnBoth(t.Context(), fast, plain, p, theirs.options, i); err != nil {
 			t.Error(err)
 			count.failed.Add(1)
 		} else {

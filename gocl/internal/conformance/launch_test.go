@@ -19,17 +19,18 @@ type binding struct {
 	contents func() ([]byte, error)
 }
 
-func runCase(ctx context.Context, device *gocl.Device, program *gocl.Program, c testCase) error {
+// runCase checks a case against piglit's values, and returns the bytes of each of its outputs.
+func runCase(ctx context.Context, device *gocl.Device, program *gocl.Program, c testCase) (outputs [][]byte, err error) {
 	kernel, err := program.Kernel(c.kernel)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer kernel.Close()
 	params := kernel.Params()
 	bindings, args := make([]binding, len(params)), make([]any, len(params))
 	for i, a := range slices.Concat(c.inputs, c.outputs) {
 		if a.index >= len(params) {
-			return fmt.Errorf("argument %d of a kernel with %d parameters", a.index, len(params))
+			return nil, fmt.Errorf("argument %d of a kernel with %d parameters", a.index, len(params))
 		}
 		if args[a.index] != nil {
 			continue // both read and written
@@ -38,7 +39,7 @@ func runCase(ctx context.Context, device *gocl.Device, program *gocl.Program, c 
 			a.data = make([]byte, len(a.data))
 		}
 		if bindings[a.index], err = bind(ctx, device, params[a.index], a); err != nil {
-			return err
+			return nil, err
 		}
 		args[a.index] = bindings[a.index].value
 		if image, ok := args[a.index].(*gocl.Image); ok {
@@ -46,20 +47,21 @@ func runCase(ctx context.Context, device *gocl.Device, program *gocl.Program, c 
 		}
 	}
 	if err := kernel.Run(ctx, c.grid(), args...); err != nil {
-		return err
+		return nil, err
 	}
 	for _, want := range c.outputs {
 		got, err := bindings[want.index].contents()
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if err := want.compare(got); !c.mustDiffer && err != nil {
-			return err
+			return nil, err
 		} else if c.mustDiffer && err == nil {
-			return errors.New("the output matches, and should not")
+			return nil, errors.New("the output matches, and should not")
 		}
+		outputs = append(outputs, got)
 	}
-	return nil
+	return outputs, nil
 }
 
 func (c testCase) grid() gocl.Grid {

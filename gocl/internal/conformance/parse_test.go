@@ -117,6 +117,24 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+func TestCompareSides(t *testing.T) {
+	for _, c := range []struct {
+		argument    string
+		fast, plain any
+		same        bool
+	}{
+		{"0 buffer float[1] 1 tolerance 9", []float32{1}, []float32{2}, false},
+		{"0 buffer short3[1] 1 2 3", []int16{1, 2, 3, 4}, []int16{1, 2, 3, -1}, true},
+		{"0 buffer short3[1] 1 2 3", []int16{1, 2, 3, 4}, []int16{1, 2, 0, 4}, false},
+		{"0 buffer int[1] 1", []int32{1, 2}, []int32{1, 3}, false},
+	} {
+		a := parsed(t, c.argument)
+		if err := a.compareSides(encoded(c.fast), encoded(c.plain)); (err == nil) != c.same {
+			t.Errorf("%s: %v against %v: %v", c.argument, c.fast, c.plain, err)
+		}
+	}
+}
+
 func TestParseBaseline(t *testing.T) {
 	crashed := parseBaseline(`#   Build options: -D N=1
 PIGLIT: {"subtest": {"a "quoted" name" : "pass"}}

@@ -1,5 +1,5 @@
 // Package conformance runs piglit's OpenCL programs through gocl. Every case that passes under piglit's own
-// runner on the same device must pass here.
+// runner on the same device must pass here, and give the same bytes with GOCL_TEST_PLAIN=1 as without.
 //
 //	go test -tags conformance -v ./gocl/internal/conformance                 the hand-written programs
 //	go test -tags conformance -v ./gocl/internal/conformance -short          a few of each kind
