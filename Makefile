@@ -1,7 +1,7 @@
 # `make help` lists the targets. Using gocl from Go needs none of them.
 
 PREFIX ?= /usr/local
-DRIVERS ?= pocl pocl-basic pocl7 intel rusticl oclgrind played-gpu pocl+intel
+DRIVERS ?= pocl pocl-basic pocl5 pocl7 intel rusticl oclgrind played-gpu pocl+intel
 FUZZTIME ?= 30
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
@@ -11,12 +11,12 @@ export PATH := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/gocl-tools/go/bin:$(PATH)
 GO_TEST = go test -count=1
 NATIVE = $(MAKE) --no-print-directory -j$(JOBS) -f .ci/native.mk
 LIBRARY = ./cshim ./gocl ./gocl/algo
-PACKAGES ?= $(LIBRARY) ./gocl/internal/hosttest
+PACKAGES ?= $(LIBRARY) ./gocl/internal/hosttest ./gocl/internal/differential
 C_FILES = $(shell find cshim gocl examples -name '*.cc' -o -name '*.c' -o -name '*.h' -o -name '*.cl' | grep -v /testdata/)
 
 .NOTPARALLEL:
 .PHONY: help deps run test lint bench install race sanitize fuzz fuzz-engine soak test-drivers test-cluster \
-	test-builtin test-clblast conformance cross clean
+	test-builtin test-clblast conformance differential cross clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
@@ -47,8 +47,6 @@ bench: ## Time gocl beside plain OpenCL, PyOpenCL and Boost.Compute
 install: ## Install libgocl.so, gocl.h and gocl.pc under PREFIX
 	@$(NATIVE) install PREFIX='$(PREFIX)'
 
-# The race runtime leaves through C's exit, which must not meet a compilation for the disk cache.
-race: export GOCL_CACHE = off
 race: ## Run the library's Go tests with the race detector and full cgo pointer checks
 	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race $(LIBRARY) $(ARGS)
 	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race ./gocl/internal/faulttest -run 'ForcedGC|Forgotten|MixedCalls'
@@ -87,6 +85,9 @@ test-clblast: ## Run the example that hands buffers to CLBlast
 
 conformance: ## Run piglit's OpenCL programs through the Go API
 	$(GO_TEST) -timeout=0 -v -tags conformance ./gocl/internal/conformance $(ARGS)
+
+differential: ## Compare the fast paths with the plain path on 100,000 generated calls
+	$(GO_TEST) -timeout=0 -v ./gocl/internal/differential -cases 100000 $(ARGS)
 
 # $(call cross_build,GOOS,GOARCH,compiler prefix,compiler suffix)
 cross_build = CGO_ENABLED=1 GOOS=$1 GOARCH=$2 CC=$3-gcc$4 CXX=$3-g++$4 \

@@ -29,6 +29,8 @@ struct Quirks {
   bool holds_its_caller = false;
   // On a sub-device, a command with a region ends the process: any on an image, and a rectangular copy.
   bool sub_devices_lack_regions = false;
+  // Sub-buffers that overlap must be released newest first: see memory_sub_buffers.h.
+  bool orders_sub_buffers = false;
   // An interpreter: host addresses mean nothing to its kernels, it is not safe for two threads, and it is
   // never the best device.
   bool simulated = false;
@@ -38,12 +40,16 @@ struct Quirks {
   bool stacks_private_memory = false;
   // Each variant of a kernel is linked by running ld, and the process aborts if there is none.
   bool runs_linker = false;
-  // Kernels' names become files' names, and the process aborts on a longer one.
+  // The process aborts on a kernel with a longer name.
   size_t longest_kernel_name = SIZE_MAX;
   // With no -cl-std, the language is the newest that the device has, not 1.2.
   bool prefers_newest_language = false;
   // The size that is reported for program-scope variables counts them all.
   bool reports_variables = false;
+  // A binary is PTX, which declares each program-scope variable in plain text.
+  bool binaries_are_ptx = false;
+  // An include that is not found makes the driver print a line on the host's stderr.
+  bool prints_on_missing_include = false;
   // Programs that are built alike have the same program-scope variables.
   bool shares_variables = false;
   // The compiler is on another machine, and takes no headers.
@@ -88,10 +94,13 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     if (!remote) quirks.working_folder_flags = " -DGOCL_QUIET\t-working-directory=";
     if (!remote) quirks.link_flags = "-cl-kernel-arg-info ";
   } else if (contains(platform_name, "NVIDIA")) {
-    quirks.starts_unflushed = true;
+    quirks.starts_unflushed = quirks.binaries_are_ptx = quirks.prints_on_missing_include = true;
+    quirks.orders_sub_buffers = true;
+    quirks.longest_kernel_name = 255;
     quirks.compiler_library = "libnvidia-nvvm.so.4";
-    // The option is not documented, and a release that lacked it would fail every build.
+    // The options are not documented, and a release that lacked them would fail every build.
     if (release >= 580) quirks.quiet_flags = "--Xclang -fno-caret-diagnostics";
+    if (release >= 580) quirks.working_folder_flags = " --Xclang -working-directory=";
   } else if (contains(platform_name, "Oclgrind")) {
     quirks.simulated = quirks.may_stall = quirks.quotes_by_line_number = quirks.reports_variables = true;
     quirks.quiet_flags = "-fno-caret-diagnostics";

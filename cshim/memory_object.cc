@@ -29,6 +29,10 @@ std::vector<std::shared_ptr<Storage>> SvmList::all() {
   return living;
 }
 
+Memory::~Memory() {
+  if (part_ != nullptr) storage_->parts.release({offset_, offset_ + size_});
+}
+
 Memory::Ptr Memory::create(const std::shared_ptr<Heap>& heap, Staging& staging, uint32_t kind,
                            const gocl_type* type, int64_t count, const void* contents) {
   const Hardware& hardware = heap->device().hardware();
@@ -87,7 +91,8 @@ Memory::Ptr Memory::slice(int64_t low, int64_t high) const {
   part->offset_ = part->size_ > 0 ? offset_ + low * type_->size : 0;
   if (part->offset_ > 0 && part->offset_ % storage_->heap->device().hardware().base_alignment == 0 &&
       svm() == nullptr) {
-    part->part_ = create_sub_buffer(block().mem(), part->offset_, part->size_);
+    part->part_ = storage_->parts.acquire(storage_->heap->device(), block().mem(),
+                                          {part->offset_, part->offset_ + part->size_});
   }
   return part;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "memory_stream.h"
+#include "memory_sub_buffers.h"
 #include "type.h"
 
 namespace gocl {
@@ -16,6 +17,7 @@ struct Storage {
 
   std::shared_ptr<Heap> heap;
   Lease block;
+  SubBuffers parts;
   Alive alive;
   TypeStore types;
   // Cancelled calls whose kernels may still be using it. New work waits for them.
@@ -37,6 +39,11 @@ class Memory {
  public:
   using Ptr = std::shared_ptr<const Memory>;
 
+  Memory() = default;
+  ~Memory();
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+
   // `kind` is GOCL_BUFFER, GOCL_SVM or GOCL_PIPE.
   static Ptr create(const std::shared_ptr<Heap>& heap, Staging& staging, uint32_t kind, const gocl_type* type,
                     int64_t count, const void* contents);
@@ -56,7 +63,7 @@ class Memory {
   Place place() const { return Place::of_block(block(), offset_); }
   std::byte* svm() const { return block().svm() != nullptr ? block().svm() + offset_ : nullptr; }
   // What a kernel takes; null for a slice that starts where no sub-buffer can.
-  cl_mem raw() const { return offset_ == 0 ? block().mem() : part_.get(); }
+  cl_mem raw() const { return offset_ == 0 ? block().mem() : part_; }
   bool overlaps(const Memory& other) const {
     return storage_ == other.storage_ && offset_ < other.offset_ + other.size_ &&
            other.offset_ < offset_ + size_;
@@ -69,7 +76,7 @@ class Memory {
   std::shared_ptr<Storage> storage_;
   const gocl_type* type_ = nullptr;
   size_t offset_ = 0, size_ = 0;
-  OwnedMem part_;
+  cl_mem part_ = nullptr;
   static inline std::atomic<uint64_t> last_serial_{0};
   uint64_t serial_ = ++last_serial_;
 };

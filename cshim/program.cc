@@ -7,16 +7,6 @@
 #include "program_variables.h"
 
 namespace gocl {
-namespace {
-
-void check_name(const Device& device, const Signature& kernel) {
-  size_t longest = device.quirks().longest_kernel_name;
-  if (kernel.symbol.size() <= longest) return;
-  device.hardware().require(
-      0, cat({"a kernel's name of over ", longest, " bytes (", kernel.name.substr(0, 32), "...)"}));
-}
-
-}  // namespace
 
 Program::Ptr Program::build(const std::shared_ptr<Device>& device, Recipe recipe) {
   if (recipe.from == GOCL_FROM_BINARY) return load(device, decode_program(recipe.input), {});
@@ -52,7 +42,7 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
   }
   Compiled linked = gocl::link(*device, handles, flags);
   Signatures signatures = read_signatures(*device, linked, origins);
-  signatures.has_variables = std::ranges::any_of(objects, &Program::has_variables);
+  signatures.has_variables = true;  // nothing is gained by finding out, as no cache holds it
   return std::make_shared<Program>(device, Recipe{}, std::move(linked), std::move(signatures));
 }
 
@@ -93,9 +83,7 @@ Program::Program(std::shared_ptr<Device> device, Recipe recipe, Compiled compile
 
 Kernel& Program::kernel(std::string_view name) const {
   for (const auto& kernel : kernels_) {
-    if (kernel->signature().name != name) continue;
-    check_name(*device_, kernel->signature());
-    return *kernel;
+    if (kernel->signature().name == name) return *kernel;
   }
   if (recipe_.compile_only) refuse({"the program is compile-only; link it to get kernel \"", name, "\""});
   std::string names;
@@ -116,7 +104,6 @@ void Program::adopt_twin(Ptr twin) {
 
 std::string Program::binary() const {
   require_linker(*device_);
-  for (const Signature& kernel : signatures_.kernels) check_name(*device_, kernel);
   // Making the binary adds a variant of each kernel that requires a group size.
   std::vector<Turn> turns(device_->quirks().confuses_variants ? kernels_.size() : 0);
   for (size_t i = 0; i < turns.size(); ++i) {

@@ -99,13 +99,15 @@ class SourceBuild {
  public:
   SourceBuild(Device& device, const Recipe& recipe) : device_(device), recipe_(recipe), flags_(recipe.flags) {
     const Quirks& quirks = device.quirks();
-    if (is_bundle(recipe.input)) mirror_.emplace(recipe.input);
+    bool names_a_file = contains(recipe.flags, " -i");  // which the mirror lacks
+    bool marks_missing = quirks.prints_on_missing_include && !names_a_file;
+    if (is_bundle(recipe.input))
+      mirror_.emplace(marks_missing ? with_missing_includes_as_errors(recipe.input) : recipe.input);
     if (mirror_ && quirks.compiles_remotely) {
       joined_.emplace(*mirror_);
     } else if (mirror_) {
       flags_ += mirror_->include_flags();
-      if (!quirks.working_folder_flags.empty() && !contains(mirror_->empty_folder(), " ") &&
-          !contains(recipe.flags, " -i"))
+      if (!quirks.working_folder_flags.empty() && !contains(mirror_->empty_folder(), " ") && !names_a_file)
         append(flags_, {quirks.working_folder_flags, mirror_->empty_folder()});
     }
   }
@@ -162,7 +164,7 @@ class SourceBuild {
     std::string log = concluded(built);
     std::string names = GOCL_TEXT(clGetProgramInfo, built.program.get(), CL_PROGRAM_KERNEL_NAMES);
     for (std::string_view name : split(names, ';')) {
-      OwnedKernel kernel(GOCL_CREATE(clCreateKernel, built.program.get(), std::string(name).c_str()));
+      OwnedKernel kernel = create_kernel(device_, built.program.get(), name);
       if (GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) > 0) continue;
       append(prelude, {"#define ", name, "(...) ", name, "(int ", kStandInParam, ")\n"});
     }
@@ -213,6 +215,13 @@ Compiled link(Device& device, const std::vector<cl_program>& objects, const std:
                                          objects.data(), nullptr, nullptr, &status));
   std::string log = conclude(log_of(device, program.get(), status), status, "clLinkProgram", " " + flags);
   return {std::move(program), std::move(log)};
+}
+
+OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol) {
+  if (size_t longest = device.quirks().longest_kernel_name; symbol.size() > longest)
+    device.hardware().require(
+        0, cat({"a kernel's name of over ", longest, " bytes (", symbol.substr(0, 32), "...)"}));
+  return OwnedKernel(GOCL_CREATE(clCreateKernel, program, std::string(symbol).c_str()));
 }
 
 std::string binary_of(cl_program program) {

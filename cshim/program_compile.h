@@ -23,6 +23,9 @@ void require_linker(const Device& device);
 Compiled compile(Device& device, const Recipe& recipe);
 Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags);
 
+// Refuses a name that the driver would abort on.
+OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol);
+
 // The driver's own binary. It must be whole and from this driver: drivers do not check.
 std::string binary_of(cl_program program);
 OwnedProgram load_binary(Device& device, std::string_view binary, const std::string& flags);

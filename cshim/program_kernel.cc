@@ -8,7 +8,7 @@ Kernel::Kernel(Device& device, cl_program program, uint64_t program_hash, const 
     : program_(program),
       program_hash_(program_hash),
       signature_(signature),
-      raw_(GOCL_CREATE(clCreateKernel, program, signature.symbol.c_str())),
+      raw_(create_kernel(device, program, signature.symbol)),
       identity_(hash_bytes(signature.name)) {
   for (const Param& param : signature.params) {
     identity_ = hash_bytes(param.name, identity_);

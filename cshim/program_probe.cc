@@ -84,12 +84,13 @@ class Probe {
 
   void add(const ProbeRequest& request) {
     // A driver spells a pointer to an array "float[4]*".
-    std::string base(trim(request.name.substr(0, request.name.find('['))));
+    size_t dims = std::min(request.name.find('['), request.name.size());
+    std::string base(trim(request.name.substr(0, dims)));
     Declared declared =
         declarations_.resolve({"", base, static_cast<uint32_t>(std::ranges::count(request.name, '['))});
     if (request.pointee) declared = declarations_.resolve({"", declared.type});
-    std::string object = request.pointee ? cat({"(*(", request.name, ")0)"})
-                                         : cat({"(*(__typeof__(", request.name, ") __global*)0)"});
+    std::string object =
+        cat({"(*(", base, request.pointee ? "" : " __global(*)", request.name.substr(dims), ")0)"});
     roots_.push_back(add_node(declared, object, "0", 0));
     roots_.back().name = request.name;
     if (declared.array_dims == 0) roots_.back().type_name = request.name;

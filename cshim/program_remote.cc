@@ -15,11 +15,6 @@ constexpr std::string_view kReportMacros =
     "#define GOCL_REPORT(site, name) \"gocl-reached \" #site \" \" #name\n"
     "#define GOCL_REPORT_EXPANDED(site, name) GOCL_REPORT(site, name)\n";
 
-bool is_header_name(std::string_view text) {
-  return text.size() > 2 &&
-         ((text.front() == '"' && text.back() == '"') || (text.front() == '<' && text.back() == '>'));
-}
-
 [[noreturn]] void refuse_on_remote(std::string_view what) {
   fail(GOCL_ERROR_UNSUPPORTED, {"a remote device cannot read files, so it does not support ", what});
 }

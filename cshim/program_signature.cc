@@ -55,10 +55,13 @@ bool settle_opaque(Param& param, std::string_view name) {
 Param read_param(cl_kernel kernel, cl_uint index) {
   Param param;
   param.name = source_name(GOCL_TEXT(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME));
-  param.type_name = tidy_type_name(GOCL_TEXT(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME));
+  std::string spelled = GOCL_TEXT(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+  param.type_name = tidy_type_name(spelled);
   auto space = GOCL_INFO(cl_uint, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
   auto access = GOCL_INFO(cl_uint, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
   auto qualifiers = GOCL_INFO(cl_bitfield, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
+  // Intel's runtime calls a reference private.
+  if (spelled.ends_with('&') && contains(spelled, "__global ")) space = CL_KERNEL_ARG_ADDRESS_GLOBAL;
   bool has_access = access != CL_KERNEL_ARG_ACCESS_NONE && !param.type_name.ends_with('*');
   if ((qualifiers & CL_KERNEL_ARG_TYPE_PIPE) != 0) {
     param.kind = GOCL_PARAM_PIPE;
@@ -77,9 +80,9 @@ Param read_param(cl_kernel kernel, cl_uint index) {
   return param;
 }
 
-Signature read_kernel(cl_program program, std::string_view name) {
+Signature read_kernel(const Device& device, cl_program program, std::string_view name) {
   Signature signature{source_name(name), std::string(name), {}, 0};
-  OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program, signature.symbol.c_str()));
+  OwnedKernel kernel = create_kernel(device, program, name);
   auto count = GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
   try {
     for (cl_uint i = 0; i < count; ++i) signature.params.push_back(read_param(kernel.get(), i));
@@ -170,7 +173,7 @@ Signatures read_signatures(Device& device, const Compiled& program, const std::v
   std::string names = GOCL_TEXT(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES);
   for (std::string_view name : split(names, ';'))
     signatures.kernels.push_back(
-        read_kernel((program.described ? program.described : program.handle).get(), name));
+        read_kernel(device, (program.described ? program.described : program.handle).get(), name));
   for (const Origin& origin : origins) resolve_types(device, origin, origins.size() == 1, signatures);
   for (Signature& kernel : signatures.kernels) {
     for (Param& param : kernel.params) {

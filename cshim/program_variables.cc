@@ -20,32 +20,26 @@ bool is_proved_to_have_none(const Recipe& recipe) {
   return recipe.from == GOCL_FROM_SOURCE && recipe.plain && declares_no_variables(Outline(recipe.input));
 }
 
-bool builds_as_version_1(Device& device, Recipe recipe) {
-  if (contains(recipe.input, "__OPENCL_C_VERSION__") || contains(recipe.input, "__opencl_c_")) return false;
-  recipe.flags += " -cl-std=CL1.2";
-  try {
-    compile(device, recipe);
-    return true;
-  } catch (const Error& error) {
-    if (error.code != GOCL_ERROR_BUILD) throw;
-    return false;
-  }
+// The formats of printf are the only other globals there.
+bool declares_variable(std::string_view ptx) {
+  return std::ranges::any_of(split(ptx, '\n'), [](std::string_view line) {
+    return contains(line, ".global .align") && !contains(line, ".param") && !contains(line, "$_str");
+  });
 }
 
 }  // namespace
 
 bool may_have_variables(Device& device, cl_program program, const Recipe& recipe) {
   const Quirks& quirks = device.quirks();
+  if (quirks.binaries_are_ptx) return !recipe.compile_only && declares_variable(binary_of(program));
   bool asked = asks_for_newer_language(recipe);
   if (recipe.from == GOCL_FROM_BUILTIN || (!asked && !quirks.prefers_newest_language)) return false;
   size_t size = 0;
   cl_int status = api.clGetProgramBuildInfo(program, device.id(), CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE,
                                             sizeof size, &size, nullptr);
-  bool is_reported =
-      status == CL_SUCCESS && (quirks.reports_variables || (!asked && !quirks.compiles_remotely));
+  bool is_unsure = quirks.reports_variables ? status != CL_SUCCESS : asked;
   // Some drivers count constants too.
-  if ((is_reported && size == 0) || is_proved_to_have_none(recipe)) return false;
-  return asked || is_reported || !builds_as_version_1(device, recipe);
+  return (size > 0 || is_unsure) && !is_proved_to_have_none(recipe);
 }
 
 void separate_variables(const Device& device, Recipe& recipe) {

@@ -3,6 +3,10 @@
 #include "source_bundle.h"
 
 #include <algorithm>
+#include <set>
+
+#include "file.h"
+#include "source_tokens.h"
 
 namespace gocl {
 namespace {
@@ -60,6 +64,32 @@ Bundle read_bundle(std::string_view text) {
     if (kind == "file") bundle.files[path] = body;
   }
   refuse_bundle("end");
+}
+
+std::string with_missing_includes_as_errors(std::string_view text) {
+  Bundle bundle = read_bundle(text);
+  std::set<std::string> names;
+  for (const auto* entries : {&bundle.files, &bundle.links}) {
+    for (const auto& [path, contents] : *entries) names.insert(file_name(path));
+  }
+  std::vector<Token> tokens = tokenize(text);
+  if (!has_plain_spelling(text, tokens)) return std::string(text);
+  std::string marked;
+  const char* copied = text.data();
+  for (size_t i = 0; i + 2 < tokens.size(); ++i) {
+    if (!tokens[i].starts_directive || tokens[i + 1] != "include" || directive_end(tokens, i) < i + 3)
+      continue;
+    std::string_view operand = text_between(tokens[i + 2], tokens[directive_end(tokens, i) - 1]);
+    if (!is_header_name(operand)) continue;
+    std::string name(operand.substr(1, operand.size() - 2));
+    if (is_absolute(name) || names.contains(file_name(name))) continue;
+    // The error keeps the column of the name.
+    append(marked, {std::string_view(copied, tokens[i + 1].text.data()),
+                    std::string(operand.data() - tokens[i + 1].text.data(), ' '), "error ", operand,
+                    " file not found"});
+    copied = operand.data() + operand.size();
+  }
+  return marked.append(copied, text.data() + text.size());
 }
 
 }  // namespace gocl

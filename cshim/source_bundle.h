@@ -31,4 +31,7 @@ std::string write_bundle(const Bundle& bundle);
 // Refuses a damaged one, and any path that could lead out of the bundle.
 Bundle read_bundle(std::string_view text);
 
+// Turns each #include that cannot succeed, as no file in the bundle has that name, into an #error.
+std::string with_missing_includes_as_errors(std::string_view text);
+
 }  // namespace gocl

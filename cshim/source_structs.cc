@@ -134,6 +134,7 @@ Declared Declarations::resolve(Declared declared) const {
 
 const std::vector<Declared>* Declarations::members(const std::string& type) const {
   auto found = structs_.find(type);
+  if (found == structs_.end()) found = structs_.find("struct " + type);  // as C++ may name it
   return found == structs_.end() || found->second.empty() ? nullptr : &found->second;
 }
 

@@ -33,6 +33,12 @@ inline bool is_word_byte(char c) {
          (c & 0x80) != 0;
 }
 
+// Whether it is "name" or <name>.
+inline bool is_header_name(std::string_view text) {
+  return text.size() > 2 &&
+         ((text.front() == '"' && text.back() == '"') || (text.front() == '<' && text.back() == '>'));
+}
+
 // Removes each backslash that ends a line, with that line's end.
 std::string join_spliced_lines(std::string_view source);
 

@@ -10,6 +10,7 @@
 #include "memory_place.cc"
 #include "memory_staging.cc"
 #include "memory_stream.cc"
+#include "memory_sub_buffers.cc"
 #include "memory_transfer.cc"
 #include "memory_view.cc"
 // NOLINTEND(bugprone-suspicious-include)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -133,6 +134,33 @@ func TestPinnedSlicesStayOrdinarySlices(t *testing.T) {
 	mustDo(t, k.Run(ctx, gocl.Over(n), both[:n], gocl.Out(both[n:])))
 	mustDo(t, pinned.Close())
 	wantSame(t, both[n:], squaresOf(random(2 * n)[:n]))
+}
+
+func TestOverlappingSlicesCanBeUsedAndClosedInAnyOrder(t *testing.T) {
+	const n, step = 1 << 13, 128
+	k := kernel(t, "kernel void k(global const int* a, global const int* b, global int* out) { *out += *a + *b; }", "k")
+	source := rand.New(rand.NewPCG(1, 2))
+	for range 30 {
+		whole := must(gocl.BufferOf(device(t), tabulate(n, func(i int) int32 { return int32(i) })))
+		sum, want := must(gocl.NewBuffer[int32](device(t), 1)), 0
+		var parts []*gocl.Buffer[int32]
+		var lows []int
+		for longest := 1 + source.IntN(16); len(parts) < 12; {
+			for range 2 {
+				low := step * source.IntN(n/step-16)
+				parts, lows = append(parts, must(whole.Slice(low, low+step*(1+source.IntN(longest))-source.IntN(2)))), append(lows, low)
+			}
+			a, b, gone := source.IntN(len(parts)), source.IntN(len(parts)), source.IntN(len(parts))
+			mustDo(t, k.Run(ctx, gocl.Task(), parts[a], parts[b], sum))
+			want += lows[a] + lows[b]
+			mustDo(t, parts[gone].Close())
+			parts, lows = slices.Delete(parts, gone, gone+1), slices.Delete(lows, gone, gone+1)
+		}
+		for _, part := range append(parts, whole) {
+			mustDo(t, part.Close())
+		}
+		wantSame(t, contents(t, sum), []int32{int32(want)})
+	}
 }
 
 func TestSVMHoldsPointers(t *testing.T) {

@@ -113,14 +113,15 @@ func TestImageRegionsAndBuffers(t *testing.T) {
 func TestIntegerFunctionsSeeAGoImagesBytes(t *testing.T) {
 	const source = `
 		#define READ(sign, image, at) read_image##sign(image, at)
-		uint4 fetch(read_only image2d_t image, sampler_t how, int2 at) { return read_imageui(image, how, at); }
-		kernel void copy(read_only image2d_t in, sampler_t how, write_only image2d_t out) {
+		constant sampler_t nearest = CLK_FILTER_NEAREST | CLK_ADDRESS_CLAMP_TO_EDGE;
+		uint4 fetch(read_only image2d_t image, int2 at) { return read_imageui(image, nearest, at); }
+		kernel void copy(read_only image2d_t in, write_only image2d_t out) {
 			int2 at = {get_global_id(0), 0};
-			write_imageui(out, (int2){at.x, 0}, (uint4)(fetch(in, how, at).xy, as_uint2(READ(i, in, at).zw)));
+			write_imageui(out, (int2){at.x, 0}, (uint4)(fetch(in, at).xy, as_uint2(READ(i, in, at).zw)));
 		}`
 	in := image.NewRGBA(image.Rect(0, 0, 256, 1))
 	in.Pix = tabulate(len(in.Pix), func(i int) byte { return byte(i/4 + i%4) })
-	wantSame(t, must(gocl.ExecuteImage(source, "copy", gocl.Best, gocl.Best, in, gocl.Sampler{})).Pix, in.Pix)
+	wantSame(t, must(gocl.ExecuteImage(source, "copy", gocl.Best, gocl.Best, in)).Pix, in.Pix)
 }
 
 func TestAnImageOfOneRowCanBeOfAnyType(t *testing.T) {

@@ -93,6 +93,12 @@ TEST(Bundle, KeepsTheUsersTextFromBeingARecord) {
       "gocl-0/a.h gocl-0/main.cl ");
 }
 
+TEST(Bundle, CanTellOfAMissingIncludeItself) {
+  std::string text = gather("#include \"a.h\"\n#include <b.h> // why\n#include B", {{"src/a.h", ""}}).text;
+  EXPECT_EQ(with_missing_includes_as_errors(text),
+            replace_all(text, "#include <b.h>", "#        error <b.h> file not found"));
+}
+
 TEST(Bundle, LeadsNowhereElse) {
   for (const char* record : {"file /etc/a", "file gocl-0/../../a", "folder ..", "link gocl-0/a\n/etc",
                              "link gocl-0/a\ngocl-0/..", "oops gocl-0"})

@@ -20,5 +20,5 @@ void fuzz(std::string_view input) {
   };
   std::string text = gocl::make_recipe(parts[0], options).input;
   assert(!gocl::contains(text, "\r"));
-  if (gocl::is_bundle(text)) gocl::read_bundle(text);
+  if (gocl::is_bundle(text)) gocl::with_missing_includes_as_errors(text);
 }

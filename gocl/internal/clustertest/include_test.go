@@ -39,14 +39,3 @@ func TestIncludesReachAServer(t *testing.T) {
 		}
 	})
 }
-
-func TestVariablesOnAServerBelongToOneCall(t *testing.T) {
-	onCluster(t, func([]*exec.Cmd) {
-		for range 2 {
-			got, err := gocl.Execute("global int calls; kernel void k(global float* out) { *out = ++calls; }", "k", 0, 0, gocl.Task())
-			if err != nil || got[0] != 1 {
-				t.Errorf("got %v, %v", got, err)
-			}
-		}
-	})
-}

@@ -27,9 +27,10 @@ func TestTheCompilerPrintsNothing(t *testing.T) {
 		return
 	}
 	device := must(gocl.Open())
-	var rejected *gocl.BuildError
-	if _, err := device.Build(t.Context(), "kernel void k(global int* x) { *x = nothing; }"); !errors.As(err, &rejected) {
-		t.Errorf("a broken source gave %v", err)
+	for _, broken := range []string{"kernel void k(global int* x) { *x = nothing; }", `#include "nothing.h"`} {
+		if _, err := device.Build(t.Context(), broken); !errors.As(err, new(*gocl.BuildError)) {
+			t.Errorf("%s gave %v", broken, err)
+		}
 	}
 	// The process id keeps these out of the driver's own cache.
 	for _, kernel := range []string{"kernel void k(global int* x) { *x = PID; }", "kernel void bare() { PID; }"} {
