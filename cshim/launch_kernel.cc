@@ -230,6 +230,7 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
     // It may hold pointers into any other.
     std::vector<std::shared_ptr<Storage>> living = runtime_.svm.all();
     std::vector<void*> all;
+    all.reserve(living.size());
     for (const auto& storage : living) all.push_back(storage->block->svm());
     shared_.swap(living);
     GOCL_CALL(clSetKernelExecInfo, instance, CL_KERNEL_EXEC_INFO_SVM_PTRS, all.size() * sizeof(void*),

@@ -29,7 +29,7 @@ func mainTrials() []trial {
 		{"cancellable-4", "Run, cancellable, 4 floats", sameSpeed, sameSpeed, cancellable(4)},
 		{"cancellable-1Mi", "Run, cancellable, 1 Mi floats", sameSpeed, sameSpeed, cancellable(mi)},
 		{"cancellable-16Mi", "Run, cancellable, 16 Mi floats", sameSpeed, sameSpeed, cancellable(16 * mi)},
-		{"build", "Build in a new process, cache warm", timesPlain(5), atMost(millisecond), buildInNewProcess},
+		{"build", "Build in a new process, cache warm", noSlowerThanPlain, atMost(millisecond), buildInNewProcess},
 		{"group-transfer", "Group, bound by transfers, 64 Mi", sameSpeed, sameSpeed, inGroup("add", 64*mi, added)},
 		{"group-compute", "Group, bound by arithmetic", sameSpeed, sameSpeed, inGroup("scramble", mi/2, scrambled)},
 	}
