@@ -23,7 +23,7 @@ bool is_one_word(std::string_view path) {
 // name, and NVIDIA, which does not look at includes, would serve an edited one stale under a fixed name.
 std::string make_root(uint64_t hash) {
   std::vector<std::string> places = os::temporary_dirs();
-  std::ranges::stable_partition(places, is_one_word);  // PoCL 3.1 cannot take a quoted path
+  std::stable_partition(places.begin(), places.end(), is_one_word);  // PoCL 3.1 cannot take a quoted path
   for (const std::string& place : places) {
     for (unsigned taken = 0;; ++taken) {
       std::string root = cat({place, "/gocl-", hash, "-", taken});

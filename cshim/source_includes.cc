@@ -69,7 +69,7 @@ class Gatherer {
     return real;
   }
 
-  void keep(const std::string& real, std::string text, const Named& folder) {
+  void keep(const std::string& real, std::string&& text, const Named& folder) {
     if (auto [file, is_new] = files_.try_emplace(real, std::move(text)); is_new) {
       size_ += real.size() + file->second.size();
       vocabulary_.add(file->second);

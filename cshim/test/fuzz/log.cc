@@ -4,6 +4,7 @@
 #include "fuzz.h"
 #include "program_log.h"
 #include "source_lines.h"
+#include "source_tokens.h"
 
 void fuzz(std::string_view input) {
   gocl::BuildLog log{std::string(input)};
