@@ -101,6 +101,11 @@ func (c *call) sharedParts(a, b *param, used, length int) (part, part) {
 		c.shape.group = 1
 	}
 	both := c.newArray(a.element, low+shift+length+margin)
+	// One slice passed twice is one buffer, so it all comes back if either parameter is an output.
+	isOne := shift == 0 && c.method != byExecute && formA != asIn && formB != asIn
+	if isOne && (a.written || b.written) && (!a.isConst() || !b.isConst()) {
+		both.allowChange(low, low+length)
+	}
 	return part{both, low, low + length, formA}, part{both, low + shift, low + shift + length, formB}
 }
 
