@@ -64,6 +64,9 @@ func TestAMissingLinkerIsAnError(t *testing.T) {
 		return
 	}
 	device, divide := open(t, "divide")
+	if device.Info().Name == "Played GPU" {
+		return // gocl cannot know that PoCL's CPU device is behind it
+	}
 	t.Setenv("PATH", t.TempDir())
 	_, buildErr := device.Build(t.Context(), source, gocl.Define("PID", os.Getpid()))
 	for _, err := range []error{buildErr, divide.Run(t.Context(), gocl.Over(13).Group(13), make([]int32, 13), 1, make([]int32, 13))} {

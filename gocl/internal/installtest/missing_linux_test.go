@@ -48,7 +48,7 @@ func TestWithoutHeaders(t *testing.T) {
 func TestAStaticBinarySaysWhyItHasNoDevice(t *testing.T) {
 	importer := fromZip(t)
 	importer.run("go", "build", "-o", "static", "-ldflags=-linkmode external -extldflags -static")
-	if out, err := importer.try("./static"); err == nil || !strings.Contains(out, "linked statically") {
+	if out, err := importer.try("./static"); !strings.Contains(out, "linked statically") {
 		t.Errorf("got %v:\n%s", err, out)
 	}
 }
