@@ -11,7 +11,7 @@ flags_asan = -O0 -g1 -Werror -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined 
 flags_tsan = -O0 -g1 -fsanitize=thread
 flags_fuzz = -O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FLAGS = $(flags_$(VARIANT)) $(WARNINGS) -pthread
-LANGUAGE = -std=c++20 -Icshim
+LANGUAGE = -std=c++20 -Icshim -Icshim/engine
 ifeq ($(VARIANT),fuzz)
 CXX = clang++
 endif
@@ -50,10 +50,12 @@ $(OUT)/test/%.o: flags_release = -O0
 $(OUT)/libfaulty.so: $(call objects,cshim/test/faulty/*.cc)
 	@$(CXX) $(FLAGS) -shared $^ -ldl -o $@
 
+TESTS = $(sort $(shell find cshim/test -name '*_test.cc'))
+
 # GoogleTest's headers take longer to compile than any test, so all the tests make one unit.
-$(OUT)/test/all.o: $(wildcard cshim/test/*_test.cc)
+$(OUT)/test/all.o: $(TESTS)
 	@mkdir -p $(@D) && echo "CXX $@"
-	@printf '#include "%s"\n' $(wildcard cshim/test/*_test.cc) >$(@:.o=.cc)
+	@printf '#include "%s"\n' $(TESTS) >$(@:.o=.cc)
 	@$(COMPILE) -I. $(@:.o=.cc)
 
 $(OUT)/engine_test: $(OUT)/test/all.o $(ENGINE)

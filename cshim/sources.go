@@ -4,8 +4,8 @@ package cshim
 
 import "embed"
 
-// The go command does not notice a change to a file that it ignores, and it ignores those that the units
-// include. Naming them here makes them part of the build's key. The linker drops their text.
+// The go command does not look into a subfolder, where the sources that the units include are. Naming it here
+// makes them part of the build's key, and has `go mod vendor` copy them. The linker drops their text.
 //
-//go:embed *.cc
+//go:embed engine
 var _ embed.FS

@@ -1,16 +1,16 @@
 // Memory and images, as one unit: see unit_device.cc.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
-#include "image_convert.cc"
-#include "image_format.cc"
-#include "image_inline_check.cc"
-#include "memory_block.cc"
-#include "memory_heap.cc"
-#include "memory_object.cc"
-#include "memory_place.cc"
-#include "memory_staging.cc"
-#include "memory_stream.cc"
-#include "memory_sub_buffers.cc"
-#include "memory_transfer.cc"
-#include "memory_view.cc"
+#include "memory/block.cc"
+#include "memory/image/convert.cc"
+#include "memory/image/format.cc"
+#include "memory/location.cc"
+#include "memory/object.cc"
+#include "memory/pool.cc"
+#include "memory/staging.cc"
+#include "memory/stream.cc"
+#include "memory/sub_buffers.cc"
+#include "memory/transfer.cc"
+#include "memory/view.cc"
+#include "program/inline_check.cc"
 // NOLINTEND(bugprone-suspicious-include)

@@ -1,7 +1,7 @@
 // A saved program with one of each thing that the format holds.
 #pragma once
 
-#include "program_format.h"
+#include "program/format.h"
 
 namespace gocl {
 

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "error.h"
+#include "base/error.h"
 
 // Whether the call throws an Error whose message holds `words`.
 template <class Call>

@@ -1,7 +1,7 @@
 // A bundle that a user hands back, and joining it for a remote compiler. A NUL byte starts the compiler's
 // log.
 #include "fuzz.h"
-#include "program_remote.h"
+#include "program/remote.h"
 
 void fuzz(std::string_view input) {
   std::string_view text = input.substr(0, input.find('\0'));

@@ -4,7 +4,7 @@
 #undef NDEBUG
 #include <cassert>
 
-#include "error.h"
+#include "base/error.h"
 
 // May throw an Error to refuse the input, and nothing else.
 void fuzz(std::string_view input);

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "fuzz.h"
-#include "image_inline_source.h"
+#include "program/inline_source.h"
 
 void fuzz(std::string_view input) {
   auto lines_of_twin = [](std::string_view source) {

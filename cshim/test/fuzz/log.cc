@@ -2,9 +2,9 @@
 #include <span>
 
 #include "fuzz.h"
-#include "program_log.h"
-#include "source_lines.h"
-#include "source_tokens.h"
+#include "program/log.h"
+#include "program/source/lines.h"
+#include "program/source/tokens.h"
 
 void fuzz(std::string_view input) {
   gocl::BuildLog log{std::string(input)};

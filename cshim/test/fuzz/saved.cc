@@ -1,6 +1,6 @@
 // Cache entries and saved binaries. The input is a patch to a good one, whose checksum is then put right.
-#include "../sample_program.h"
 #include "fuzz.h"
+#include "test/sample_program.h"
 
 void fuzz(std::string_view input) {
   std::string bytes = gocl::sample_program();

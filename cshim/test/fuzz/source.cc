@@ -1,10 +1,10 @@
 // Everything that analyses a source, and the names of types.
+#include "base/type.h"
 #include "fuzz.h"
-#include "source_arrays.h"
-#include "source_facts.h"
-#include "source_outline.h"
-#include "source_structs.h"
-#include "type.h"
+#include "program/source/arrays.h"
+#include "program/source/facts.h"
+#include "program/source/outline.h"
+#include "program/source/structs.h"
 
 void fuzz(std::string_view input) {
   const char* end = input.data();

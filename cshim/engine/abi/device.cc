@@ -1,0 +1,102 @@
+#include "abi/abi.h"
+#include "base/journal.h"
+#include "device/choice.h"
+#include "device/query.h"
+
+using namespace gocl;
+
+gocl_error* gocl_devices(gocl_device_info* infos, uint32_t capacity, uint32_t* count) {
+  return guarded([&] {
+    const HardwareList& all = list_hardware();
+    std::shared_ptr<const Hardware> chosen;
+    // A GOCL_DEVICE that matches nothing must not hide the list.
+    gocl_error_free(guarded([&] { chosen = choose_hardware({}); }));
+    for (size_t i = 0; i < std::min<size_t>(capacity, all.size()); ++i) {
+      (&GOCL_REQUIRED(infos))[i] = all[i]->info;
+      infos[i].is_default = all[i] == chosen ? 1 : 0;
+    }
+    GOCL_REQUIRED(count) = all.size();
+  });
+}
+
+gocl_error* gocl_device_open(const gocl_open_options* options, gocl_device** device) {
+  return guarded([&] {
+    gocl_device*& out = GOCL_REQUIRED(device);
+    gocl_open_options chosen = options != nullptr ? *options : gocl_open_options{};
+    out = new gocl_device{std::make_shared<Runtime>(choose_hardware(chosen), chosen.memory_budget,
+                                                    chosen.cache_dir != nullptr ? chosen.cache_dir : "")};
+  });
+}
+
+gocl_error* gocl_device_partition(gocl_device* device, int64_t compute_units, gocl_device** parts,
+                                  uint32_t* count) {
+  return guarded([&] {
+    Runtime& whole = *GOCL_REQUIRED(device).runtime;
+    gocl_device** out = &GOCL_REQUIRED(parts);
+    uint32_t& made = GOCL_REQUIRED(count);
+    const std::string& dir = whole.programs.disk().dir();
+    std::vector<std::unique_ptr<gocl_device>> opened;
+    for (const auto& part : partition_hardware(whole.device->shared_hardware(), compute_units)) {
+      opened.emplace_back(
+          new gocl_device{std::make_shared<Runtime>(part, whole.heap->budget(), dir.empty() ? "off" : dir)});
+    }
+    for (auto& part : opened) *out++ = part.release();
+    made = opened.size();
+  });
+}
+
+const gocl_device_info* gocl_device_describe(gocl_device* device) {
+  return device != nullptr ? &device->runtime->device->info() : nullptr;
+}
+
+uint32_t gocl_device_shares_memory(gocl_device* device) {
+  return device != nullptr && device->runtime->device->shares_memory() ? 1 : 0;
+}
+
+gocl_error* gocl_device_query(gocl_device* device, const char* name, gocl_answer* answer) {
+  return guarded([&] {
+    gocl_answer& out = GOCL_REQUIRED(answer);
+    Answer found = query_hardware(GOCL_REQUIRED(device).runtime->device->hardware(), &GOCL_REQUIRED(name));
+    out = {found.form == Answer::kText ? export_bytes(found.text) : nullptr,
+           {},
+           0,
+           found.form == Answer::kList,
+           found.form == Answer::kBool};
+    out.count = std::min(found.numbers.size(), std::size(out.numbers));
+    std::copy_n(found.numbers.begin(), out.count, out.numbers);
+  });
+}
+
+void gocl_device_flush(gocl_device* device) {
+  if (device != nullptr) device->runtime->heap->trim();
+}
+
+void gocl_device_release(gocl_device* device) { delete device; }
+
+gocl_error* gocl_cache_dir(char** path) {
+  return guarded([&] {
+    char*& out = GOCL_REQUIRED(path);
+    out = export_bytes(default_cache_dir());
+  });
+}
+
+uintptr_t gocl_device_raw(gocl_device* device) {
+  return device != nullptr ? export_raw(device->runtime->device->id()) : 0;
+}
+
+uintptr_t gocl_context_raw(gocl_device* device) {
+  return device != nullptr ? export_raw(device->runtime->device->context()) : 0;
+}
+
+void gocl_stats_read(gocl_device* device, gocl_stats* stats) {
+  if (stats != nullptr)
+    *stats = (device != nullptr ? device->runtime->device->stats() : Stats::of_process()).read();
+}
+
+void gocl_journal_keep(uint32_t kinds) { journal::kept_kinds = kinds; }
+
+uint32_t gocl_journal_read(gocl_record* records, uint32_t capacity) {
+  return records != nullptr ? journal::read(records, capacity) : 0;
+}
+
+int64_t gocl_now(void) { return now(); }

@@ -1,0 +1,132 @@
+#include "base/file.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "base/error.h"
+
+namespace gocl {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path native_path(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+std::string utf8_path(const fs::path& path) {
+  std::u8string utf8 = path.generic_u8string();
+  return {utf8.begin(), utf8.end()};
+}
+
+}  // namespace
+
+std::optional<std::string> read_file(const std::string& path, uint64_t limit) {
+  std::error_code error;
+  uint64_t size = fs::file_size(native_path(path), error);
+  if (error == std::errc::permission_denied || error == std::errc::is_a_directory)
+    refuse({"cannot read ", path, ": ", error.message()});
+  if (error) return std::nullopt;
+  if (size > limit) refuse({path, " has ", size, " bytes; the limit is ", limit});
+  std::string bytes(size, '\0');
+  std::ifstream file(native_path(path), std::ios::binary);
+  if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) refuse({"cannot read ", path});
+  return bytes;
+}
+
+void touch_file(const std::string& path) {
+  std::error_code ignored;
+  fs::last_write_time(native_path(path), fs::file_time_type::clock::now(), ignored);
+}
+
+void prune_folder(const std::string& path, bool (*is_ours)(std::string_view name), uint64_t max_bytes,
+                  size_t max_files) {
+  std::error_code ignored;  // other processes prune too
+  std::vector<fs::path> files;
+  std::vector<std::pair<fs::file_time_type, size_t>> by_age;
+  for (const fs::directory_entry& entry : fs::directory_iterator(native_path(path), ignored)) {
+    if (!is_ours(utf8_path(entry.path().filename()))) continue;
+    by_age.emplace_back(entry.last_write_time(ignored), files.size());
+    files.push_back(entry.path());
+  }
+  std::sort(by_age.rbegin(), by_age.rend());
+  uint64_t total = 0;
+  for (size_t kept = 0; auto [time, index] : by_age) {
+    uint64_t size = fs::file_size(files[index], ignored);
+    total += ignored ? 0 : size;
+    if (total > max_bytes || ++kept > max_files) fs::remove(files[index], ignored);
+  }
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  std::ofstream file(native_path(path), std::ios::binary);
+  if (!file.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush())
+    refuse({"cannot write ", path});
+}
+
+void make_folders(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(native_path(path), error);
+  if (error) refuse({"cannot make ", path, ": ", error.message()});
+}
+
+bool make_link(const std::string& path, const std::string& target) {
+  std::error_code error;
+  if (is_folder(target)) {
+    fs::create_directory_symlink(native_path(target), native_path(path), error);
+  } else {
+    fs::create_symlink(native_path(target), native_path(path), error);
+  }
+  return !error;
+}
+
+void remove_folder(const std::string& path) {
+  std::error_code ignored;
+  fs::remove_all(native_path(path), ignored);
+}
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(native_path(path), ignored);
+}
+
+std::string list_folder(const std::string& path) {
+  std::error_code ignored;
+  std::string names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(native_path(path), ignored))
+    append(names, {utf8_path(entry.path().filename()), "\n"});
+  return names;
+}
+
+std::string real_path(const std::string& path) {
+  std::error_code error;
+  fs::path real = fs::weakly_canonical(fs::absolute(native_path(path), error), error);
+  return normal_path(error ? path : utf8_path(real));
+}
+
+std::string normal_path(const std::string& path) {
+  fs::path normal = native_path(path).lexically_normal();
+  return normal.empty() ? "." : utf8_path(normal.has_filename() ? normal : normal.parent_path());
+}
+
+std::string join_path(const std::string& dir, const std::string& name) {
+  return normal_path(utf8_path(native_path(dir) / native_path(name)));
+}
+
+std::string parent_path(const std::string& path) { return join_path(path, ".."); }
+
+std::string folder_of(const std::string& path) {
+  fs::path folder = native_path(path).parent_path();
+  return folder.empty() ? "." : utf8_path(folder);
+}
+
+std::string file_name(const std::string& path) { return utf8_path(native_path(path).filename()); }
+
+std::vector<std::string> path_parts(const std::string& path) {
+  std::vector<std::string> parts;
+  for (const fs::path& part : native_path(path)) parts.push_back(utf8_path(part));
+  return parts;
+}
+
+bool is_absolute(const std::string& path) { return native_path(path).has_root_directory(); }
+
+}  // namespace gocl

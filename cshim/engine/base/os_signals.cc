@@ -1,0 +1,142 @@
+#ifdef __linux__
+
+#include <dlfcn.h>
+#include <link.h>
+#include <ucontext.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <mutex>
+
+#include "base/os.h"
+
+namespace gocl::os {
+namespace {
+
+using Action = struct sigaction;
+constexpr int kSignalCount = 32;  // drivers leave the real-time signals alone
+
+struct CodeRange {
+  uintptr_t start, end;
+};
+
+struct Signals {
+  std::mutex mutex;
+  int guards = 0;
+  std::array<Action, kSignalCount> host{};
+  std::vector<void*> driver_modules;
+  std::vector<CodeRange> host_code;  // what was loaded before any driver; never changes afterwards
+  Action driver_fpe{};
+};
+
+Signals& signals() {
+  static auto* state = new Signals;
+  return *state;
+}
+
+thread_local stack_t saved_signal_stack;
+thread_local int guards_on_thread = 0;
+
+// The executable or library that holds the handler; null for SIG_DFL and SIG_IGN.
+void* module_of(const Action& action) {
+  Dl_info info{};
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) return nullptr;
+  return dladdr(reinterpret_cast<void*>(action.sa_handler), &info) != 0 ? info.dli_fbase : nullptr;
+}
+
+bool in_host_code(uintptr_t address) {
+  const auto& ranges = signals().host_code;
+  return std::any_of(ranges.begin(), ranges.end(),
+                     [&](CodeRange range) { return address >= range.start && address < range.end; });
+}
+
+int note_host_code(dl_phdr_info* module, size_t /*size*/, void* /*data*/) {
+  for (int i = 0; i < module->dlpi_phnum; ++i) {
+    const auto& segment = module->dlpi_phdr[i];
+    uintptr_t start = module->dlpi_addr + segment.p_vaddr;
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) {
+      signals().host_code.push_back({start, start + segment.p_memsz});
+    }
+  }
+  return 0;
+}
+
+// A kernel's integer division by zero must not trap, so its SIGFPE goes to the driver's handler, which
+// steps over the instruction. Every other SIGFPE is the host's.
+void route_fpe(int number, siginfo_t* info, void* context) {
+  bool divided = info->si_code == FPE_INTDIV || info->si_code == FPE_INTOVF;
+  bool in_kernel = divided && !in_host_code(reinterpret_cast<uintptr_t>(info->si_addr));
+  const Action& action = in_kernel ? signals().driver_fpe : signals().host[SIGFPE];
+  if (action.sa_handler == SIG_DFL || (action.sa_handler == SIG_IGN && divided)) {
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  } else if ((action.sa_flags & SA_SIGINFO) != 0) {
+    action.sa_sigaction(number, info, context);
+  } else if (action.sa_handler != SIG_IGN) {
+    action.sa_handler(number);
+  }
+}
+
+bool is_known_driver(const Action& action) {
+  const auto& modules = signals().driver_modules;
+  return std::find(modules.begin(), modules.end(), module_of(action)) != modules.end();
+}
+
+// Takes back what drivers took. Between guards, only a driver that has done so before is suspected.
+void settle_handlers(bool under_guard) {
+  Signals& state = signals();
+  for (int number = 1; number < kSignalCount; ++number) {
+    Action now{};
+    Action& host = state.host[number];
+    if (sigaction(number, nullptr, &now) != 0 || now.sa_sigaction == route_fpe) continue;
+    bool changed = now.sa_handler != host.sa_handler && module_of(now) != nullptr;
+    bool known = changed && is_known_driver(now);
+    if (!known && !(changed && under_guard && !in_host_code(reinterpret_cast<uintptr_t>(now.sa_handler)))) {
+      host = now;
+      continue;
+    }
+    if (!known) state.driver_modules.push_back(module_of(now));
+    // LLVM's crash handler takes SIGFPE too, but only one that reads the context can resume a kernel.
+    if (number == SIGFPE && (now.sa_flags & SA_SIGINFO) != 0 && (now.sa_flags & SA_RESETHAND) == 0) {
+      state.driver_fpe = now;
+    }
+    Action restored = host;
+    if (number == SIGFPE && state.driver_fpe.sa_sigaction != nullptr) {
+      restored.sa_sigaction = route_fpe;
+      restored.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+    }
+    sigaction(number, &restored, nullptr);
+  }
+}
+
+}  // namespace
+
+SignalGuard::SignalGuard() {
+  if (guards_on_thread++ == 0) sigaltstack(nullptr, &saved_signal_stack);
+  Signals& state = signals();
+  std::lock_guard lock(state.mutex);
+  if (state.host_code.empty()) dl_iterate_phdr(note_host_code, nullptr);
+  settle_handlers(state.guards++ > 0);
+}
+
+SignalGuard::~SignalGuard() {
+  // LLVM also swaps the calling thread's signal stack for one of its own.
+  if (--guards_on_thread == 0) sigaltstack(&saved_signal_stack, nullptr);
+  Signals& state = signals();
+  std::lock_guard lock(state.mutex);
+  settle_handlers(true);
+  --state.guards;
+}
+
+}  // namespace gocl::os
+
+#else
+
+#include "base/os.h"
+
+// No driver of these systems is known to take a handler.
+gocl::os::SignalGuard::SignalGuard() = default;
+gocl::os::SignalGuard::~SignalGuard() = default;
+
+#endif

@@ -1,0 +1,89 @@
+#include "base/text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+#include <utility>
+
+namespace gocl {
+
+void Piece::append_to(std::string& out) const {
+  if (form_ == kText) {
+    out += text_;
+  } else {
+    out += form_ == kSigned ? std::to_string(static_cast<int64_t>(bits_)) : std::to_string(bits_);
+  }
+}
+
+[[gnu::noinline]] void append(std::string& out, Pieces pieces) {
+  for (const Piece& piece : pieces) piece.append_to(out);
+}
+
+[[gnu::noinline]] std::string cat(Pieces pieces) {
+  std::string out;
+  append(out, pieces);
+  return out;
+}
+
+bool contains_in_any_case(std::string_view text, std::string_view part) {
+  auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+  return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
+}
+
+bool is_one_of(std::string_view word, std::string_view words) {
+  if (word.empty()) return false;
+  for (size_t at = words.find(word); at != words.npos; at = words.find(word, at + 1)) {
+    size_t end = at + word.size();
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+  }
+  return false;
+}
+
+bool is_identifier(std::string_view text) {
+  constexpr std::string_view kLetters = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  return !text.empty() && text[0] > '9' && text.find_first_not_of(kLetters) == text.npos;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kBlank(" \t\r\n\0", 5);
+  size_t first = text.find_first_not_of(kBlank);
+  if (first == text.npos) return {};
+  return text.substr(first, text.find_last_not_of(kBlank) + 1 - first);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    size_t end = std::min(text.find(separator), text.size());
+    if (end > 0) parts.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return parts;
+}
+
+std::string replace_all(std::string_view text, std::string_view part, std::string_view with, size_t from) {
+  std::string replaced;
+  for (size_t at = 0; (at = text.find(part, std::exchange(from, 0))) != text.npos;) {
+    append(replaced, {text.substr(0, at), with});
+    text.remove_prefix(at + part.size());
+  }
+  return replaced.append(text);
+}
+
+bool parse_number(std::string_view text, uint64_t& number) {
+  auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size();
+}
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+uint64_t hash_bytes(std::string_view bytes, uint64_t hash) {
+  for (unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
+  return hash;
+}
+
+}  // namespace gocl

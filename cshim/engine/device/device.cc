@@ -1,0 +1,106 @@
+#include "device/device.h"
+
+#include <future>
+
+#include "base/journal.h"
+#include "base/os.h"
+#include "device/wait.h"
+
+namespace gocl {
+
+Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(hardware)) {
+  os::SignalGuard signals;
+  if (quirks().simulated) serialize_calls();
+  std::future<void> compiler_loaded;  // while the context is made, which takes far longer
+  if (const char* library = quirks().compiler_library) {
+    compiler_loaded = std::async([library] {
+      std::string why;
+      os::open_library(library, why);
+    });
+  }
+  const cl_context_properties properties[] = {
+      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(hardware_->platform), 0};
+  context_ = OwnedContext(GOCL_CREATE(clCreateContext, properties, 1, &hardware_->id, nullptr, nullptr));
+  if (hardware_->is_cpu() && hardware_->unified_memory && !quirks().simulated && !plain_only) {
+    wrap_alignment_ = find_wrap_alignment();
+  }
+  journal::note(GOCL_RECORD_INFO, hardware_->name, "device opened", hardware_->version);
+}
+
+OwnedQueue Device::create_queue(bool profiled) const {
+  cl_command_queue_properties properties = profiled ? CL_QUEUE_PROFILING_ENABLE : 0;
+  return OwnedQueue(GOCL_CREATE(clCreateCommandQueue, context(), id(), properties));
+}
+
+Device::Lane Device::borrow_lane(bool profiled) {
+  Lane lane = (profiled ? profiled_lanes_ : lanes_).borrow();
+  if (!*lane) *lane = create_queue(profiled);
+  return lane;
+}
+
+// OpenCL lets a driver keep its own copy of wrapped memory, and a remote device calls itself a CPU, so
+// this is tried: twice, with a change between that no copy could have seen.
+size_t Device::find_wrap_alignment() {
+  static std::mutex mutex;
+  static auto* known = new std::vector<std::pair<cl_device_id, size_t>>;
+  const Hardware* root = hardware_.get();
+  while (root->parent) root = root->parent.get();
+  std::lock_guard lock(mutex);  // remembered, since the trial would wait behind any running kernel
+  for (auto [device, alignment] : *known) {
+    if (device == root->id) return alignment;
+  }
+  struct alignas(8192) Pages {
+    unsigned char from[8192], to[8192];
+  };
+  auto pages = std::make_unique<Pages>();
+  Lane lane = borrow_lane();
+  auto works_at = [&](size_t offset) {
+    constexpr cl_mem_flags kWrap = CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR;
+    OwnedMem from(GOCL_CREATE(clCreateBuffer, context(), kWrap, 3, pages->from + offset));
+    OwnedMem to(GOCL_CREATE(clCreateBuffer, context(), kWrap, 3, pages->to + offset));
+    for (unsigned char mark : {1, 2}) {
+      pages->from[offset] = mark;
+      GOCL_CALL(clEnqueueCopyBuffer, lane->get(), from.get(), to.get(), 0, 0, 3, 0, nullptr, nullptr);
+      check(drain(lane->get()), "clFinish");
+      if (pages->to[offset] != mark) return false;
+    }
+    return true;
+  };
+  size_t found = 0;
+  for (size_t alignment : {size_t{1}, hardware_->base_alignment, size_t{4096}}) {
+    if (found == 0 && alignment <= 4096 && works_at(alignment)) found = alignment;
+  }
+  known->emplace_back(root->id, found);
+  return found;
+}
+
+void Device::throw_if_lost() const {
+  if (!lost_.load(std::memory_order_relaxed)) return;
+  fail(GOCL_ERROR_DEVICE_LOST, {hardware_->name, " was lost after an earlier fault"});
+}
+
+bool Device::answers() const {
+  try {
+    OwnedQueue queue = create_queue(false);
+    cl_int word = 0;
+    OwnedMem mem(GOCL_CREATE(clCreateBuffer, context(), CL_MEM_READ_WRITE, sizeof word, nullptr));
+    GOCL_CALL(clEnqueueWriteBuffer, queue.get(), mem.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr,
+              nullptr);
+    GOCL_CALL(clFinish, queue.get());
+    return true;
+  } catch (const Error& error) {
+    return error.code == GOCL_ERROR_OUT_OF_MEMORY;
+  }
+}
+
+void Device::diagnose(Error& error) {
+  // clSVMAlloc gives no reason when it fails.
+  bool suspect = error.code == GOCL_ERROR_DRIVER || error.message.starts_with("clSVMAlloc");
+  if (!suspect || (!lost_ && answers())) return;
+  if (!lost_.exchange(true))
+    journal::note(GOCL_RECORD_WARNING, hardware_->name, "device lost", error.message);
+  error.code = GOCL_ERROR_DEVICE_LOST;
+  error.message = cat({hardware_->name, " is lost, as after a kernel's bad access (", error.message, ")"});
+}
+
+}  // namespace gocl

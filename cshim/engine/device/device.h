@@ -1,0 +1,73 @@
+// An opened device: its context, and the command queues that calls borrow.
+#pragma once
+
+#include <atomic>
+
+#include "base/clock.h"
+#include "base/object_pool.h"
+#include "base/stats.h"
+#include "device/list.h"
+
+namespace gocl {
+
+class Device {
+ public:
+  // An in-order OpenCL queue with one user at a time, so that a call waits for its own work alone.
+  using Lane = Rack<OwnedQueue, 32>::Loan;
+
+  explicit Device(std::shared_ptr<const Hardware> hardware);
+
+  const Hardware& hardware() const { return *hardware_; }
+  const std::shared_ptr<const Hardware>& shared_hardware() const { return hardware_; }
+  const gocl_device_info& info() const { return hardware_->info; }
+  const Quirks& quirks() const { return hardware_->quirks; }
+  cl_device_id id() const { return hardware_->id; }
+  cl_context context() const { return context_.get(); }
+  Stats& stats() { return stats_; }
+
+  Lane borrow_lane(bool profiled = false);
+  OwnedQueue create_queue(bool profiled) const;
+
+  // Whether a buffer over host memory is that memory, and the alignment that this needs.
+  bool shares_memory() const { return wrap_alignment_ != 0; }
+  size_t wrap_alignment() const { return wrap_alignment_; }
+
+  // For tests to compare with: no facts, no memory used in place, no pool, no staging and no disk cache.
+  const bool plain_only = environment("GOCL_TEST_PLAIN") == "1";
+  const bool allows_inline_images = environment("GOCL_INLINE_IMAGES") != "0";
+
+  void throw_if_lost() const;
+  // To be called on any failure of the driver. Turns `error` into GOCL_ERROR_DEVICE_LOST, for good, if
+  // the device no longer answers.
+  void diagnose(Error& error);
+
+  bool has_one_job() const { return jobs <= 1; }
+
+  std::atomic<int> jobs{0};  // builds and commands under way
+
+ private:
+  size_t find_wrap_alignment();
+  bool answers() const;
+
+  std::shared_ptr<const Hardware> hardware_;
+  Stats stats_;
+  Alive alive_{stats_, &gocl_stats::devices};
+  OwnedContext context_;
+  Rack<OwnedQueue, 32> lanes_, profiled_lanes_;
+  size_t wrap_alignment_ = 0;
+  std::atomic<bool> lost_{false};
+};
+
+// Counts a build or a command as work on the device.
+class Working {
+ public:
+  explicit Working(Device& device) : device_(device) { device_.jobs.fetch_add(1, std::memory_order_relaxed); }
+  ~Working() { device_.jobs.fetch_sub(1, std::memory_order_relaxed); }
+  Working(const Working&) = delete;
+  Working& operator=(const Working&) = delete;
+
+ private:
+  Device& device_;
+};
+
+}  // namespace gocl

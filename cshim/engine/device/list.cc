@@ -1,0 +1,179 @@
+#include "device/list.h"
+
+#include <map>
+#include <mutex>
+
+#include "base/os.h"
+
+namespace gocl {
+namespace {
+
+// Zero where the device's version of OpenCL has no such query.
+template <class T>
+T optional_info(cl_device_id id, cl_device_info name) {
+  T value{};
+  cl_int status = api.clGetDeviceInfo(id, name, sizeof value, &value, nullptr);
+  if (status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES) fail_call(status, "clGetDeviceInfo");
+  return status == CL_SUCCESS ? value : T{};
+}
+
+uint32_t features_of(cl_device_id id, std::string_view extensions) {
+  struct Text {
+    char bytes[512];
+  };
+  uint32_t features = 0;
+  auto set = [&](uint32_t feature, bool present) { features |= present ? feature : 0; };
+  set(GOCL_HAS_IMAGES, optional_info<cl_bool>(id, CL_DEVICE_IMAGE_SUPPORT) != 0);
+  set(GOCL_HAS_LINKER, optional_info<cl_bool>(id, CL_DEVICE_LINKER_AVAILABLE) != 0);
+  set(GOCL_HAS_DOUBLE, is_one_of("cl_khr_fp64", extensions));
+  set(GOCL_HAS_HALF, is_one_of("cl_khr_fp16", extensions));
+  set(GOCL_HAS_SVM, api.clSVMAlloc && optional_info<cl_ulong>(id, CL_DEVICE_SVM_CAPABILITIES) != 0);
+  set(GOCL_HAS_PIPES, api.clCreatePipe && optional_info<cl_uint>(id, CL_DEVICE_MAX_PIPE_ARGS) != 0);
+  set(GOCL_HAS_SPIRV,
+      api.clCreateProgramWithIL && contains(optional_info<Text>(id, CL_DEVICE_IL_VERSION).bytes, "SPIR-V"));
+  return features;
+}
+
+std::vector<cl_platform_id> list_platforms() {
+  constexpr cl_int kNoPlatform = -1001;
+  cl_uint count = 0;
+  cl_int status = api.clGetPlatformIDs(0, nullptr, &count);
+  if (status == kNoPlatform || (status == CL_SUCCESS && count == 0)) {
+    fail(GOCL_ERROR_NO_DEVICE, {"no OpenCL driver is installed; install your GPU's driver, or "
+                                "pocl-opencl-icd to run on the CPU (`gocl doctor` says more)"});
+  }
+  check(status, "clGetPlatformIDs");
+  std::vector<cl_platform_id> platforms(count);
+  GOCL_CALL(clGetPlatformIDs, count, platforms.data(), nullptr);
+  return platforms;
+}
+
+std::vector<cl_device_id> list_devices(cl_platform_id platform) {
+  cl_uint count = 0;
+  cl_int status = api.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
+  if (status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES) fail_call(status, "clGetDeviceIDs");
+  // One broken driver must not hide the others.
+  std::vector<cl_device_id> ids(status == CL_SUCCESS ? count : 0);
+  if (!ids.empty()) GOCL_CALL(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr);
+  return ids;
+}
+
+HardwareList find_hardware() {
+  os::SignalGuard signals;
+  os::EnvironmentGuard variables;
+  open_loader();
+  HardwareList found;
+  std::string names;
+  for (int platform_index = 0; cl_platform_id platform : list_platforms()) {
+    append(names, {names.empty() ? "" : ", ", GOCL_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_NAME)});
+    for (int index = 0; cl_device_id id : list_devices(platform)) {
+      found.push_back(std::make_shared<Hardware>(platform, id, platform_index, index++));
+    }
+    ++platform_index;
+  }
+  if (!found.empty()) return found;
+  fail(GOCL_ERROR_NO_DEVICE,
+       {"no OpenCL driver (", names, ") has a device; ",
+        contains(names, "Portable") ? "PoCL hides its devices when it cannot write its cache folder, so set "
+                                      "POCL_CACHE_DIR to a writable one"
+                                    : "install your GPU's driver, or pocl-opencl-icd to run on the CPU"});
+}
+
+HardwareList create_sub_devices(const std::shared_ptr<const Hardware>& whole, int64_t compute_units) {
+  const cl_device_partition_property equally[] = {
+      CL_DEVICE_PARTITION_EQUALLY, static_cast<cl_device_partition_property>(compute_units), 0};
+  std::vector<cl_device_id> ids(whole->info.compute_units / compute_units);
+  cl_uint count = 0;
+  GOCL_CALL(clCreateSubDevices, whole->id, equally, ids.size(), ids.data(), &count);
+  std::vector<OwnedDevice> owned(ids.begin(), ids.begin() + std::min<cl_uint>(count, ids.size()));
+  HardwareList parts;
+  for (OwnedDevice& id : owned) {
+    auto part =
+        std::make_shared<Hardware>(whole->platform, id.get(), whole->info.platform, whole->info.index);
+    part->parent = whole;
+    if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
+    part->owned_id = std::move(id);
+    parts.push_back(std::move(part));
+  }
+  return parts;
+}
+
+}  // namespace
+
+Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index, int index)
+    : platform(platform), id(id) {
+  auto text = [&](std::string& store, cl_device_info query) {
+    store = GOCL_TEXT(clGetDeviceInfo, id, query);
+    return store.c_str();
+  };
+  auto word = [&](cl_device_info query) { return optional_info<cl_uint>(id, query); };
+  auto wide = [&](cl_device_info query) { return optional_info<cl_ulong>(id, query); };
+  auto size = [&](cl_device_info query) { return optional_info<size_t>(id, query); };
+  platform_name = GOCL_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+  info.platform = platform_index;
+  info.index = index;
+  info.platform_name = platform_name.c_str();
+  info.name = text(name, CL_DEVICE_NAME);
+  info.vendor = text(vendor, CL_DEVICE_VENDOR);
+  info.version = text(version, CL_DEVICE_VERSION);
+  info.c_version = text(c_version, CL_DEVICE_OPENCL_C_VERSION);
+  info.driver_version = text(driver_version, CL_DRIVER_VERSION);
+  info.extensions = text(extensions, CL_DEVICE_EXTENSIONS);
+  bool has_builtins = !version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1");
+  info.builtin_kernels = has_builtins ? text(builtin_kernels, CL_DEVICE_BUILT_IN_KERNELS) : "";
+  info.type = wide(CL_DEVICE_TYPE) & (GOCL_CPU | GOCL_GPU | GOCL_ACCELERATOR | GOCL_CUSTOM);
+  info.features = features_of(id, extensions);
+  info.compute_units = std::max(1U, word(CL_DEVICE_MAX_COMPUTE_UNITS));
+  info.clock_mhz = word(CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  info.max_sub_devices = word(CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
+  info.max_group_size = size(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  struct Dims {
+    size_t of[8];
+  };
+  std::copy_n(optional_info<Dims>(id, CL_DEVICE_MAX_WORK_ITEM_SIZES).of, 3, info.max_group_dims);
+  info.global_memory = wide(CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.max_alloc = wide(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  info.local_memory = wide(CL_DEVICE_LOCAL_MEM_SIZE);
+  info.constant_memory = wide(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+  info.max_image_2d[0] = size(CL_DEVICE_IMAGE2D_MAX_WIDTH);
+  info.max_image_2d[1] = size(CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+  info.max_image_3d[0] = size(CL_DEVICE_IMAGE3D_MAX_WIDTH);
+  info.max_image_3d[1] = size(CL_DEVICE_IMAGE3D_MAX_HEIGHT);
+  info.max_image_3d[2] = size(CL_DEVICE_IMAGE3D_MAX_DEPTH);
+  max_image_layers = size(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
+  base_alignment = std::max(128U, word(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
+  address_bits = word(CL_DEVICE_ADDRESS_BITS);
+  unified_memory = word(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+  quirks = quirks_of(platform_name, name, version, driver_version, is_cpu());
+}
+
+void Hardware::require(uint32_t feature, std::string_view feature_name) const {
+  if (!has(feature)) fail(GOCL_ERROR_UNSUPPORTED, {name, " does not support ", feature_name});
+}
+
+const HardwareList& list_hardware() {
+  // PoCL's start-up races: a second thread would see no device, or half of one.
+  static std::mutex mutex;
+  static auto* list = new HardwareList;
+  std::lock_guard lock(mutex);
+  if (list->empty()) *list = find_hardware();
+  return *list;
+}
+
+HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, int64_t compute_units) {
+  const gocl_device_info& info = whole->info;
+  if (compute_units < 1 || compute_units > info.compute_units) {
+    refuse({"cannot make sub-devices of ", compute_units, " compute units: ", whole->name, " has ",
+            info.compute_units});
+  }
+  if (info.max_sub_devices < 2) fail(GOCL_ERROR_UNSUPPORTED, {whole->name, " does not support sub-devices"});
+  // They are kept for good, since PoCL's threads use a sub-device for a while after its last command.
+  static std::mutex mutex;
+  static auto* made = new std::map<std::pair<cl_device_id, int64_t>, HardwareList>;
+  std::lock_guard lock(mutex);
+  HardwareList& parts = (*made)[{whole->id, compute_units}];
+  if (parts.empty()) parts = create_sub_devices(whole, compute_units);
+  return parts;
+}
+
+}  // namespace gocl

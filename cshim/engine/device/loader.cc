@@ -1,0 +1,56 @@
+#include "device/loader.h"
+
+#include <mutex>
+
+#include "base/os.h"
+
+namespace gocl {
+
+void open_loader() {
+  if (api.clGetPlatformIDs != nullptr) return;
+  // Its dlopen would bring in a second C library, on which drivers crash.
+  if (os::is_static_executable()) {
+    fail(GOCL_ERROR_NO_DEVICE,
+         {"this program is linked statically, so it cannot load an OpenCL driver; link it "
+          "without -static"});
+  }
+  std::string name(environment("GOCL_LOADER"));
+  if (name.empty()) name = os::kLoaderName;
+  std::string why;
+  void* library = os::open_library(name.c_str(), why);
+  if (library == nullptr) {
+    fail(GOCL_ERROR_NO_DEVICE, {"cannot open the OpenCL loader (", why,
+                                "); install a loader and a driver, such as ocl-icd-libopencl1 and "
+                                "pocl-opencl-icd"});
+  }
+  auto required = [&](const char* call) {
+    void* symbol = os::find_symbol(library, call);
+    if (symbol != nullptr) return symbol;
+    fail(GOCL_ERROR_NO_DEVICE, {name, " lacks ", call, "; install a loader for OpenCL 1.2 or newer"});
+  };
+  Api found;
+#define GOCL_REQUIRE(call) found.call = reinterpret_cast<decltype(found.call)>(required(#call));
+#define GOCL_FIND(call) found.call = reinterpret_cast<decltype(found.call)>(os::find_symbol(library, #call));
+  GOCL_REQUIRED_CALLS(GOCL_REQUIRE)
+  GOCL_OPTIONAL_CALLS(GOCL_FIND)
+#undef GOCL_REQUIRE
+#undef GOCL_FIND
+  api = found;
+}
+
+void serialize_calls() {
+  static std::mutex mutex;
+  static const Api plain = api;
+#define GOCL_SERIALIZE(call)       \
+  if (plain.call != nullptr) {     \
+    api.call = [](auto... args) {  \
+      std::lock_guard lock(mutex); \
+      return plain.call(args...);  \
+    };                             \
+  }
+  GOCL_REQUIRED_CALLS(GOCL_SERIALIZE)
+  GOCL_OPTIONAL_CALLS(GOCL_SERIALIZE)
+#undef GOCL_SERIALIZE
+}
+
+}  // namespace gocl

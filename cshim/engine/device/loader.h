@@ -1,0 +1,118 @@
+// The ICD loader, opened at run time so that a program starts on a host without one.
+#pragma once
+
+#include <utility>
+
+#include "base/error.h"
+
+// clang-format off
+#define GOCL_REQUIRED_CALLS(X) \
+  X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateSubDevices) \
+  X(clReleaseDevice) X(clGetExtensionFunctionAddressForPlatform) X(clCreateContext) X(clReleaseContext) \
+  X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clFlush) X(clFinish) X(clCreateBuffer) \
+  X(clCreateSubBuffer) X(clCreateImage) X(clGetSupportedImageFormats) X(clReleaseMemObject) \
+  X(clCreateSampler) X(clReleaseSampler) X(clCreateProgramWithSource) X(clCreateProgramWithBinary) \
+  X(clCreateProgramWithBuiltInKernels) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) \
+  X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clGetKernelInfo) \
+  X(clGetKernelArgInfo) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clReleaseKernel) \
+  X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clSetEventCallback) X(clRetainEvent) \
+  X(clReleaseEvent) X(clEnqueueNDRangeKernel) X(clEnqueueMarkerWithWaitList) X(clEnqueueReadBuffer) \
+  X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) \
+  X(clEnqueueCopyBufferRect) X(clEnqueueFillBuffer) X(clEnqueueReadImage) X(clEnqueueWriteImage) \
+  X(clEnqueueCopyImage) X(clEnqueueFillImage) X(clEnqueueCopyImageToBuffer) X(clEnqueueCopyBufferToImage) \
+  X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueMigrateMemObjects)
+
+// Null in a loader for OpenCL 1.2.
+#define GOCL_OPTIONAL_CALLS(X) \
+  X(clSVMAlloc) X(clSVMFree) X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo) X(clCreatePipe) \
+  X(clCreateProgramWithIL) X(clSetProgramSpecializationConstant)
+// clang-format on
+
+// Calls a function that returns a status, or one that takes it last, and throws on failure.
+#define GOCL_CALL(name, ...) ::gocl::check(::gocl::api.name(__VA_ARGS__), #name)
+#define GOCL_CREATE(name, ...) ::gocl::create(#name, ::gocl::api.name, __VA_ARGS__)
+
+namespace gocl {
+
+struct Api {
+#define GOCL_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+  GOCL_REQUIRED_CALLS(GOCL_DECLARE)
+  GOCL_OPTIONAL_CALLS(GOCL_DECLARE)
+#undef GOCL_DECLARE
+};
+
+// Filled by open_loader, before any device exists.
+inline Api api;
+
+// Opens GOCL_LOADER, or the system's loader. Not for two threads at once.
+void open_loader();
+// From now on only one thread at a time calls any driver.
+void serialize_calls();
+
+template <class Function, class... Args>
+auto create(const char* call, Function function, Args... args) {
+  cl_int status = CL_SUCCESS;
+  auto object = function(args..., &status);
+  check(status, call);
+  return object;
+}
+
+// Owns one reference to an OpenCL object.
+template <class T, auto Release>
+class Owned {
+ public:
+  Owned() = default;
+  explicit Owned(T object) : object_(object) {}
+  Owned(Owned&& other) noexcept : object_(std::exchange(other.object_, nullptr)) {}
+  Owned& operator=(Owned&& other) noexcept {
+    Owned taken(std::move(other));
+    std::swap(object_, taken.object_);
+    return *this;
+  }
+  ~Owned() {
+    if (object_ != nullptr) (api.*Release)(object_);
+  }
+
+  T get() const { return object_; }
+  explicit operator bool() const { return object_ != nullptr; }
+
+ private:
+  T object_ = nullptr;
+};
+
+using OwnedDevice = Owned<cl_device_id, &Api::clReleaseDevice>;
+using OwnedContext = Owned<cl_context, &Api::clReleaseContext>;
+using OwnedQueue = Owned<cl_command_queue, &Api::clReleaseCommandQueue>;
+using OwnedMem = Owned<cl_mem, &Api::clReleaseMemObject>;
+using OwnedSampler = Owned<cl_sampler, &Api::clReleaseSampler>;
+using OwnedProgram = Owned<cl_program, &Api::clReleaseProgram>;
+using OwnedKernel = Owned<cl_kernel, &Api::clReleaseKernel>;
+using OwnedEvent = Owned<cl_event, &Api::clReleaseEvent>;
+
+inline OwnedEvent retain_event(cl_event event) {
+  GOCL_CALL(clRetainEvent, event);
+  return OwnedEvent(event);
+}
+
+// The answer of a clGet*Info call, as a T or as text.
+#define GOCL_INFO(T, name, ...) ::gocl::read_info<T>(#name, ::gocl::api.name, __VA_ARGS__)
+#define GOCL_TEXT(name, ...) \
+  std::string(::gocl::trim(::gocl::read_bytes(#name, ::gocl::api.name, __VA_ARGS__)))
+
+template <class T, class Function, class... Args>
+T read_info(const char* call, Function function, Args... args) {
+  T value{};
+  check(function(args..., sizeof value, &value, nullptr), call);
+  return value;
+}
+
+template <class Function, class... Args>
+[[gnu::noinline]] std::string read_bytes(const char* call, Function function, Args... args) {
+  size_t size = 0;
+  check(function(args..., 0, nullptr, &size), call);
+  std::string bytes(size, '\0');
+  if (size > 0) check(function(args..., size, bytes.data(), nullptr), call);
+  return bytes;
+}
+
+}  // namespace gocl

@@ -1,0 +1,194 @@
+#include "launch/binding.h"
+
+#include "launch/value.h"
+
+namespace gocl {
+namespace {
+
+const char* what_it_takes(const Param& param) {
+  constexpr const char* kByKind[] = {"a value",
+                                     "a slice or a buffer",
+                                     "a slice or a buffer",
+                                     "local memory (Local)",
+                                     "an image",
+                                     "a sampler",
+                                     "a pipe"};
+  return kByKind[param.kind];
+}
+
+bool accepts(const Param& param, const gocl_arg& arg, const Memory* memory) {
+  switch (arg.kind) {
+    case GOCL_ARG_VALUE:
+      return param.kind == GOCL_PARAM_VALUE;
+    case GOCL_ARG_NULL:
+    case GOCL_ARG_SLICE:
+      return param.is_pointer();
+    case GOCL_ARG_LOCAL:
+      return param.kind == GOCL_PARAM_LOCAL;
+    case GOCL_ARG_SAMPLER:
+      return param.kind == GOCL_PARAM_SAMPLER;
+    case GOCL_ARG_PICTURE:
+      return param.kind == GOCL_PARAM_IMAGE && param.image_shape == GOCL_IMAGE_2D;
+    case GOCL_ARG_MEMORY:
+      if (memory->is_image())
+        return param.kind == GOCL_PARAM_IMAGE && param.image_shape == memory->block().spec().image.shape;
+      return memory->is_pipe() ? param.kind == GOCL_PARAM_PIPE : param.is_pointer();
+    default:
+      return false;
+  }
+}
+
+// Refuses with what match(type) says against the parameter's type.
+template <class Match>
+void require_match(const Param& param, Match match) {
+  std::string fault = match(*param.type);
+  if (fault.empty()) return;
+  bool may_be_signed = param.signless && is_integer(param.type->scalar) && !is_signed(param.type->scalar);
+  if (!may_be_signed || !match(*number_type(param.type->scalar - 1, param.type->lanes)).empty())
+    refuse({fault});
+}
+
+void bind_elements(Runtime& runtime, Kernel& kernel, const Param& param, const gocl_type& given,
+                   Binding& binding) {
+  require_match(param, [&](const gocl_type& type) {
+    return match_elements(type, given, binding.size, kernel.accepted_layouts);
+  });
+  binding.element_size = is_void(*param.type) ? given.size : param.type->size;
+  binding.element = param.type;
+  if (is_void(*param.type))
+    binding.element = is_number(given) ? number_type(given.scalar, 1) : binding.types.copy(given);
+  const gocl_device_info& info = runtime.device->info();
+  if (param.kind == GOCL_PARAM_CONSTANT && binding.size > info.constant_memory &&
+      !runtime.device->hardware().is_cpu()) {
+    refuse({binding.size, " bytes exceed the device's ", info.constant_memory,
+            " of constant memory; declare it global const"});
+  }
+}
+
+void bind_checked(Runtime& runtime, Kernel& kernel, const Param& param, const gocl_arg& arg,
+                  Binding& binding) {
+  if (arg.kind == GOCL_ARG_FOREIGN) refuse({static_cast<const char*>(arg.data)});
+  if (arg.kind == GOCL_ARG_MEMORY) binding.memory = memory_of(runtime, arg);
+  if (!accepts(param, arg, binding.memory.get()))
+    refuse({"wants ", what_it_takes(param), ", got ", describe_argument(arg)});
+  if (arg.access > GOCL_OUT) refuse({"unknown access ", arg.access});
+  if (arg.access == GOCL_OUT && !param.writable)
+    refuse({"the kernel cannot write it, so it cannot be an output"});
+  binding.kind = arg.kind;
+  binding.access = param.writable ? arg.access : uint32_t{GOCL_IN};
+  // `const` promises nothing, as a kernel can cast it away.
+  binding.writes =
+      param.is_pointer() ? (param.facts & kOnlyRead) == 0 || arg.access == GOCL_OUT : param.writable;
+  binding.is_apart = arg.access == GOCL_IN;
+  if (arg.kind == GOCL_ARG_VALUE) {
+    const void* value = value_of(arg);
+    require_match(param, [&](const gocl_type& type) {
+      return convert_value(type, *arg.type, value, kernel.accepted_layouts, binding.value);
+    });
+  } else if (arg.kind == GOCL_ARG_SLICE || arg.kind == GOCL_ARG_LOCAL) {
+    binding.size = size_of_elements(arg.type, arg.count, "it");
+    if (arg.kind == GOCL_ARG_LOCAL && arg.count == 0) refuse({"local memory needs at least one element"});
+    if (arg.kind == GOCL_ARG_SLICE && arg.count > 0 && arg.data == nullptr) refuse({"the slice has no data"});
+    if (arg.kind == GOCL_ARG_SLICE) runtime.heap->check_size(binding.size);
+    if (arg.kind == GOCL_ARG_SLICE) binding.host = static_cast<std::byte*>(arg.data);
+    bind_elements(runtime, kernel, param, *arg.type, binding);
+  } else if (arg.kind == GOCL_ARG_MEMORY) {
+    binding.size = binding.memory->size();
+    if (!binding.memory->is_image()) bind_elements(runtime, kernel, param, *binding.memory->type(), binding);
+  } else if (arg.kind == GOCL_ARG_SAMPLER) {
+    if (const char* fault = Samplers::fault_of(arg.count)) refuse({fault});
+    binding.size = arg.count;
+  } else if (arg.kind == GOCL_ARG_PICTURE) {
+    keep_picture(arg, binding);
+    const gocl_picture& picture = binding.picture;
+    if (binding.comes_back() && !is_writable(picture)) refuse({"a kernel can write only an RGBA image"});
+    if (binding.size > 0)
+      runtime.heap->check_size(
+          BlockSpec::of_image(settle_image_spec(*runtime.device, {0, {}, picture.width, picture.height, 0}))
+              .size);
+  }
+}
+
+}  // namespace
+
+void bind_argument(Runtime& runtime, Kernel& kernel, size_t index, const gocl_arg& arg, Binding& binding) {
+  const Param& param = kernel.signature().params[index];
+  try {
+    bind_checked(runtime, kernel, param, arg, binding);
+  } catch (Error& error) {
+    if (error.code == GOCL_ERROR_INVALID)
+      blame_argument(kernel, index, describe_argument(arg), {error.message});
+    error.message =
+        cat({"argument ", index + 1, " (", param.name, " ", param.type_name, "): ", error.message});
+    throw;
+  }
+}
+
+void blame_argument(const Kernel& kernel, size_t index, std::string_view got, Pieces why) {
+  const std::vector<Param>& params = kernel.signature().params;
+  Error error{GOCL_ERROR_ARGUMENT, cat({"argument ", index + 1})};
+  error.kernel = kernel.signature().name;
+  error.index = static_cast<int>(index);
+  error.got = got;
+  if (index < params.size()) {
+    error.param = params[index].name;
+    error.wanted = params[index].type_name;
+    append(error.message, {" (", error.param, " ", error.wanted, ")"});
+  }
+  append(error.message, {": ", cat(why)});
+  throw std::move(error);
+}
+
+std::string describe_argument(const gocl_arg& arg) {
+  const char* type = arg.type != nullptr ? name_of(*arg.type) : "an unsupported value";
+  switch (arg.kind) {
+    case GOCL_ARG_NULL:
+      return "a null pointer";
+    case GOCL_ARG_SLICE:
+      return cat({"[]", type});
+    case GOCL_ARG_LOCAL:
+      return cat({"local memory of ", type});
+    case GOCL_ARG_MEMORY:
+      return arg.data != nullptr ? static_cast<const gocl_memory*>(arg.data)->memory->describe()
+                                 : "a null handle";
+    case GOCL_ARG_PICTURE:
+      return "a 2D image";
+    case GOCL_ARG_SAMPLER:
+      return "a sampler";
+    default:
+      return type;
+  }
+}
+
+void keep_picture(const gocl_arg& arg, Binding& binding) {
+  constexpr size_t kPixelBytes[] = {4, 4, 8, 8, 1, 2, 4, 1, 1};
+  if (arg.data == nullptr) refuse({"the picture is null"});
+  gocl_picture& picture = binding.picture = *static_cast<const gocl_picture*>(arg.data);
+  if (picture.layout >= std::size(kPixelBytes)) refuse({"unknown pixel layout ", picture.layout});
+  if (picture.width == 0 || picture.height == 0) return;
+  size_t row_bytes = picture.width * kPixelBytes[picture.layout];
+  auto is_ratio = [](uint32_t pixels) { return pixels == 1 || pixels == 2 || pixels == 4; };
+  if (picture.pixels == nullptr || picture.stride < row_bytes ||
+      (picture.layout == GOCL_PIXELS_PALETTED && picture.palette == nullptr) ||
+      (picture.layout == GOCL_PIXELS_YCBCR && (picture.cb == nullptr || picture.cr == nullptr ||
+                                               !is_ratio(picture.chroma_x) || !is_ratio(picture.chroma_y)))) {
+    refuse({"the picture lacks pixels, or its rows overlap"});
+  }
+  binding.element = number_type(GOCL_UINT, 1);
+  binding.host = static_cast<std::byte*>(picture.pixels);
+  binding.size = checked_product(picture.stride, picture.height - 1) + row_bytes;
+  if (picture.layout != GOCL_PIXELS_PALETTED) return;
+  binding.palette.resize(256);
+  std::copy_n(static_cast<const char*>(picture.palette), 256 * 4,
+              reinterpret_cast<char*>(binding.palette.data()));
+  picture.palette = binding.palette.data();
+}
+
+const Memory::Ptr& memory_of(const Runtime& runtime, const gocl_arg& arg) {
+  const auto* handle = static_cast<const gocl_memory*>(arg.data);
+  if (handle == nullptr) refuse({"the memory handle is null"});
+  if (handle->runtime.get() != &runtime) refuse({handle->memory->describe(), " belongs to another device"});
+  return handle->memory;
+}
+
+}  // namespace gocl

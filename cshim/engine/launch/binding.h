@@ -1,0 +1,51 @@
+// An argument that has been checked against its parameter.
+#pragma once
+
+#include "launch/runtime.h"
+
+namespace gocl {
+
+struct Binding {
+  bool is_host() const { return kind == GOCL_ARG_SLICE || kind == GOCL_ARG_PICTURE; }
+  bool is_image() const { return kind == GOCL_ARG_PICTURE || (memory && memory->is_image()); }
+  // Whether the call asks for what the kernel writes. No fact about the kernel changes that.
+  bool is_output() const { return access != GOCL_IN; }
+  // Whether the caller's memory has to receive anything.
+  bool comes_back() const { return is_host() && writes && is_output(); }
+  // Whether the two cover some of the same host memory.
+  bool overlaps(const Binding& other) const {
+    return host < other.host + other.size && other.host < host + size;
+  }
+  // The elements of a slice or buffer, in the parameter's type.
+  uint64_t count() const { return size / element_size; }
+
+  uint32_t kind = GOCL_ARG_NULL, access = GOCL_INOUT;
+  bool writes = false;     // the kernel is not proved to leave it alone
+  bool is_apart = false;   // asked never to change, so it shares no memory with an argument that does
+  bool is_result = false;  // its memory holds garbage, and must end up zero where it is not written
+  std::byte* host = nullptr;
+  size_t size = 0, element_size = 1;   // in bytes; a sampler's size is its mask
+  const gocl_type* element = nullptr;  // as the kernel sees it; for a void pointer, as the caller does
+  TypeStore types;
+  std::string value;
+  Memory::Ptr memory;
+  gocl_picture picture{};
+  std::vector<uint32_t> palette;  // the picture's own copy
+};
+
+inline bool is_writable(const gocl_picture& picture) {
+  return picture.layout == GOCL_PIXELS_RGBA && picture.is_copy == 0;
+}
+
+// These throw a GOCL_ERROR_ARGUMENT that names the parameter.
+void bind_argument(Runtime& runtime, Kernel& kernel, size_t index, const gocl_arg& arg, Binding& binding);
+[[noreturn]] void blame_argument(const Kernel& kernel, size_t index, std::string_view got, Pieces why);
+
+// "float*", "an image2d_t" and the like, for messages.
+std::string describe_argument(const gocl_arg& arg);
+// Refuses a picture that contradicts itself, and copies it with its palette.
+void keep_picture(const gocl_arg& arg, Binding& binding);
+// Refuses a null handle, or another device's.
+const Memory::Ptr& memory_of(const Runtime& runtime, const gocl_arg& arg);
+
+}  // namespace gocl

@@ -1,0 +1,175 @@
+#include "launch/copy.h"
+
+#include "base/type_layout.h"
+#include "launch/box.h"
+#include "launch/value.h"
+
+namespace gocl {
+namespace {
+
+void check_arg_count(const gocl_command& command, uint32_t wanted) {
+  if (command.arg_count != wanted) refuse({"it takes ", wanted, " arguments, not ", command.arg_count});
+}
+
+void check_contents(const Side& to, const Side& from) {
+  if (to.type == nullptr && from.type == nullptr) {
+    if (!same_format(to.format, from.format))
+      refuse({"the images' formats differ; a Go image is 8-bit normalised RGBA"});
+  } else if (to.type == nullptr || from.type == nullptr) {
+    const gocl_type& type = to.type != nullptr ? *to.type : *from.type;
+    uint32_t channel = channel_scalar(to.type == nullptr ? to.format : from.format);
+    if (!is_number(type) || type.scalar == channel || type.scalar == GOCL_UCHAR ||
+        (type.scalar == GOCL_USHORT && channel == GOCL_HALF))
+      return;
+    refuse({name_of(type), " does not match the image's channels of ", number_type(channel, 1)->name});
+  } else if (to.type->scalar != from.type->scalar || !is_number(*to.type)) {
+    RecentHashes none;
+    bool same = !is_number(*to.type) && layout_hash(*to.type) == layout_hash(*from.type);
+    std::string fault = same ? "" : match_elements(*to.type, *from.type, 0, none);
+    if (!fault.empty()) refuse({fault});
+  }
+}
+
+std::string describe_size(const Side& side) {
+  size_t unit = side.type != nullptr ? side.type->size : pixel_size(side.format);
+  std::string text = cat({side.extent.row_bytes / unit});
+  if (side.shaped) append(text, {"x", side.extent.rows});
+  if (side.extent.planes > 1) append(text, {"x", side.extent.planes});
+  return cat({text, side.type != nullptr ? " elements" : " pixels", " (", side.extent.bytes(), " bytes)"});
+}
+
+class Copy : public Task {
+ public:
+  Copy(Runtime& runtime, const gocl_command& command) {
+    check_arg_count(command, 2);
+    bindings.resize(2);
+    Side to(runtime, command.args[0], command.boxes[0], "destination", bindings[0]);
+    Side from(runtime, command.args[1], command.boxes[1], "source", bindings[1]);
+    if (!bindings[0].memory && !bindings[1].memory) refuse({"neither side is on the device"});
+    if (!is_writable(bindings[0].picture)) refuse({"only an RGBA image can be a destination"});
+    check_contents(to, from);
+    bool same_shape = to.extent.row_bytes == from.extent.row_bytes && to.extent.rows == from.extent.rows;
+    if (to.extent.bytes() != from.extent.bytes() || (to.shaped && from.shaped && !same_shape)) {
+      refuse({"the destination has ", describe_size(to), " but the source has ", describe_size(from)});
+    }
+    to_ = to.place;
+    from_ = from.place;
+    extent_ = to.shaped ? to.extent : from.extent;
+    overlap_ = to_.mem == from_.mem && (to_.image != nullptr || (to_.offset < from_.offset + from.span() &&
+                                                                 from_.offset < to_.offset + to.span()));
+    // Where the host reaches both sides, its threads copy faster than a CPU driver's one.
+    on_host = to_.mem == nullptr || from_.mem == nullptr || (to_.host != nullptr && from_.host != nullptr);
+    host_bytes = on_host ? extent_.bytes() : 0;
+    brief = extent_.bytes() <= (1 << 20);
+  }
+
+  std::string_view name() const override {
+    return to_.mem == nullptr ? "read" : from_.mem == nullptr ? "write" : "copy";
+  }
+
+  void start(Stream& stream) override {
+    if (to_.mem == nullptr) return stream.download(to_, from_, extent_);
+    auto move = [&](const Place& to, const Place& from) {
+      on_host ? stream.upload(to, from, extent_) : stream.copy(to, from, extent_);
+    };
+    if (!overlap_ || extent_.bytes() == 0) return move(to_, from_);
+    // As with memmove, the destination gets what the source held before.
+    Place stop = Place::of_block(stream.lease({BlockSpec::kDevice, extent_.bytes()}));
+    move(stop, from_);
+    move(to_, stop);
+  }
+
+ private:
+  Place to_, from_;
+  Extent extent_;
+  bool overlap_;
+};
+
+class Fill : public Task {
+ public:
+  Fill(Runtime& runtime, const gocl_command& command) {
+    check_arg_count(command, 2);
+    bindings.resize(1);
+    Side to(runtime, command.args[0], command.boxes[0], "destination", bindings[0]);
+    const gocl_arg& value = command.args[1];
+    if (!bindings[0].memory) refuse({"the destination must be a buffer or an image on the device"});
+    if (value.kind == GOCL_ARG_FOREIGN) refuse({"the value: ", static_cast<const char*>(value.data)});
+    if (value.kind != GOCL_ARG_VALUE) refuse({"it takes a value, not ", describe_argument(value)});
+    const void* bytes = value_of(value);
+    const gocl_type& wanted = to.type != nullptr ? *to.type : *number_type(color_scalar(to.format), 4);
+    RecentHashes none;
+    std::string fault = convert_value(wanted, *value.type, bytes, none, pattern_);
+    if (!fault.empty()) refuse({"the value: ", fault});
+    to_ = to.place.pitched(to.extent);
+    extent_ = to.extent;
+    on_host = to_.host != nullptr && to_.image == nullptr;
+    host_bytes = on_host ? extent_.bytes() : 0;
+    brief = extent_.bytes() <= (1 << 20);
+  }
+
+  std::string_view name() const override { return "fill"; }
+
+  void start(Stream& stream) override {
+    if (to_.image != nullptr) return stream.fill_image(to_, extent_, pattern_.data());
+    if (to_.is_tight(extent_)) return stream.fill(to_, extent_.bytes(), pattern_);
+    for (size_t plane = 0; plane < extent_.planes; ++plane) {
+      for (size_t row = 0; row < extent_.rows; ++row)
+        stream.fill(to_.moved(0, row, plane), extent_.row_bytes, pattern_);
+    }
+  }
+
+ private:
+  Place to_;
+  Extent extent_;
+  std::string pattern_;
+};
+
+class Migration : public Task {
+ public:
+  Migration(Runtime& runtime, const gocl_command& command) : to_host_(command.kind == GOCL_TO_HOST) {
+    bindings.resize(command.arg_count);
+    for (size_t i = 0; i < bindings.size(); ++i) {
+      Side side(runtime, command.args[i], {}, "memory", bindings[i]);
+      if (!bindings[i].memory) refuse({"only a buffer or an image on the device can migrate"});
+    }
+  }
+
+  std::string_view name() const override { return "migrate"; }
+
+  void start(Stream& stream) override {
+    for (const Binding& binding : bindings) {
+      const Block& block = binding.memory->block();
+      cl_mem mem = block.mem();
+      if (block.host() != nullptr || block.svm() != nullptr) continue;  // it is in both places
+      stream.enqueue([&](cl_command_queue queue, cl_event* event) {
+        GOCL_CALL(clEnqueueMigrateMemObjects, queue, 1, &mem, to_host_ ? CL_MIGRATE_MEM_OBJECT_HOST : 0, 0,
+                  nullptr, event);
+      });
+    }
+  }
+
+ private:
+  bool to_host_;
+};
+
+// Waits for commands that others have put on the queue through its raw handle.
+class Marker : public Task {
+ public:
+  std::string_view name() const override { return "marker"; }
+  void start(Stream& stream) override { stream.mark(); }
+};
+
+}  // namespace
+
+std::unique_ptr<Task> make_copy(Runtime& runtime, const gocl_command& command) {
+  return std::make_unique<Copy>(runtime, command);
+}
+std::unique_ptr<Task> make_fill(Runtime& runtime, const gocl_command& command) {
+  return std::make_unique<Fill>(runtime, command);
+}
+std::unique_ptr<Task> make_migration(Runtime& runtime, const gocl_command& command) {
+  return std::make_unique<Migration>(runtime, command);
+}
+std::unique_ptr<Task> make_marker() { return std::make_unique<Marker>(); }
+
+}  // namespace gocl

@@ -1,0 +1,67 @@
+// Gives each argument of a launch its memory on the device, by the cheapest route that keeps its
+// contract, and brings back what the kernel wrote.
+#pragma once
+
+#include "launch/guard.h"
+#include "launch/plan.h"
+#include "launch/task.h"
+
+namespace gocl {
+
+class LaunchMemory {
+ public:
+  // Up to this size a copy costs less than wrapping the caller's memory.
+  static constexpr size_t kLargestCopied = 16 << 10;
+
+  struct Setting {
+    Runtime& runtime;
+    const Kernel& kernel;
+    const Plan& plan;
+    Stream& stream;
+    bool may_write_in_place;
+    bool inline_images;
+  };
+
+  explicit LaunchMemory(Task& task) : task_(task) {}
+
+  // Before the kernel is enqueued, after it is, and after the stream has delivered.
+  void prepare(const Setting& setting);
+  void collect(Stream& stream);
+  void finish(const Kernel& kernel);
+
+  cl_mem mem(size_t index) const {
+    if (!routes_.empty()) return routes_[index].mem;
+    const Memory::Ptr& memory = task_.bindings[index].memory;
+    return memory ? memory->raw() : nullptr;
+  }
+  const InlineImage& inline_image(size_t index) const { return routes_[index].image; }
+
+ private:
+  struct Route {
+    bool comes_back() const { return writes && is_output; }
+
+    cl_mem mem = nullptr;
+    InlineImage image;       // stands in for `mem` in an inline launch
+    Block* block = nullptr;  // holds a copy of the argument, at `offset`
+    size_t offset = 0;
+    size_t leader = 0;  // the first argument that is this same memory
+    bool writes = false, is_output = false, needs_contents = false, wrapped = false;
+    uint32_t facts = 0;  // that hold for every parameter that shares it
+    // For outputs that overlap, each of which returns only the numbers that the kernel changed.
+    std::byte *before = nullptr, *after = nullptr;
+  };
+
+  void find_sharing(const Setting& setting);
+  bool may_wrap(const Setting& setting, size_t index) const;
+  void place_slice(const Setting& setting, size_t index);
+  void place_picture(const Setting& setting, size_t index);
+  void place_memory(const Setting& setting, size_t index);
+  void lease_copy(const Setting& setting, size_t index, BlockSpec::Kind kind);
+  void watch_changes(Stream& stream, size_t index);
+
+  Task& task_;
+  std::vector<Route> routes_;  // empty if every argument is on the device as it is
+  std::vector<Guard> guards_;
+};
+
+}  // namespace gocl

@@ -1,0 +1,234 @@
+#include "launch/plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+
+namespace gocl {
+namespace {
+
+constexpr uint64_t kMostGroups = UINT32_MAX;  // PoCL counts them in 32 bits
+
+std::string describe(const Sizes& sizes, uint32_t dims) {
+  std::string text;
+  for (uint32_t d = 0; d < dims; ++d) append(text, {d > 0 ? "x" : "", sizes[d]});
+  return text;
+}
+
+uint64_t volume(const Sizes& sizes) { return checked_product(checked_product(sizes[0], sizes[1]), sizes[2]); }
+
+void read_grid(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
+  const gocl_kernel_info& kernel = limits.kernel;
+  NdRange& whole = plan.whole;
+  if (grid.spmd != 0) {
+    const uint64_t* required = kernel.required_group;
+    whole.group = {std::min(kernel.group_multiple, limits.largest_choice), 1, 1};
+    if (required[0] != 0) whole.group = {required[0], required[1], required[2]};
+    plan.dims = whole.group[2] > 1 ? 3 : whole.group[1] > 1 ? 2 : 1;
+    whole.size = {whole.group[0] * limits.device.compute_units, whole.group[1], whole.group[2]};
+    return;
+  }
+  if (grid.dims < 1 || grid.dims > 3) refuse({"a grid has 1 to 3 dimensions, not ", grid.dims});
+  plan.dims = grid.dims;
+  bool grouped = std::any_of(grid.group, grid.group + grid.dims, [](int64_t size) { return size != 0; });
+  if (grouped) whole.group = {1, 1, 1};
+  uint64_t reach = limits.address_bits == 32 ? UINT32_MAX : INT64_MAX / 2;
+  for (uint32_t d = 0; d < grid.dims; ++d) {
+    if (grid.size[d] < 0 || grid.offset[d] < 0 || (grouped && grid.group[d] < 1)) {
+      refuse({"dimension ", d, " of the grid has size ", grid.size[d], ", offset ", grid.offset[d],
+              " and group ", grid.group[d], "; none may be negative, and a group holds at least 1"});
+    }
+    whole.size[d] = grid.size[d];
+    whole.offset[d] = grid.offset[d];
+    if (grouped) whole.group[d] = grid.group[d];
+    if (whole.size[d] + whole.offset[d] > reach)
+      refuse({"dimension ", d, " of the grid reaches past the device's limit of ", reach});
+  }
+}
+
+void check_group(const PlanLimits& limits, Plan& plan) {
+  const gocl_kernel_info& kernel = limits.kernel;
+  NdRange& whole = plan.whole;
+  Sizes required{kernel.required_group[0], kernel.required_group[1], kernel.required_group[2]};
+  if (required[0] != 0 && whole.group[0] != 0 && whole.group != required) {
+    refuse({"the kernel requires groups of ", describe(required, 3), ", not ",
+            describe(whole.group, plan.dims)});
+  }
+  if (required[0] != 0) whole.group = required;
+  if (whole.group[0] == 0) return;
+  for (uint32_t d = 0; d < 3; ++d) {
+    if (whole.group[d] > limits.device.max_group_dims[d]) {
+      refuse({"a group of ", whole.group[d], " in dimension ", d, " exceeds the device's limit of ",
+              limits.device.max_group_dims[d]});
+    }
+  }
+  if (volume(whole.group) > kernel.max_group_size) {
+    refuse({"a group of ", describe(whole.group, plan.dims), " exceeds the kernel's limit of ",
+            kernel.max_group_size, " work-items"});
+  }
+  for (uint32_t d = 0; d < 3; ++d) {
+    if (whole.size[d] % whole.group[d] == 0) continue;
+    uint32_t dims = std::max(plan.dims, d + 1);
+    refuse({"the grid ", describe(whole.size, dims), " is not a multiple of the ",
+            required[0] != 0 ? "required " : "", "group ", describe(whole.group, dims)});
+  }
+}
+
+class Planner {
+ public:
+  Planner(const PlanLimits& limits, Plan& plan)
+      : limits_(limits),
+        plan_(plan),
+        size_(plan.whole.size),
+        most_(std::max<uint64_t>(1, std::min(limits.kernel.max_group_size, limits.largest_choice))) {}
+
+  // A CPU driver may compile the kernel again for each group size, so only a few are ever used.
+  void plan_for_cpu() {
+    uint64_t cores = limits_.device.compute_units;
+    auto fits = [&](size_t group) {
+      return group <= limit(0, 1) && group <= size_[0] && plan_.items / group >= 2 * cores;
+    };
+    if (limits_.may_compile && size_[0] % 256 != 0) {
+      Sizes rows = whole_rows();
+      if (rows[0] == size_[0] || rows[0] >= 64) return add(plan_.whole.offset, size_, rows);
+    }
+    if (!limits_.may_split || size_[0] < 16) return add(plan_.whole.offset, size_, cpu_divisors());
+    std::array<size_t, 3> ladder{256, 16, 1};
+    if (plan_.items == size_[0]) ladder = {size_[0] > 65535 && fits(1024) ? size_t{1024} : 64, 1, 1};
+    // Groups of 1 are left to tails, since a driver may not run two variants of one group size together.
+    if (ladder[1] == 1 && !fits(ladder[0])) ladder[0] = 4;
+    Sizes offset = plan_.whole.offset;
+    Sizes rest = size_;
+    for (size_t group : ladder) {
+      if (rest[0] < group || (group > 1 && !fits(group))) continue;
+      size_t part = rest[0] / group * group;
+      add(offset, {part, rest[1], rest[2]}, {group, 1, 1});
+      offset[0] += part;
+      rest[0] -= part;
+    }
+  }
+
+  void plan_for_gpu() {
+    if (plan_.items == size_[0] && size_[0] <= std::min<size_t>(256, limit(0, 1)))
+      return add(plan_.whole.offset, size_, size_);
+    if (plan_.items == size_[0] && size_[0] % 256 == 0 && limit(0, 1) >= 256)
+      return add(plan_.whole.offset, size_, {256, 1, 1});
+    Sizes exact = best_divisors(size_);
+    size_t axis =
+        std::find_if(size_.begin(), size_.end(), [](size_t size) { return size >= 256; }) - size_.begin();
+    // A second launch takes as long as starting some 8,000 groups, or as a loop's poor use of its lanes.
+    bool poor = merit(exact) < (limits_.has_loops ? 0.7 : 0.4) &&
+                plan_.items / volume(exact) > (limits_.has_loops ? 1000 : 12000);
+    if (!poor || !limits_.may_split || axis == 3) return add(plan_.whole.offset, size_, exact);
+    Sizes bulk = size_;
+    bulk[axis] = size_[axis] / 256 * 256;
+    add(plan_.whole.offset, bulk, best_divisors(bulk));
+    Sizes offset = plan_.whole.offset;
+    Sizes tail = size_;
+    offset[axis] += bulk[axis];
+    tail[axis] -= bulk[axis];
+    if (tail[axis] > 0) add(offset, tail, best_divisors(tail));
+  }
+
+  void add(const Sizes& offset, const Sizes& size, const Sizes& group) {
+    if (size[0] * size[1] * size[2] == 0) return;
+    plan_.ranges[plan_.count++] = {offset, size, group};
+    plan_.groups += size[0] / group[0] * (size[1] / group[1]) * (size[2] / group[2]);
+  }
+
+ private:
+  // The most that dimension d may take, beside `used` work-items in the others.
+  size_t limit(size_t d, size_t used) const {
+    return std::max<size_t>(1, std::min(most_ / used, limits_.device.max_group_dims[d]));
+  }
+
+  // How well a group fills SIMD lanes and reads memory in runs, up to 1. About 256 work-items are best.
+  double merit(const Sizes& group) const {
+    auto items = static_cast<double>(group[0] * group[1] * group[2]);
+    double lanes = items / (std::ceil(items / 32) * 32);
+    double runs = group[0] % 32 == 0     ? 1
+                  : group[0] == size_[0] ? 0.98
+                                         : 0.95 - 0.8 / static_cast<double>(group[0] + 1);
+    double square = size_[1] > 1 && group[0] > 32 ? 0.995 : 1;
+    return lanes * runs * square * (items <= 256 ? items / (items + 16) : 0.95 - items / 16384) * 17 / 16;
+  }
+
+  // The best group that divides `size`. The search takes microseconds, so the last answers are kept.
+  Sizes best_divisors(const Sizes& size) const {
+    struct Known {
+      Sizes size, limits, group;
+    };
+    thread_local std::array<Known, 4> known{};
+    Sizes limits{limit(0, 1), limit(1, 1), limit(2, 1)};
+    Known& entry = known[hash_number(size[0] + 3 * size[1], kHashSeed) % known.size()];
+    if (entry.size == size && entry.limits == limits && volume(entry.group) <= most_) return entry.group;
+    std::array<std::vector<size_t>, 3> divisors;
+    for (size_t d = 0; d < 3; ++d) {
+      for (size_t i = 1; i <= std::min<size_t>({size[d], limits[d], 1024}); ++i) {
+        if (size[d] % i == 0) divisors[d].push_back(i);
+      }
+    }
+    Sizes best{1, 1, 1};
+    for (size_t x : divisors[0]) {
+      for (size_t y : divisors[1]) {
+        for (size_t z : divisors[2]) {
+          if (x * y * z > std::min<uint64_t>(most_, 1024)) break;
+          if (merit({x, y, z}) > merit(best)) best = {x, y, z};
+        }
+      }
+    }
+    entry = {size, limits, best};
+    return best;
+  }
+
+  // The longest runs along x that divide the grid, stacked until starting a group costs nothing beside it.
+  Sizes whole_rows() const {
+    size_t most_items = std::max<size_t>(1, plan_.items / (uint64_t{2} * limits_.device.compute_units));
+    Sizes group{1, 1, 1};
+    for (size_t d = 0, used = 1; d < 3 && used < 128; used *= group[d++]) {
+      group[d] = std::min(
+          {size_[d], limit(d, used), std::max<size_t>(1, std::min<size_t>(most_items, 1024) / used)});
+      while (size_[d] % group[d] != 0) --group[d];
+    }
+    return group;
+  }
+
+  Sizes cpu_divisors() const {
+    size_t most_items = std::clamp<size_t>(plan_.items / limits_.device.compute_units, 1, 256);
+    Sizes group{1, 1, 1};
+    for (size_t d = 0, used = 1; d < 3; used *= group[d++]) {
+      for (size_t size = 4; size <= std::min(limit(d, used), most_items / used) && size_[d] % size == 0;
+           size *= 4)
+        group[d] = size;
+    }
+    // On a large grid, a good group is worth its compilation.
+    return volume(group) < 64 && plan_.items >= (1 << 18) ? best_divisors(size_) : group;
+  }
+
+  const PlanLimits& limits_;
+  Plan& plan_;
+  const Sizes& size_;
+  uint64_t most_;
+};
+
+}  // namespace
+
+void plan_launch(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
+  read_grid(grid, limits, plan);
+  plan.items = volume(plan.whole.size);
+  if (plan.items == 0) return;
+  check_group(limits, plan);
+  Planner planner(limits, plan);
+  if (plan.whole.group[0] != 0) {
+    planner.add(plan.whole.offset, plan.whole.size, plan.whole.group);
+  } else if ((limits.device.type & GOCL_CPU) != 0) {
+    planner.plan_for_cpu();
+  } else {
+    planner.plan_for_gpu();
+  }
+  if (plan.groups > kMostGroups)
+    refuse({"the grid has ", plan.groups, " work-groups; the limit is ", kMostGroups});
+}
+
+}  // namespace gocl

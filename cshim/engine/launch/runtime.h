@@ -1,0 +1,47 @@
+// An opened device with all that launches need, and the objects behind the ABI's handles.
+#pragma once
+
+#include "launch/traffic.h"
+#include "memory/object.h"
+#include "program/cache.h"
+
+namespace gocl {
+
+struct Runtime {
+  Runtime(std::shared_ptr<const Hardware> hardware, uint64_t budget, std::string_view cache_dir)
+      : device(std::make_shared<Device>(std::move(hardware))),
+        heap(std::make_shared<Heap>(device, budget)),
+        staging(device),
+        programs(device, cache_dir),
+        traffic(device->hardware()) {}
+
+  std::shared_ptr<Device> device;
+  std::shared_ptr<Heap> heap;
+  Staging staging;
+  Samplers samplers;
+  SvmList svm;
+  ProgramCache programs;
+  Traffic traffic;
+  const bool checks_overruns = !environment("GOCL_CHECK").empty() && environment("GOCL_CHECK") != "0";
+};
+
+}  // namespace gocl
+
+struct gocl_device {
+  std::shared_ptr<gocl::Runtime> runtime;
+};
+
+struct gocl_program {
+  std::shared_ptr<gocl::Runtime> runtime;
+  gocl::Program::Ptr program;
+};
+
+struct gocl_kernel {
+  std::shared_ptr<gocl::Runtime> runtime;
+  std::shared_ptr<gocl::Kernel> kernel;  // owns its program
+};
+
+struct gocl_memory {
+  std::shared_ptr<gocl::Runtime> runtime;
+  gocl::Memory::Ptr memory;
+};

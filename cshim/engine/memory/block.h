@@ -1,0 +1,84 @@
+// One allocation from the driver.
+#pragma once
+
+#include "memory/image/format.h"
+
+namespace gocl {
+
+struct BlockSpec {
+  enum Kind : uint8_t {
+    kDevice,       // also addressable by the host, on a device that shares memory
+    kHostVisible,  // host memory that a discrete GPU's kernels reach over the bus
+    kPinned,       // host memory for staging
+    kImage,
+    kSvm,
+    kPipe,
+  };
+
+  static BlockSpec of_image(const gocl_image_spec& settled);
+  bool operator==(const BlockSpec& other) const {
+    return kind == other.kind && size == other.size &&
+           (kind != kImage || same_image_spec(image, other.image));
+  }
+
+  Kind kind = kDevice;
+  size_t size = 0;
+  gocl_image_spec image{};
+  size_t packet_size = 0;
+};
+
+// The driver's call that makes kHostVisible memory, or null.
+void* find_host_visible_allocator(const Hardware& hardware);
+
+class Block {
+ public:
+  Block(Device& device, const BlockSpec& spec);
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+
+  const BlockSpec& spec() const { return spec_; }
+  cl_mem mem() const { return mem_.get(); }
+  // Null unless the host may read and write it directly while no command uses it.
+  std::byte* host() const { return host_; }
+  std::byte* svm() const { return spec_.kind == BlockSpec::kSvm ? backing_.start : nullptr; }
+  // Of use only for an image that has a host().
+  InlineImage inline_image() const;
+
+  bool known_zero = false;
+
+ private:
+  // Memory that a cl_mem lies over, and so must outlive.
+  struct Backing {
+    ~Backing();
+    cl_context svm_context = nullptr;
+    std::byte* start = nullptr;
+    size_t size = 0;
+  };
+
+  struct Mapping {
+    ~Mapping();
+    Device* device = nullptr;
+    cl_mem mem = nullptr;
+    void* start = nullptr;
+  };
+
+  void create_shared(Device& device);
+  void create_mapped(Device& device);
+  void create_svm(Device& device);
+
+  BlockSpec spec_;
+  Backing backing_;
+  OwnedMem mem_;
+  Mapping mapping_;
+  std::byte* host_ = nullptr;
+};
+
+// A buffer over host memory.
+OwnedMem wrap_host_memory(Device& device, void* start, size_t size);
+OwnedMem create_sub_buffer(cl_mem whole, size_t offset, size_t size);
+// These block until done.
+void* map_buffer(Device& device, cl_mem mem, size_t offset, size_t size,
+                 cl_map_flags flags = CL_MAP_READ | CL_MAP_WRITE);
+cl_int unmap_buffer(Device& device, cl_mem mem, void* start) noexcept;
+
+}  // namespace gocl

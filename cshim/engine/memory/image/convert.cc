@@ -1,0 +1,169 @@
+#include "memory/image/convert.h"
+
+#include <cstdint>
+#include <cstring>
+
+// The loops below are plain C++ shaped for the vectoriser, which GCC holds back at -O2.
+#if defined(__clang__)
+#define GOCL_VECTORISE __attribute__((flatten))
+#else
+#define GOCL_VECTORISE __attribute__((flatten, optimize("tree-vectorize", "vect-cost-model=dynamic")))
+#endif
+
+namespace gocl {
+namespace {
+namespace pixel {
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel is a word with red in its low byte");
+
+using Byte = unsigned char;
+constexpr uint32_t kOpaque = 0xff000000;
+
+uint32_t load(const Byte* from) {
+  uint32_t word = 0;
+  std::memcpy(&word, from, sizeof word);
+  return word;
+}
+
+// Writes pixel_at(x) for each x below count.
+template <typename PixelAt>
+void fill(Byte* __restrict rgba, size_t count, PixelAt pixel_at) {
+  for (size_t x = 0; x < count; ++x) {
+    const uint32_t word = pixel_at(x);
+    std::memcpy(rgba + 4 * x, &word, sizeof word);
+  }
+}
+
+// The colours of `word` times its top byte. The multiplier gives Go's c*a*0x101/0xff>>8 for all c and a.
+uint32_t scale_colours(uint32_t word) {
+  const uint32_t factor = (word >> 24) * 33025;
+  const auto scaled = [&](int at) { return ((word >> at & 0xff) * factor >> 23) << at; };
+  return scaled(0) | scaled(8) | scaled(16);
+}
+
+uint32_t from_gray(uint32_t gray) { return gray | gray << 8 | gray << 16 | kOpaque; }
+
+// Each argument holds two big-endian samples.
+uint32_t from_rgba64(uint32_t red_green, uint32_t blue_alpha) {
+  const auto high_bytes = [](uint32_t pair) { return (pair & 0xff) | (pair >> 8 & 0xff00); };
+  return high_bytes(red_green) | high_bytes(blue_alpha) << 16;
+}
+
+uint32_t from_nrgba64(uint32_t red_green, uint32_t blue_alpha) {
+  const auto sample = [](uint32_t pair) { return (pair << 8 & 0xff00) | (pair >> 8 & 0xff); };
+  const uint32_t alpha = sample(blue_alpha >> 16);
+  const auto scaled = [&](uint32_t pair) {
+    const uint32_t product = sample(pair) * alpha;
+    return (product + (product >> 16) + 1) >> 24;  // product / 0xffff >> 8
+  };
+  return scaled(red_green) | scaled(red_green >> 16) << 8 | scaled(blue_alpha) << 16 | alpha >> 8 << 24;
+}
+
+// JFIF's equations in 16.16 fixed point.
+uint32_t from_ycbcr(int32_t y, int32_t cb, int32_t cr) {
+  const int32_t luma = y * 0x10101;
+  const auto channel = [&](int32_t chroma) {
+    const int32_t level = (luma + chroma) >> 16;
+    const int32_t positive = level < 0 ? 0 : level;
+    return static_cast<uint32_t>(positive > 255 ? 255 : positive);
+  };
+  cb -= 128;
+  cr -= 128;
+  return channel(91881 * cr) | channel(-22554 * cb - 46802 * cr) << 8 | channel(116130 * cb) << 16 | kOpaque;
+}
+
+// Returns one sample a pixel: each of `samples` repeated `step` times, in `scratch` unless step is 1.
+const Byte* spread(const Byte* samples, size_t count, int64_t step, Byte* __restrict scratch) {
+  if (step == 1) return samples;
+  if (step == 2) {
+    for (size_t i = 0; i < count; ++i) scratch[2 * i] = scratch[2 * i + 1] = samples[i];
+  } else {
+    fill(scratch, count, [=](size_t i) { return samples[i] * 0x01010101U; });
+  }
+  return scratch;
+}
+
+void convert_ycbcr_row(const gocl_picture& picture, size_t row, const Byte* luma, Byte* rgba) {
+  constexpr int64_t kRun = 1024;
+  alignas(32) Byte scratch[2][kRun + 8];
+  const int64_t step_x = picture.chroma_x;
+  const int64_t step_y = picture.chroma_y;
+  const int64_t chroma_row = (picture.top + static_cast<int64_t>(row)) / step_y - picture.top / step_y;
+  const int64_t right = int64_t{picture.left} + picture.width;
+  for (int64_t x = picture.left; x < right;) {
+    // Go's division rounds towards zero, so samples line up differently on each side of it.
+    const int64_t side_end = x < 0 && right > 0 ? 0 : right;
+    const int64_t count = side_end - x < kRun ? side_end - x : kRun;
+    const int64_t phase = (x < 0 ? x - 1 : x) & (step_x - 1);
+    const size_t first = chroma_row * picture.chroma_stride + (x / step_x - picture.left / step_x);
+    const size_t samples = (phase + count + step_x - 1) / step_x;
+    const Byte* cb =
+        spread(static_cast<const Byte*>(picture.cb) + first, samples, step_x, scratch[0]) + phase;
+    const Byte* cr =
+        spread(static_cast<const Byte*>(picture.cr) + first, samples, step_x, scratch[1]) + phase;
+    fill(rgba, count, [=](size_t i) { return from_ycbcr(luma[i], cb[i], cr[i]); });
+    x += count;
+    luma += count;
+    rgba += 4 * count;
+  }
+}
+
+void convert_row(const gocl_picture& picture, size_t row, Byte* rgba) {
+  const Byte* in = static_cast<const Byte*>(picture.pixels) + row * picture.stride;
+  const Byte* palette = static_cast<const Byte*>(picture.palette);
+  const size_t width = picture.width;
+  switch (picture.layout) {
+    case GOCL_PIXELS_NRGBA:
+      return fill(rgba, width, [=](size_t x) {
+        const uint32_t word = load(in + 4 * x);
+        return scale_colours(word) | (word & kOpaque);
+      });
+    case GOCL_PIXELS_CMYK:
+      return fill(rgba, width, [=](size_t x) { return scale_colours(~load(in + 4 * x)) | kOpaque; });
+    case GOCL_PIXELS_RGBA64:
+      return fill(rgba, width, [=](size_t x) { return from_rgba64(load(in + 8 * x), load(in + 8 * x + 4)); });
+    case GOCL_PIXELS_NRGBA64:
+      return fill(rgba, width,
+                  [=](size_t x) { return from_nrgba64(load(in + 8 * x), load(in + 8 * x + 4)); });
+    case GOCL_PIXELS_GRAY:
+      return fill(rgba, width, [=](size_t x) { return from_gray(in[x]); });
+    case GOCL_PIXELS_GRAY16:
+      return fill(rgba, width, [=](size_t x) { return from_gray(in[2 * x]); });
+    case GOCL_PIXELS_PALETTED:
+      return fill(rgba, width, [=](size_t x) { return load(palette + size_t{4} * in[x]); });
+    case GOCL_PIXELS_YCBCR:
+      return convert_ycbcr_row(picture, row, in, rgba);
+    default:
+      std::memcpy(rgba, in, 4 * width);
+  }
+}
+
+GOCL_VECTORISE void convert_row_baseline(const gocl_picture& picture, size_t row, Byte* rgba) {
+  convert_row(picture, row, rgba);
+}
+
+// Not on Windows, where GCC misaligns the stack for AVX.
+#if defined(__x86_64__) && !defined(_WIN32)
+GOCL_VECTORISE __attribute__((target("avx2"))) void convert_row_avx2(const gocl_picture& picture, size_t row,
+                                                                     Byte* rgba) {
+  convert_row(picture, row, rgba);
+}
+
+auto best_row_converter() { return __builtin_cpu_supports("avx2") ? convert_row_avx2 : convert_row_baseline; }
+#else
+auto best_row_converter() { return convert_row_baseline; }
+#endif
+
+}  // namespace pixel
+}  // namespace
+
+void convert_rows(const gocl_picture& picture, size_t first_row, size_t rows, unsigned char* rgba,
+                  size_t rgba_stride) {
+  if (picture.width == 0) return;
+  const auto convert = pixel::best_row_converter();
+  for (size_t i = 0; i < rows; ++i) convert(picture, first_row + i, rgba + i * rgba_stride);
+}
+
+}  // namespace gocl
+
+#undef GOCL_VECTORISE

@@ -1,0 +1,136 @@
+#include "memory/location.h"
+
+#include <cstring>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "base/thread_pool.h"
+#include "memory/image/convert.h"
+
+namespace gocl {
+namespace {
+
+// Below this, waking a helper costs more than it saves.
+constexpr size_t kParallelFrom = 1 << 20;
+// memcpy skips the cache for a copy this large, but sees only one share of it.
+constexpr size_t kBeyondCaches = 128 << 20;
+
+// Stores that skip the cache need not read their lines first. And a GPU reads memory twice as fast as it
+// reads lines out of the cores' caches.
+void copy_bytes(const Place& to, size_t offset, const std::byte* from, size_t size) {
+  std::byte* start = to.host + offset;
+  size_t done = 0;
+#ifdef __SSE2__
+  if (constexpr size_t kLine = 64; to.skips_cache && size >= 16 * kLine) {
+    std::memcpy(start, from, done = -reinterpret_cast<uintptr_t>(start) % kLine);
+    for (size_t end = size - (size - done) % kLine; done < end; done += sizeof(__m128i)) {
+      _mm_stream_si128(reinterpret_cast<__m128i*>(start + done),
+                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done)));
+    }
+    _mm_sfence();
+  }
+#endif
+  std::memcpy(start + done, from + done, size - done);
+}
+
+size_t share_size(size_t bytes) {
+  return std::clamp<size_t>(bytes / (size_t{4} * crew_size()), 256 << 10, 16 << 20);
+}
+
+}  // namespace
+
+Place Place::of_block(const Block& block, size_t offset) {
+  Place place{.host = block.host(), .mem = block.mem()};
+  if (block.spec().kind != BlockSpec::kImage) return place.moved(offset);
+  place.image = &block.spec().image;
+  place.row_pitch = place.image->width * pixel_size(place.image->format);
+  place.plane_pitch = place.row_pitch * place.image->height;
+  return place;
+}
+
+Place Place::of_picture(const gocl_picture& picture) {
+  if (picture.layout != GOCL_PIXELS_RGBA) return {.picture = &picture};
+  return {.host = static_cast<std::byte*>(picture.pixels), .row_pitch = picture.stride};
+}
+
+Place Place::moved(size_t bytes, size_t rows, size_t planes) const {
+  Place place = *this;
+  size_t distance = bytes + rows * row_pitch + planes * plane_pitch;
+  if (host != nullptr) place.host += distance;
+  place.offset += distance;
+  place.origin = {origin[0] + (image != nullptr ? bytes / pixel_size(image->format) : 0), origin[1] + rows,
+                  origin[2] + planes};
+  return place;
+}
+
+Place Place::pitched(const Extent& extent) const {
+  Place place = *this;
+  if (row_pitch == 0) place.row_pitch = extent.row_bytes;
+  if (plane_pitch == 0) place.plane_pitch = place.row_pitch * extent.rows;
+  return place;
+}
+
+void copy_on_this_thread(const Place& to, const Place& from, const Extent& extent) {
+  std::unique_ptr<std::byte[]> row;
+  if (from.picture != nullptr && to.skips_cache) row.reset(new (std::nothrow) std::byte[extent.row_bytes]);
+  if (row) {
+    for (size_t i = 0; i < extent.rows; ++i) {
+      copy_on_this_thread(Place::of_host(row.get()), from.moved(0, i), {extent.row_bytes});
+      copy_bytes(to, i * to.row_pitch, row.get(), extent.row_bytes);
+    }
+  } else if (from.picture != nullptr) {
+    convert_rows(*from.picture, from.origin[1], extent.rows, reinterpret_cast<unsigned char*>(to.host),
+                 to.row_pitch);
+  } else if (to.is_tight(extent) && from.is_tight(extent)) {
+    copy_bytes(to, 0, from.host, extent.bytes());
+  } else {
+    for (size_t plane = 0; plane < extent.planes; ++plane) {
+      for (size_t row = 0; row < extent.rows; ++row) {
+        copy_bytes(to, plane * to.plane_pitch + row * to.row_pitch,
+                   from.host + plane * from.plane_pitch + row * from.row_pitch, extent.row_bytes);
+      }
+    }
+  }
+}
+
+void copy_on_host(const Place& to, const Place& from, const Extent& extent) {
+  size_t bytes = extent.bytes();
+  if (bytes < kParallelFrom / (from.picture != nullptr ? 4 : 1)) return copy_on_this_thread(to, from, extent);
+  // Shares are cut along the outermost dimension.
+  int axis = extent.planes > 1 ? 2 : extent.rows > 1 || from.picture != nullptr ? 1 : 0;
+  size_t length = axis == 2 ? extent.planes : axis == 1 ? extent.rows : extent.row_bytes;
+  size_t step = std::max<size_t>(1, share_size(bytes) / (bytes / length));
+  parallel_for((length + step - 1) / step, [&](size_t share) {
+    std::array<size_t, 3> at{};
+    std::array<size_t, 3> size{extent.row_bytes, extent.rows, extent.planes};
+    at[axis] = share * step;
+    size[axis] = std::min(step, length - at[axis]);
+    Place part = to.moved(at[0], at[1], at[2]);
+    part.skips_cache = part.skips_cache || bytes >= kBeyondCaches;
+    copy_on_this_thread(part, from.moved(at[0], at[1], at[2]), {size[0], size[1], size[2]});
+  });
+}
+
+void fill_on_host(std::byte* start, size_t size, std::string_view pattern) {
+  bool one_byte = pattern.find_first_not_of(pattern[0]) == pattern.npos;
+  size_t step = size < 2 * kParallelFrom
+                    ? size
+                    : std::max<size_t>(1, share_size(size) / pattern.size()) * pattern.size();
+  parallel_for(size == 0 ? 0 : (size + step - 1) / step, [&](size_t share) {
+    std::byte* at = start + share * step;
+    size_t length = std::min(step, size - share * step);
+    if (one_byte) {
+      std::memset(at, pattern[0], length);
+      return;
+    }
+    std::memcpy(at, pattern.data(), pattern.size());
+    // Doubling stops at a size that stays in the cache.
+    for (size_t done = pattern.size(), piece = done; done < length; done += piece) {
+      if (done <= (16 << 10)) piece = done;
+      std::memcpy(at + done, at, std::min(piece, length - done));
+    }
+  });
+}
+
+}  // namespace gocl

@@ -1,0 +1,233 @@
+#include "memory/staging.h"
+
+#include <algorithm>
+#include <deque>
+#include <thread>
+
+#include "base/os.h"
+#include "base/thread_pool.h"
+#include "device/wait.h"
+
+namespace gocl {
+namespace {
+
+constexpr size_t kRingBytes = 32 << 20;
+constexpr size_t kSmallestChunk = 64 << 10;
+constexpr size_t kLargestChunk = 512 << 10;
+constexpr size_t kLargestBatch = 4 << 20;
+constexpr size_t kMostSlots = kRingBytes / (kSmallestChunk / 2);
+
+// Chunks pass two stages, the host's copy and the device's, in the order of the transfer's direction.
+// Chunk i uses slot i % slots_, so the first stage runs at most slots_ ahead of the second.
+class Pipeline {
+ public:
+  Pipeline(cl_command_queue queue, std::byte* ring, const Place& on_device, const Place& on_host,
+           const Extent& extent, bool to_device)
+      : queue_(queue),
+        ring_(ring),
+        on_device_(on_device),
+        on_host_(on_host),
+        to_device_(to_device),
+        by_rows_(extent.rows > 1 || on_device.image != nullptr || on_host.picture != nullptr),
+        unit_bytes_(by_rows_ ? extent.row_bytes : 1),
+        units_(extent.bytes() / unit_bytes_) {
+    size_t wanted =
+        std::clamp<size_t>(extent.bytes() / (size_t{2} * crew_size()), kSmallestChunk, kLargestChunk) &
+        ~size_t{4095};
+    chunk_units_ = std::max<size_t>(1, wanted / unit_bytes_);
+    chunks_ = (units_ + chunk_units_ - 1) / chunk_units_;
+    slots_ = std::min(kMostSlots, kRingBytes / (chunk_units_ * unit_bytes_));
+    // Each submission costs about as much as 200 KiB on the bus.
+    batch_ = std::max<size_t>(
+        1, std::clamp<size_t>(extent.bytes() / 4, 256 << 10, kLargestBatch) / (chunk_units_ * unit_bytes_));
+    host_limit_ = to_device ? std::min(slots_, chunks_) : 0;
+  }
+
+  void run() {
+    auto assist = [this] {
+      ++helpers_;
+      while (populate_page()) {
+      }
+      for (unsigned idle = 0; !failed_ && next_ < chunks_;) {
+        idle = copy_chunk() ? 0 : idle + 1;
+        idle % 256 == 255 ? std::this_thread::yield() : relax_cpu();
+      }
+    };
+    Help help(chunks_ - (to_device_ ? 1 : 0), assist);
+    try {
+      while (arrived_ < chunks_ || copied_ < chunks_) {
+        bool busy = submit();
+        busy = collect() || busy;
+        // With a full crew, a copy here would only hold up the submissions.
+        bool short_handed = helpers_ < 4 || (!to_device_ && arrived_ == chunks_);
+        if (!busy && !(short_handed && copy_chunk())) std::this_thread::yield();
+      }
+    } catch (...) {
+      failed_ = true;
+      drain(queue_);
+      throw;
+    }
+  }
+
+ private:
+  Extent extent_of(size_t first, size_t end) const {
+    size_t units = std::min(end * chunk_units_, units_) - first * chunk_units_;
+    return by_rows_ ? Extent{unit_bytes_, units} : Extent{units};
+  }
+
+  Place at_chunk(const Place& place, size_t chunk) const {
+    return by_rows_ ? place.moved(0, chunk * chunk_units_) : place.moved(chunk * chunk_units_);
+  }
+
+  Place slot_of(size_t chunk, const Extent& extent) const {
+    return Place::of_host(ring_ + chunk % slots_ * chunk_units_ * unit_bytes_).pitched(extent);
+  }
+
+  // Threads that first touch one huge page together would each clear a page of their own, so a new
+  // destination is made ready a page to a thread, while the first chunks are on the bus.
+  bool populate_page() {
+    if (to_device_ || !on_host_.is_new) return false;
+    size_t skew = reinterpret_cast<uintptr_t>(on_host_.host) % os::kHugePage;
+    size_t end = ++populated_ * os::kHugePage - skew;
+    size_t start = end - std::min(end, os::kHugePage);
+    size_t size = units_ * unit_bytes_;
+    if (start < size) os::populate_pages(on_host_.host + start, std::min(end, size) - start);
+    return start < size;
+  }
+
+  bool copy_chunk() {
+    size_t chunk = next_;
+    if (chunk >= host_limit_ || !next_.compare_exchange_weak(chunk, chunk + 1)) return false;
+    Extent extent = extent_of(chunk, chunk + 1);
+    Place slot = slot_of(chunk, extent);
+    Place user = at_chunk(on_host_, chunk);
+    slot.skips_cache = true;
+    copy_on_this_thread(to_device_ ? slot : user, to_device_ ? user : slot, extent);
+    finished_[chunk % slots_].store(chunk + 1, std::memory_order_release);
+    return true;
+  }
+
+  bool submit() {
+    while (copied_ < chunks_ && finished_[copied_ % slots_].load(std::memory_order_acquire) == copied_ + 1)
+      ++copied_;
+    size_t ready = to_device_ ? copied_ : std::min(chunks_, copied_ + slots_);
+    size_t whole = std::min({chunks_, submitted_ + batch_, (submitted_ / slots_ + 1) * slots_});
+    size_t end = std::min(ready, whole);
+    if (end == submitted_ || (end < whole && !in_flight_.empty())) return false;
+    Extent extent = extent_of(submitted_, end);
+    cl_event event = nullptr;
+    enqueue_transfer(queue_, at_chunk(on_device_, submitted_), slot_of(submitted_, extent), extent,
+                     to_device_, &event);
+    in_flight_.emplace_back(OwnedEvent(event), submitted_ = end);
+    GOCL_CALL(clFlush, queue_);
+    return true;
+  }
+
+  bool collect() {
+    if (in_flight_.empty() || !is_complete(in_flight_.front().first.get())) return false;
+    arrived_ = in_flight_.front().second;
+    in_flight_.pop_front();
+    host_limit_ = to_device_ ? std::min(chunks_, arrived_ + slots_) : arrived_;
+    return true;
+  }
+
+  cl_command_queue queue_;
+  std::byte* ring_;
+  Place on_device_, on_host_;
+  bool to_device_, by_rows_;
+  size_t unit_bytes_, units_, chunk_units_, chunks_, slots_, batch_;
+  size_t copied_ = 0, submitted_ = 0, arrived_ = 0;  // each counts chunks from the start, with no gap
+  std::deque<std::pair<OwnedEvent, size_t>> in_flight_;
+  alignas(64) std::atomic<size_t> next_{0};
+  std::atomic<size_t> host_limit_{0}, helpers_{0}, populated_{0};
+  std::atomic<bool> failed_{false};
+  alignas(64) std::array<std::atomic<size_t>, kMostSlots> finished_{};
+};
+
+}  // namespace
+
+void enqueue_transfer(cl_command_queue queue, const Place& on_device, const Place& on_host,
+                      const Extent& extent, bool to_device, cl_event* event) {
+  cl_mem mem = on_device.mem;
+  auto either = [&](const char* call, auto write, auto read, auto... args) {
+    check(to_device ? write(queue, mem, CL_FALSE, args..., on_host.host, 0, nullptr, event)
+                    : read(queue, mem, CL_FALSE, args..., on_host.host, 0, nullptr, event),
+          call);
+  };
+  if (on_device.image != nullptr) {
+    const size_t region[] = {extent.row_bytes / pixel_size(on_device.image->format), extent.rows,
+                             extent.planes};
+    either(to_device ? "clEnqueueWriteImage" : "clEnqueueReadImage", api.clEnqueueWriteImage,
+           api.clEnqueueReadImage, on_device.origin.data(), +region,
+           on_host.is_tight(extent) ? 0 : on_host.row_pitch, 0);
+  } else if (on_device.is_tight(extent) && on_host.is_tight(extent)) {
+    either(to_device ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer", api.clEnqueueWriteBuffer,
+           api.clEnqueueReadBuffer, on_device.offset, extent.bytes());
+  } else {
+    const size_t region[] = {extent.row_bytes, extent.rows, extent.planes};
+    const size_t zero[3] = {};
+    either(to_device ? "clEnqueueWriteBufferRect" : "clEnqueueReadBufferRect", api.clEnqueueWriteBufferRect,
+           api.clEnqueueReadBufferRect, on_device.rect_origin().data(), +zero, +region, on_device.row_pitch,
+           on_device.plane_pitch, on_host.row_pitch, on_host.plane_pitch);
+  }
+}
+
+Staging::Staging(std::shared_ptr<Device> device)
+    : device_(std::move(device)),
+      useful_(!device_->plain_only && !device_->hardware().is_cpu() && !device_->hardware().unified_memory),
+      host_visible_(useful_ && try_host_visible()) {}
+
+// OpenCL does not promise that a device sees memory which the host has mapped, so this is tried.
+bool Staging::try_host_visible() {
+  if (find_host_visible_allocator(device_->hardware()) == nullptr) return false;
+  try {
+    Block block(*device_, {BlockSpec::kHostVisible, 256});
+    Device::Lane lane = device_->borrow_lane();
+    for (std::byte mark : {std::byte{1}, std::byte{2}}) {
+      block.host()[0] = mark;
+      GOCL_CALL(clEnqueueCopyBuffer, lane->get(), block.mem(), block.mem(), 0, 128, 4, 0, nullptr, nullptr);
+      if (drain(lane->get()) != CL_SUCCESS || block.host()[128] != mark) return false;
+    }
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void Staging::add_pinned(const void* start, size_t size) {
+  std::lock_guard lock(mutex_);
+  pinned_.emplace_back(reinterpret_cast<uintptr_t>(start), size);
+  any_pinned_ = true;
+}
+
+void Staging::remove_pinned(const void* start, size_t size) {
+  std::lock_guard lock(mutex_);
+  pinned_.erase(std::find(pinned_.begin(), pinned_.end(), Range(reinterpret_cast<uintptr_t>(start), size)));
+  any_pinned_ = !pinned_.empty();
+}
+
+bool Staging::is_pinned(const void* start, size_t size) const {
+  if (!any_pinned_) return false;
+  auto first = reinterpret_cast<uintptr_t>(start);
+  std::shared_lock lock(mutex_);
+  return std::any_of(pinned_.begin(), pinned_.end(), [&](Range range) {
+    return first >= range.first && first + size <= range.first + range.second;
+  });
+}
+
+bool Staging::can_move(const Place& on_device, const Extent& extent) const {
+  bool by_rows = extent.rows > 1 || on_device.image != nullptr;
+  // One or two threads stage more slowly than the driver does.
+  return useful_ && crew_size() >= 3 && extent.planes == 1 && (!by_rows || extent.row_bytes <= kLargestChunk);
+}
+
+bool Staging::move(cl_command_queue queue, const Place& on_device, const Place& on_host, const Extent& extent,
+                   bool to_device) {
+  auto ring = rings_.borrow();
+  if (ring.is_spare() || (on_host.picture != nullptr && extent.row_bytes > kLargestChunk)) return false;
+  if (!*ring) *ring = std::make_unique<Block>(*device_, BlockSpec{BlockSpec::kPinned, kRingBytes});
+  Pipeline(queue, (*ring)->host(), on_device, on_host, extent, to_device).run();
+  return true;
+}
+
+}  // namespace gocl

@@ -1,0 +1,198 @@
+// The part of Stream that chooses how bytes travel.
+
+#include <bit>
+
+#include "memory/stream.h"
+
+namespace gocl {
+namespace {
+
+// Drivers send a write this small with its command, which beats a trip over the bus.
+constexpr size_t kLargestInlineWrite = 16 << 10;
+// NVIDIA fills seven times faster with 8 bytes than with 1, and never ends a fill of 2^31 patterns.
+constexpr size_t kBestPattern = 8;
+constexpr size_t kLargestFill = 1 << 30;
+
+bool is_reachable(const Place& place) { return place.host != nullptr || place.picture != nullptr; }
+
+// Drivers disagree on what pitches mean for all but 2D images.
+bool driver_takes(const Place& on_device, const Place& on_host, const Extent& extent) {
+  if (on_host.picture != nullptr) return false;
+  return on_device.image == nullptr || on_device.image->shape == GOCL_IMAGE_2D || on_host.is_tight(extent);
+}
+
+}  // namespace
+
+bool Stream::is_small(const Extent& extent) const {
+  return staging_.is_useful() && extent.bytes() <= kLargestSmallTransfer;
+}
+
+// Whether nothing beats handing the caller's memory to the driver.
+bool Stream::is_direct(const Place& on_device, const Place& on_host, const Extent& extent) const {
+  size_t span =
+      (extent.planes - 1) * on_host.plane_pitch + (extent.rows - 1) * on_host.row_pitch + extent.row_bytes;
+  return driver_takes(on_device, on_host, extent) &&
+         (!staging_.is_useful() || staging_.is_pinned(on_host.host, span));
+}
+
+void Stream::transfer(const Place& on_device, const Place& on_host, const Extent& extent, bool to_device) {
+  enqueue([&](cl_command_queue queue,
+              cl_event* event) { enqueue_transfer(queue, on_device, on_host, extent, to_device, event); },
+          false);
+}
+
+void Stream::upload(Place to, Place from, const Extent& extent) {
+  if (extent.bytes() == 0) return;
+  to = to.pitched(extent);
+  from = from.pitched(extent);
+  if (from.mem == nullptr)
+    device().stats().add(&gocl_stats::bytes_to_device, static_cast<int64_t>(extent.bytes()));
+  if (is_reachable(to)) return copy_on_host(to, from, extent);
+  bool tiny = extent.bytes() <= kLargestInlineWrite && to.image == nullptr && driver_takes(to, from, extent);
+  if (tiny || is_direct(to, from, extent)) return transfer(to, from, extent, true);
+  bool small = is_small(extent);
+  if (!small && staging_.can_move(to, extent) && staging_.move(queue(), to, from, extent, true)) return;
+  if (small || !driver_takes(to, from, extent)) {
+    Place stop =
+        Place::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host() : scratch(extent.bytes()))
+            .pitched(extent);
+    stop.skips_cache = small;
+    copy_on_host(stop, from, extent);
+    from = stop;
+  }
+  transfer(to, from, extent, true);
+}
+
+void Stream::download(Place to, Place from, const Extent& extent) {
+  if (extent.bytes() == 0) return;
+  to = to.pitched(extent);
+  from = from.pitched(extent);
+  device().stats().add(&gocl_stats::bytes_to_host, static_cast<int64_t>(extent.bytes()));
+  if (!is_reachable(from)) {
+    if (!options_.abandonable && is_direct(from, to, extent)) return transfer(from, to, extent, false);
+    // deliver() cannot be abandoned, so it must not need such a driver.
+    bool may_stall = options_.abandonable && device().quirks().may_stall;
+    if (bool small = is_small(extent); small || may_stall || !driver_takes(from, to, extent)) {
+      Place stop =
+          Place::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host() : scratch(extent.bytes()))
+              .pitched(extent);
+      transfer(from, stop, extent, false);
+      from = stop;
+    }
+  }
+  deliveries_.push_back({to, from, extent});
+}
+
+void Stream::deliver() {
+  for (const auto& [to, from, extent] : deliveries_) {
+    if (is_reachable(from)) {
+      copy_on_host(to, from, extent);
+    } else if (is_direct(from, to, extent) || !staging_.can_move(from, extent) ||
+               !staging_.move(queue(), from, to, extent, false)) {
+      transfer(from, to, extent, false);
+    }
+  }
+  deliveries_.clear();
+  wait(kNever);
+}
+
+void Stream::copy(Place to, Place from, const Extent& extent) {
+  if (extent.bytes() == 0) return;
+  to = to.pitched(extent);
+  from = from.pitched(extent);
+  const gocl_image_spec* image = to.image != nullptr ? to.image : from.image;
+  bool mixed = (to.image == nullptr) != (from.image == nullptr);
+  bool pitched =
+      (to.image == nullptr && !to.is_tight(extent)) || (from.image == nullptr && !from.is_tight(extent));
+  // OpenCL has no pitches for copies between images and buffers.
+  if (pitched && (mixed || (device().hardware().parent && device().quirks().sub_devices_lack_regions))) {
+    for (size_t plane = 0; plane < extent.planes; ++plane) {
+      for (size_t row = 0; row < extent.rows; ++row)
+        copy(to.moved(0, row, plane), from.moved(0, row, plane), {extent.row_bytes});
+    }
+    return;
+  }
+  const size_t region[] = {extent.row_bytes / (image != nullptr ? pixel_size(image->format) : 1), extent.rows,
+                           extent.planes};
+  enqueue(
+      [&](cl_command_queue queue, cl_event* event) {
+        if (to.image != nullptr && from.image != nullptr) {
+          GOCL_CALL(clEnqueueCopyImage, queue, from.mem, to.mem, from.origin.data(), to.origin.data(), region,
+                    0, nullptr, event);
+        } else if (to.image != nullptr) {
+          GOCL_CALL(clEnqueueCopyBufferToImage, queue, from.mem, to.mem, from.offset, to.origin.data(),
+                    region, 0, nullptr, event);
+        } else if (from.image != nullptr) {
+          GOCL_CALL(clEnqueueCopyImageToBuffer, queue, from.mem, to.mem, from.origin.data(), region,
+                    to.offset, 0, nullptr, event);
+        } else if (to.is_tight(extent) && from.is_tight(extent)) {
+          GOCL_CALL(clEnqueueCopyBuffer, queue, from.mem, to.mem, from.offset, to.offset, extent.bytes(), 0,
+                    nullptr, event);
+        } else {
+          GOCL_CALL(clEnqueueCopyBufferRect, queue, from.mem, to.mem, from.rect_origin().data(),
+                    to.rect_origin().data(), region, from.row_pitch, from.plane_pitch, to.row_pitch,
+                    to.plane_pitch, 0, nullptr, event);
+        }
+      },
+      options_.times_copies);
+}
+
+void Stream::fill_natively(const Place& buffer, size_t size, std::string_view pattern) {
+  for (size_t done = 0; done < size; done += kLargestFill) {
+    enqueue(
+        [&](cl_command_queue queue, cl_event* event) {
+          GOCL_CALL(clEnqueueFillBuffer, queue, buffer.mem, pattern.data(), pattern.size(),
+                    buffer.offset + done, std::min(kLargestFill, size - done), 0, nullptr, event);
+        },
+        options_.times_copies);
+  }
+}
+
+void Stream::fill(const Place& buffer, size_t size, std::string_view pattern) {
+  if (size == 0) return;
+  if (buffer.host != nullptr) return fill_on_host(buffer.host, size, pattern);
+  if (pattern.find_first_not_of(pattern[0]) == pattern.npos) pattern = pattern.substr(0, 1);
+  // Ragged ends take commands of their own, which only a large fill repays.
+  bool widens = (buffer.offset | size) % kBestPattern == 0 || size / pattern.size() > (4 << 20);
+  // A GPU fills with a kernel, which costs more than a small write.
+  bool native = std::has_single_bit(pattern.size()) && pattern.size() <= 32 &&
+                (size > kLargestInlineWrite || !staging_.is_useful() || options_.profiled);
+  if (native && pattern.size() < kBestPattern && widens) {
+    std::string wide;
+    while (wide.size() < kBestPattern) wide += pattern;
+    size_t head = -buffer.offset % kBestPattern;
+    size_t bulk = (size - head) / kBestPattern * kBestPattern;
+    fill_natively(buffer, head, pattern);
+    fill_natively(buffer.moved(head), bulk, wide);
+    return fill_natively(buffer.moved(head + bulk), size - head - bulk, pattern);
+  }
+  if (native) return fill_natively(buffer, size, pattern);
+  size_t done = std::min(size, std::max<size_t>(1, (64 << 10) / pattern.size()) * pattern.size());
+  std::byte* seed = scratch(done);
+  fill_on_host(seed, done, pattern);
+  transfer(buffer, Place::of_host(seed), {done}, true);
+  for (; done < size; done *= 2) copy(buffer.moved(done), buffer, {std::min(done, size - done)});
+}
+
+void Stream::fill_image(const Place& image, const Extent& extent, const void* color) {
+  if (extent.bytes() == 0) return;
+  const size_t region[] = {extent.row_bytes / pixel_size(image.image->format), extent.rows, extent.planes};
+  enqueue(
+      [&](cl_command_queue queue, cl_event* event) {
+        GOCL_CALL(clEnqueueFillImage, queue, image.mem, color, image.origin.data(), region, 0, nullptr,
+                  event);
+      },
+      options_.times_copies);
+}
+
+void Stream::clear(Block& block, size_t size) {
+  static constexpr char kZeros[16] = {};
+  if (block.known_zero) return;
+  Place place = Place::of_block(block);
+  if (place.image == nullptr || place.host != nullptr)
+    return fill(place, place.image != nullptr ? block.spec().size : size, {kZeros, 1});
+  auto [width, height, depth] = image_size(*place.image);
+  fill_image(place, {place.row_pitch, height, depth}, kZeros);
+}
+
+}  // namespace gocl

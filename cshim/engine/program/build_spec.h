@@ -1,0 +1,25 @@
+// A request to build, reduced to exactly what decides its outcome.
+#pragma once
+
+#include "program/source/includes.h"
+
+namespace gocl {
+
+struct Recipe {
+  uint32_t from = GOCL_FROM_SOURCE;  // never GOCL_FROM_FILE
+  std::string input;                 // for source: with its defines, and a bundle if it has includes
+  std::string flags;
+  std::vector<gocl_spec_constant> spec_constants;
+  bool compile_only = false;
+  bool reads_files = false;
+  bool complete = true;       // whether the compiler sees nothing but `input`
+  bool plain = true;          // and reads it as OpenCL C, with no macros from options
+  bool trusts_const = false;  // its author vouches that no kernel writes through a const parameter
+
+  // Equal for recipes that build the same program.
+  std::string key() const;
+};
+
+Recipe make_recipe(std::string_view input, const gocl_build_options& options);
+
+}  // namespace gocl

@@ -1,0 +1,246 @@
+#include "program/compile.h"
+
+#include <random>
+
+#include "base/os.h"
+#include "program/integer_images.h"
+#include "program/log.h"
+#include "program/remote.h"
+#include "program/source/lines.h"
+
+namespace gocl {
+namespace {
+
+std::string compiler_flags(Device& device, const std::string& flags) {
+  return cat({"-cl-kernel-arg-info ", device.quirks().quiet_flags, flags});
+}
+
+bool is_rejection(cl_int status) {
+  return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
+         status == CL_LINK_PROGRAM_FAILURE;
+}
+
+std::string log_of(Device& device, cl_program program, cl_int status) {
+  if (program == nullptr || (status != CL_SUCCESS && !is_rejection(status))) return "";
+  return GOCL_TEXT(clGetProgramBuildInfo, program, device.id(), CL_PROGRAM_BUILD_LOG);
+}
+
+// Returns the log of a step that ended with `status`, or throws it.
+std::string conclude(std::string log, cl_int status, const char* call, const std::string& flags) {
+  if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
+      status == CL_INVALID_LINKER_OPTIONS) {
+    fail(GOCL_ERROR_BUILD, {"the compiler does not accept the options", flags});
+  }
+  if (!is_rejection(status)) {
+    check(status, call);
+    return log;
+  }
+  if (log.empty())
+    log = status == CL_LINK_PROGRAM_FAILURE ? "a function may be missing or defined twice"
+                                            : "the driver gave no log";
+  BuildLog parsed(log);
+  // With nothing to point at in the source, the options may be at fault.
+  std::string options = parsed.view().diagnostic_count == 0 && !trim(flags).empty() ? " with" + flags : "";
+  throw Error{
+      GOCL_ERROR_BUILD,
+      cat({status == CL_LINK_PROGRAM_FAILURE ? "link" : "build", options, " failed:", parsed.summary()}),
+      log};
+}
+
+OwnedProgram create_spirv(Device& device, const Recipe& recipe) {
+  device.hardware().require(GOCL_HAS_SPIRV, "SPIR-V");
+  OwnedProgram program(
+      GOCL_CREATE(clCreateProgramWithIL, device.context(), recipe.input.data(), recipe.input.size()));
+  for (const gocl_spec_constant& constant : recipe.spec_constants) {
+    auto set = api.clSetProgramSpecializationConstant;
+    cl_int status = set != nullptr ? set(program.get(), constant.id, constant.size, constant.value)
+                                   : CL_INVALID_OPERATION;
+    if (status == CL_INVALID_OPERATION) device.hardware().require(0, "specialisation constants");
+    if (status == CL_INVALID_SPEC_ID || status == CL_INVALID_VALUE) {
+      refuse({"the module has no specialisation constant ", constant.id, " of ", constant.size, " bytes"});
+    }
+    check(status, "clSetProgramSpecializationConstant");
+  }
+  return program;
+}
+
+OwnedProgram create_builtin(Device& device, const std::string& names) {
+  const std::string& known = device.hardware().builtin_kernels;
+  if (names.empty()) refuse({"no built-in kernel was named"});
+  for (std::string_view name : split(names, ';')) {
+    if (contains(cat({";", known, ";"}), cat({";", name, ";"}))) continue;
+    device.hardware().require(
+        0, cat({"the built-in kernel ", name, " (it has ", known.empty() ? "none" : known, ")"}));
+  }
+  cl_device_id id = device.id();
+  return OwnedProgram(
+      GOCL_CREATE(clCreateProgramWithBuiltInKernels, device.context(), 1, &id, names.c_str()));
+}
+
+struct Attempt {
+  OwnedProgram program;
+  cl_int status;
+  std::string log;
+};
+
+Attempt attempt(Device& device, OwnedProgram program, bool compile_only, const std::string& flags) {
+  cl_device_id id = device.id();
+  cl_int status = compile_only ? api.clCompileProgram(program.get(), 1, &id, flags.c_str(), 0, nullptr,
+                                                      nullptr, nullptr, nullptr)
+                               : api.clBuildProgram(program.get(), 1, &id, flags.c_str(), nullptr, nullptr);
+  std::string log = log_of(device, program.get(), status);
+  return {std::move(program), status, std::move(log)};
+}
+
+// Puts a recipe's source where the device's compiler can read it.
+class SourceBuild {
+ public:
+  SourceBuild(Device& device, const Recipe& recipe) : device_(device), recipe_(recipe), flags_(recipe.flags) {
+    const Quirks& quirks = device.quirks();
+    bool names_a_file = contains(recipe.flags, " -i");  // which the mirror lacks
+    bool marks_missing = quirks.prints_on_missing_include && !names_a_file;
+    if (is_bundle(recipe.input))
+      mirror_.emplace(marks_missing ? with_missing_includes_as_errors(recipe.input) : recipe.input);
+    if (mirror_ && quirks.compiles_remotely) {
+      joined_.emplace(*mirror_);
+    } else if (mirror_) {
+      flags_ += mirror_->include_flags();
+      if (!quirks.working_folder_flags.empty() && !contains(mirror_->empty_folder(), " ") && !names_a_file)
+        append(flags_, {quirks.working_folder_flags, mirror_->empty_folder()});
+    }
+  }
+
+  Compiled run() {
+    std::string prelude = device_.hardware().has(GOCL_HAS_IMAGES) ? integer_image_prelude(recipe_.input) : "";
+    Attempt built = build(prelude, compiler_flags(device_, flags_));
+    // The log of a source that is at fault should not speak of the prelude.
+    if (is_rejection(built.status) && !prelude.empty() && !lacks_argument_info(built))
+      built = build(prelude = "", compiler_flags(device_, flags_));
+    if (lacks_argument_info(built)) return build_without_info(prelude);
+    return {std::move(built.program), concluded(built)};
+  }
+
+ private:
+  Attempt build(const std::string& prelude, const std::string& flags) {
+    Attempt built;
+    std::string text;
+    do {
+      text =
+          cat({device_.quirks().quotes_by_line_number ? comment_by_line_number(recipe_.input) : "", prelude,
+               joined_   ? joined_->text()
+               : mirror_ ? mirror_->source()
+                         : recipe_.input});
+      // A driver's own cache may not notice a change to a file that the text does not hold.
+      if (!recipe_.complete) append(text, {"\n// ", std::random_device()(), " ", now(), "\n"});
+      const char* start = text.c_str();
+      built =
+          attempt(device_,
+                  OwnedProgram(GOCL_CREATE(clCreateProgramWithSource, device_.context(), 1, &start, nullptr)),
+                  recipe_.compile_only, flags);
+    } while (built.status != CL_SUCCESS && joined_ && joined_->add_reported(built.log));
+    built.log =
+        apply_line_directives(built.log, [&](const std::string& name) -> std::optional<std::string_view> {
+          if (is_one_of(name, "<kernel> input.cl") && !contains(recipe_.input, c_string(name))) return text;
+          const std::string* file = mirror_ ? mirror_->text_at(name) : nullptr;
+          return file != nullptr ? std::optional<std::string_view>(*file) : std::nullopt;
+        });
+    return built;
+  }
+
+  std::string concluded(const Attempt& built) const {
+    return conclude(built.log, built.status, recipe_.compile_only ? "clCompileProgram" : "clBuildProgram",
+                    recipe_.flags);
+  }
+
+  // NVIDIA writes assembly that it cannot read for the argument info of a kernel with no parameters.
+  static bool lacks_argument_info(const Attempt& built) {
+    return built.status == CL_BUILD_PROGRAM_FAILURE && contains(built.log, "Parsing error near '}'");
+  }
+
+  Compiled build_without_info(std::string prelude) {
+    Attempt built = build(prelude, cat({device_.quirks().quiet_flags, flags_}));
+    std::string log = concluded(built);
+    std::string names = GOCL_TEXT(clGetProgramInfo, built.program.get(), CL_PROGRAM_KERNEL_NAMES);
+    for (std::string_view name : split(names, ';')) {
+      OwnedKernel kernel = create_kernel(device_, built.program.get(), name);
+      if (GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) > 0) continue;
+      append(prelude, {"#define ", name, "(...) ", name, "(int ", kStandInParam, ")\n"});
+    }
+    Attempt described = build(prelude, compiler_flags(device_, flags_));
+    check(described.status, "clBuildProgram");
+    return {std::move(built.program), std::move(log), std::move(described.program)};
+  }
+
+  Device& device_;
+  const Recipe& recipe_;
+  std::string flags_;
+  std::optional<Mirror> mirror_;
+  std::optional<JoinedSource> joined_;
+};
+
+}  // namespace
+
+void require_linker(const Device& device) {
+  if (!device.quirks().runs_linker || os::finds_linker(device.hardware().platform)) return;
+  fail(GOCL_ERROR_UNSUPPORTED, {"PoCL cannot run a kernel without a linker, and there is no ld on the PATH; "
+                                "install binutils, and keep its folder on the PATH"});
+}
+
+Compiled compile(Device& device, const Recipe& recipe) {
+  os::SignalGuard signals;
+  require_linker(device);
+  if (recipe.compile_only) device.hardware().require(GOCL_HAS_LINKER, "separate compilation");
+  if (recipe.from == GOCL_FROM_SOURCE) return SourceBuild(device, recipe).run();
+  bool is_builtin = recipe.from == GOCL_FROM_BUILTIN;
+  Attempt built =
+      attempt(device, is_builtin ? create_builtin(device, recipe.input) : create_spirv(device, recipe), false,
+              compiler_flags(device, recipe.flags));
+  // The specification says that built-in kernels need no build, and PoCL that they do.
+  if (is_builtin && built.status == CL_INVALID_OPERATION) return {std::move(built.program), ""};
+  if (is_builtin && built.status == CL_BUILD_PROGRAM_FAILURE) {
+    device.hardware().require(
+        0, cat({"the built-in kernels ", recipe.input, ": its driver lists them but cannot build them"}));
+  }
+  return {std::move(built.program), conclude(built.log, built.status, "clBuildProgram", recipe.flags)};
+}
+
+Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags) {
+  os::SignalGuard signals;
+  cl_device_id id = device.id();
+  cl_int status = CL_SUCCESS;
+  std::string all = cat({device.quirks().link_flags, flags});
+  OwnedProgram program(api.clLinkProgram(device.context(), 1, &id, all.c_str(), objects.size(),
+                                         objects.data(), nullptr, nullptr, &status));
+  std::string log = conclude(log_of(device, program.get(), status), status, "clLinkProgram", " " + flags);
+  return {std::move(program), std::move(log)};
+}
+
+OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol) {
+  if (size_t longest = device.quirks().longest_kernel_name; symbol.size() > longest)
+    device.hardware().require(
+        0, cat({"a kernel's name of over ", longest, " bytes (", symbol.substr(0, 32), "...)"}));
+  return OwnedKernel(GOCL_CREATE(clCreateKernel, program, std::string(symbol).c_str()));
+}
+
+std::string binary_of(cl_program program) {
+  os::SignalGuard signals;
+  std::string binary(GOCL_INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES), '\0');
+  if (binary.empty()) fail(GOCL_ERROR_UNSUPPORTED, {"the driver has no binary for this program"});
+  char* bytes = binary.data();
+  GOCL_CALL(clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof bytes, static_cast<void*>(&bytes),
+            nullptr);
+  return binary;
+}
+
+OwnedProgram load_binary(Device& device, std::string_view binary, const std::string& flags) {
+  os::SignalGuard signals;
+  cl_device_id id = device.id();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+  size_t size = binary.size();
+  OwnedProgram program(
+      GOCL_CREATE(clCreateProgramWithBinary, device.context(), 1, &id, &size, &bytes, nullptr));
+  GOCL_CALL(clBuildProgram, program.get(), 1, &id, compiler_flags(device, flags).c_str(), nullptr, nullptr);
+  return program;
+}
+
+}  // namespace gocl

@@ -1,0 +1,33 @@
+// The driver's compiler and linker.
+#pragma once
+
+#include "device/device.h"
+#include "program/build_spec.h"
+
+namespace gocl {
+
+inline constexpr std::string_view kStandInParam = "gocl_stand_in";
+
+struct Compiled {
+  OwnedProgram handle;
+  std::string log;
+  // If `handle` has no argument info: a stand-in that has it, with a parameter added to kernels that had
+  // none.
+  OwnedProgram described{};
+};
+
+// Throws where the driver would abort for want of a linker.
+void require_linker(const Device& device);
+
+// Source that does not compile is a GOCL_ERROR_BUILD with the log.
+Compiled compile(Device& device, const Recipe& recipe);
+Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags);
+
+// Refuses a name that the driver would abort on.
+OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol);
+
+// The driver's own binary. It must be whole and from this driver: drivers do not check.
+std::string binary_of(cl_program program);
+OwnedProgram load_binary(Device& device, std::string_view binary, const std::string& flags);
+
+}  // namespace gocl

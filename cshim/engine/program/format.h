@@ -1,0 +1,23 @@
+// The saved form of a program, for users' binaries and the disk cache alike. Users keep these, so every
+// later version must read versions 1 and 2. docs/architecture.md describes the layout.
+#pragma once
+
+#include "program/signature.h"
+
+namespace gocl {
+
+struct SavedProgram {
+  std::string driver;  // only this device and driver can load it
+  std::string key;     // the recipe, in a cache entry
+  std::string flags, log, binary;
+  Signatures signatures;
+};
+
+std::string driver_identity(const Hardware& hardware);
+
+// Takes the signatures apart from `program`, whose own are not read.
+std::string encode_program(const SavedProgram& program, const Signatures& signatures);
+// Refuses bytes that are cut short, changed, or of another kind.
+SavedProgram decode_program(std::string_view bytes);
+
+}  // namespace gocl

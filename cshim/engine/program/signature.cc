@@ -1,0 +1,187 @@
+#include "program/signature.h"
+
+#include <algorithm>
+
+#include "program/probe.h"
+#include "program/source/arrays.h"
+
+namespace gocl {
+namespace {
+
+// Drivers differ in how they spell the same type.
+std::string tidy_type_name(std::string name) {
+  for (std::string_view noise : {"const ", "volatile ", "restrict ", "__global ", "__constant ", "__local ",
+                                 "__read_only ", "__write_only ", "__read_write "}) {
+    size_t at = name.find(noise);
+    if (at == 0 || (at != name.npos && name[at - 1] == ' ')) name.erase(at, noise.size());
+  }
+  if (name.starts_with("unsigned ")) name.replace(0, 9, "u");
+  if (name.starts_with("signed ")) name.erase(0, 7);
+  constexpr std::string_view kVector = " __attribute__((ext_vector_type(";
+  if (size_t at = name.find(kVector), end = name.find(")))"); at != name.npos && end != name.npos) {
+    name.erase(end, 3).erase(at, kVector.size());
+  }
+  // A reference, in C++ for OpenCL, is passed as a pointer is.
+  if (name.ends_with('&')) name.back() = '*';
+  if (name.ends_with(" *")) name.erase(name.size() - 2, 1);
+  return name;
+}
+
+// PoCL renames built-in functions with macros, which also catch a kernel named step or a parameter named
+// length.
+std::string source_name(std::string_view name) {
+  return std::string(name.substr(name.starts_with("_cl_") ? 4 : 0));
+}
+
+std::string element_name(const Param& param) {
+  return param.type_name.substr(0, param.type_name.size() - (param.type_name.ends_with('*') ? 1 : 0));
+}
+
+// Settles the kinds that go by a type's name. False if the name is no image's or sampler's.
+bool settle_opaque(Param& param, std::string_view name) {
+  auto shapes = split("image2d_t image1d_t image3d_t image1d_array_t image2d_array_t", ' ');
+  if (name == "sampler_t") {
+    param.kind = GOCL_PARAM_SAMPLER;
+  } else if (name.starts_with("image") && name.ends_with("_t") && param.kind == GOCL_PARAM_IMAGE) {
+    param.image_shape = std::find(shapes.begin(), shapes.end(), name) - shapes.begin();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Param read_param(cl_kernel kernel, cl_uint index) {
+  Param param;
+  param.name = source_name(GOCL_TEXT(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME));
+  std::string spelled = GOCL_TEXT(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+  param.type_name = tidy_type_name(spelled);
+  auto space = GOCL_INFO(cl_uint, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+  auto access = GOCL_INFO(cl_uint, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+  auto qualifiers = GOCL_INFO(cl_bitfield, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
+  // Intel's runtime calls a reference private.
+  if (spelled.ends_with('&') && contains(spelled, "__global ")) space = CL_KERNEL_ARG_ADDRESS_GLOBAL;
+  bool has_access = access != CL_KERNEL_ARG_ACCESS_NONE && !param.type_name.ends_with('*');
+  if ((qualifiers & CL_KERNEL_ARG_TYPE_PIPE) != 0) {
+    param.kind = GOCL_PARAM_PIPE;
+  } else if (has_access && builtin_type(param.type_name) == nullptr) {
+    param.kind = GOCL_PARAM_IMAGE;
+  } else if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+    param.kind = space == CL_KERNEL_ARG_ADDRESS_GLOBAL  ? GOCL_PARAM_GLOBAL
+                 : space == CL_KERNEL_ARG_ADDRESS_LOCAL ? GOCL_PARAM_LOCAL
+                                                        : GOCL_PARAM_CONSTANT;
+  }
+  param.readable = !has_access || access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+  param.writable = has_access
+                       ? access != CL_KERNEL_ARG_ACCESS_READ_ONLY
+                       : param.kind != GOCL_PARAM_CONSTANT && (qualifiers & CL_KERNEL_ARG_TYPE_CONST) == 0;
+  if (!settle_opaque(param, param.type_name)) param.type = builtin_type(element_name(param));
+  return param;
+}
+
+Signature read_kernel(const Device& device, cl_program program, std::string_view name) {
+  Signature signature{source_name(name), std::string(name), {}, 0};
+  OwnedKernel kernel = create_kernel(device, program, name);
+  auto count = GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
+  try {
+    for (cl_uint i = 0; i < count; ++i) signature.params.push_back(read_param(kernel.get(), i));
+  } catch (const Error& error) {
+    if (!contains(error.message, "NOT_AVAILABLE")) throw;
+    fail(GOCL_ERROR_UNSUPPORTED, {"the driver does not support argument info for kernel ", name,
+                                  ", so its arguments could not be checked"});
+  }
+  if (count == 1 && signature.params[0].name == kStandInParam) signature.params.clear();
+  return signature;
+}
+
+bool lacks_type(const Param& param) {
+  return param.type == nullptr && param.kind != GOCL_PARAM_SAMPLER &&
+         !(param.kind == GOCL_PARAM_IMAGE && param.type_name.starts_with("image") &&
+           param.type_name.ends_with("_t"));
+}
+
+// Resolves the typedefs and structs of the parameters, as far as this source declares them.
+void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& signatures) {
+  std::optional<Declarations> declarations;
+  std::vector<ProbeRequest> requests;
+  std::vector<std::pair<Param*, size_t>> waiting;
+  for (Signature& kernel : signatures.kernels) {
+    if (!sole && !contains(origin.recipe->input, kernel.name)) continue;
+    for (Param& param : kernel.params) {
+      if (!lacks_type(param)) continue;
+      if (!declarations) declarations.emplace(origin.recipe->input);
+      bool by_value = param.kind == GOCL_PARAM_VALUE || param.kind == GOCL_PARAM_PIPE;
+      ProbeRequest request{element_name(param), !by_value && !param.type_name.ends_with('*')};
+      if (settle_opaque(param, declarations->resolve({"", request.name}).type) ||
+          param.kind == GOCL_PARAM_IMAGE) {
+        if (!device.quirks().misreads_typedef_images) continue;
+        device.hardware().require(0, cat({"a typedef of an image or a sampler as a kernel's parameter (",
+                                          param.name, " of ", kernel.name, ")"}));
+      }
+      waiting.emplace_back(&param, std::find(requests.begin(), requests.end(), request) - requests.begin());
+      if (waiting.back().second == requests.size()) requests.push_back(request);
+    }
+  }
+  if (requests.empty()) return;
+  std::vector<const gocl_type*> types =
+      probe_types(device, origin, *declarations, requests, signatures.types);
+  for (auto [param, index] : waiting) param->type = types[index];
+}
+
+bool holds_no_array(const gocl_type& type) {
+  return is_number(type) ||
+         (type.field_count > 0 &&
+          std::all_of(type.fields, type.fields + type.field_count, [](const gocl_field& field) {
+            return field.count == 0 && holds_no_array(*field.type);
+          }));
+}
+
+void add_facts(const Recipe& recipe, Signatures& signatures) {
+  auto proved = prove_facts(recipe.plain ? std::string_view(recipe.input) : "");
+  for (Signature& kernel : signatures.kernels) {
+    Facts& facts = proved[kernel.name];
+    kernel.facts = facts.kernel;
+    for (Param& param : kernel.params) {
+      if (!param.is_pointer()) continue;
+      if (holds_no_array(*param.type)) param.facts = facts.params[param.name];
+      if (recipe.trusts_const && !param.writable) param.facts |= kOnlyRead;
+    }
+  }
+}
+
+void add_private_bytes(const std::vector<Origin>& origins, Signatures& signatures) {
+  std::string sources;
+  for (const Origin& origin : origins) sources += origin.recipe->input;
+  PrivateArrays arrays(sources);
+  for (Signature& kernel : signatures.kernels) kernel.private_bytes = arrays.bound_for(kernel.name);
+}
+
+}  // namespace
+
+void Signatures::forget_facts() {
+  for (Signature& kernel : kernels) {
+    kernel.facts = 0;
+    for (Param& param : kernel.params) param.facts = 0;
+  }
+}
+
+Signatures read_signatures(Device& device, const Compiled& program, const std::vector<Origin>& origins) {
+  Signatures signatures;
+  if (GOCL_INFO(size_t, clGetProgramInfo, program.handle.get(), CL_PROGRAM_NUM_KERNELS) == 0)
+    return signatures;
+  std::string names = GOCL_TEXT(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES);
+  for (std::string_view name : split(names, ';'))
+    signatures.kernels.push_back(
+        read_kernel(device, (program.described ? program.described : program.handle).get(), name));
+  for (const Origin& origin : origins) resolve_types(device, origin, origins.size() == 1, signatures);
+  for (Signature& kernel : signatures.kernels) {
+    for (Param& param : kernel.params) {
+      if (param.type == nullptr && param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER)
+        param.type = signatures.types.add_unknown(element_name(param));
+    }
+  }
+  if (origins.size() == 1) add_facts(*origins[0].recipe, signatures);
+  if (!origins.empty() && device.quirks().stacks_private_memory) add_private_bytes(origins, signatures);
+  return signatures;
+}
+
+}  // namespace gocl

@@ -1,0 +1,50 @@
+// What a program's kernels take.
+#pragma once
+
+#include "base/type.h"
+#include "program/compile.h"
+#include "program/source/facts.h"
+
+namespace gocl {
+
+struct Param {
+  std::string name;
+  std::string type_name;  // as declared, without qualifiers: "float4*", "image2d_t"
+  uint32_t kind = GOCL_PARAM_VALUE;
+  bool readable = true;             // false for a write_only image or pipe
+  bool writable = true;             // false for const, constant and read_only
+  const gocl_type* type = nullptr;  // of the value or element; null for an image or a sampler
+  bool signless = false;            // SPIR-V's integers are neither signed nor unsigned
+  uint32_t image_shape = 0;
+  uint32_t facts = 0;
+
+  bool is_pointer() const { return kind == GOCL_PARAM_GLOBAL || kind == GOCL_PARAM_CONSTANT; }
+};
+
+struct Signature {
+  std::string name;
+  std::string symbol;  // what the driver calls it
+  std::vector<Param> params;
+  uint32_t facts = 0;
+  // A bound on a work-item's private arrays. With no source to read, it is a guess that few exceed.
+  uint64_t private_bytes = 65535;
+};
+
+struct Signatures {
+  void forget_facts();
+
+  std::vector<Signature> kernels;
+  TypeStore types;
+  bool has_variables = false;  // or might have
+};
+
+// A source of the program, and how to build it again with more text at its end.
+struct Origin {
+  const Recipe* recipe;
+  std::function<OwnedProgram(const Recipe&)> rebuild;
+};
+
+// Asks the driver for the parameters, its compiler for their layouts, and the source for facts.
+Signatures read_signatures(Device& device, const Compiled& program, const std::vector<Origin>& origins);
+
+}  // namespace gocl

@@ -1,0 +1,157 @@
+#include "program/source/facts.h"
+
+#include <optional>
+
+#include "program/source/outline.h"
+#include "program/source/words.h"
+
+namespace gocl {
+namespace {
+
+using Names = std::set<std::string_view>;
+
+// What the understood items so far have declared.
+struct FileScope {
+  Names types, values;
+  std::map<std::string_view, Facts> functions;
+};
+
+// Reads one item, and gives up at the first word that it cannot account for.
+class ItemReader {
+ public:
+  ItemReader(const Outline& outline, const Outline::Item& item, FileScope& file)
+      : outline_(outline), code_(outline.code), item_(item), file_(file) {}
+
+  void read() {
+    if (item_.is_conditional) return;
+    for (size_t at = item_.first; at < item_.end; ++at) {
+      if (code_[at].kind != Token::kIdentifier) {
+        read_symbol(code_[at]);
+      } else if (!read_word(at)) {
+        return;
+      }
+    }
+    if (item_.is_function()) {
+      if (outline_.function_mentions.at(code_[item_.name].text) == 1)
+        file_.functions[code_[item_.name].text] = facts_;
+    } else if (facts_.kernel == kAllFacts) {
+      (code_[item_.first] == "typedef" ? file_.types : file_.values).merge(outer_names_);
+    }
+  }
+
+ private:
+  static constexpr uint32_t kAllFacts = kIgnoresGroups | kLoopFree | kSilent;
+
+  const Token& at(size_t index) const { return token_at(code_, index); }
+
+  void read_symbol(const Token& token) {
+    if (is_one_of(token.text, "( [ {")) declares_.push_back(0);
+    if (is_one_of(token.text, ") ] }")) declares_.pop_back();
+    if (token == ";") declares_.back() = 0;
+    bool ends_struct = token == "}" && code_[item_.first] == "typedef";
+    expects_name_ = (token == "*" && expects_name_) || (token == "," && declares_.back() != 0) || ends_struct;
+  }
+
+  bool read_word(size_t index) {
+    std::string_view name = code_[index].text;
+    bool is_called = at(index + 1) == "(";
+    bool is_declared = std::exchange(expects_name_, false);
+    if (auto macro = outline_.macros.find(name); macro != outline_.macros.end()) {
+      expects_name_ = macro->second == Outline::kType;
+      return macro->second != Outline::kOpaque && !is_called && !facts_.params.contains(name);
+    }
+    Word word = classify_word(name);
+    if (word == Word::kLocal) facts_.kernel &= ~kIgnoresGroups;
+    if (word == Word::kLoop) facts_.kernel &= ~kLoopFree;
+    if (word == Word::kType || word == Word::kQualifier || word == Word::kLocal) {
+      expects_name_ = is_declared || word == Word::kType || name == "struct";
+      return true;
+    }
+    if (word == Word::kKeyword || word == Word::kLoop || word == Word::kConstant) {
+      expects_name_ = is_declared && name == "__attribute__";
+      return true;
+    }
+    if (is_reserved(name) || name.starts_with('_')) return false;
+    if (item_.is_function() && index == item_.name) return true;
+    if (word == Word::kAttribute && at(index - 3) == "__attribute__") return true;
+    if (is_called) return read_call(name, word);
+    if (is_one_of(at(index - 1).text, ". ->")) return true;
+    if (!own_names_.contains(name) && file_.types.contains(name)) return expects_name_ = true;
+    if (is_declared) {
+      declare(index);
+      return true;
+    }
+    return (own_names_.contains(name) || file_.values.contains(name)) && read_use(index);
+  }
+
+  bool read_call(std::string_view name, Word word) {
+    if (outline_.function_mentions.contains(name)) {
+      // Only a function that came before is known, so none calls itself.
+      auto helper = file_.functions.find(name);
+      if (helper != file_.functions.end()) facts_.kernel &= helper->second.kernel;
+      return helper != file_.functions.end() && word == Word::kUnknown;
+    }
+    if (word == Word::kGroupFunction) facts_.kernel &= ~kIgnoresGroups;
+    return word == Word::kFunction || word == Word::kGroupFunction;
+  }
+
+  void declare(size_t index) {
+    std::string_view name = code_[index].text;
+    declares_.back() = 1;
+    own_names_.insert(name);
+    if (declares_.size() == 1) outer_names_.insert(name);
+    // A second thing of a parameter's name would take more than this reader to tell apart.
+    if (auto param = facts_.params.find(name); param != facts_.params.end()) {
+      param->second = 0;
+    } else if (index < item_.body && declares_.size() == 2) {
+      facts_.params[name] = kOnlyIndexed | kOnlyRead;
+    }
+  }
+
+  // False if it might be a call after all.
+  bool read_use(size_t index) {
+    size_t after = index + 1;
+    while (at(after) == ")") ++after;
+    bool ends_condition =
+        after > index + 1 && classify_word(at(outline_.partners[after - 1] - 1).text) == Word::kKeyword;
+    if (!ends_condition && (at(after) == "(" || outline_.macros.contains(at(after).text))) return false;
+    if (auto param = facts_.params.find(code_[index].text); param != facts_.params.end())
+      param->second &= facts_of_use(index);
+    return true;
+  }
+
+  uint32_t facts_of_use(size_t index) const {
+    if (at(index + 1) != "[") return 0;
+    size_t before = index - 1;
+    while (at(before) == "(") --before;
+    size_t after = index + 1;
+    while (is_one_of(at(after).text, "[ . )"))
+      after = at(after) == "[" ? outline_.partners[after] + 1 : after + (at(after) == "." ? 2 : 1);
+    const Token& left = at(before - 1);
+    bool is_binary = left == "]" || left.kind == Token::kNumber || own_names_.contains(left.text);
+    if ((at(before) == "&" && !is_binary) || at(after) == "->") return 0;
+    bool is_assigned = is_one_of(at(before).text, "++ --") ||
+                       is_one_of(at(after).text, "= += -= *= /= %= &= |= ^= <<= >>= ++ --");
+    return is_assigned ? kOnlyIndexed : kOnlyIndexed | kOnlyRead;
+  }
+
+  const Outline& outline_;
+  Tokens code_;
+  const Outline::Item& item_;
+  FileScope& file_;
+  Facts facts_{kAllFacts, {}};
+  Names own_names_, outer_names_;
+  std::vector<char> declares_{0};  // for each open bracket, whether the statement in it is a declaration
+  bool expects_name_ = false;
+};
+
+}  // namespace
+
+std::map<std::string_view, Facts> prove_facts(std::string_view source) {
+  Outline outline(source);
+  FileScope file;
+  for (const Outline::Item& item : outline.items) ItemReader(outline, item, file).read();
+  return std::move(file.functions);
+}
+
+}  // namespace gocl

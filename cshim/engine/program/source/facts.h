@@ -1,0 +1,33 @@
+// What can be proved about a kernel from its text. A fact only chooses between paths that give the same
+// bytes. Nothing is proved unless every word of the kernel, and of what it calls, is one of source_words.h
+// or was declared with them.
+#pragma once
+
+#include <map>
+
+#include "base/text.h"
+
+namespace gocl {
+
+// Saved programs hold these bits, so their values are fixed.
+enum KernelFact : uint32_t {
+  kIgnoresGroups = 1,  // cannot tell how its work-items are grouped, or split between launches
+  kLoopFree = 2,       // each work-item touches each parameter only a few times
+  kSilent = 4,         // prints nothing
+};
+
+enum ParamFact : uint32_t {
+  kOnlyIndexed = 1,  // appears only as name[...], and no element's address is taken
+  kOnlyRead = 2,     // no element is assigned, nor can be through another pointer
+};
+
+struct Facts {
+  uint32_t kernel = 0;
+  // By name. They hold only for a pointer whose elements have no array in them, since that becomes a pointer.
+  std::map<std::string_view, uint32_t> params;
+};
+
+// For each function that is understood, by name. The names lie in the source. It takes linear time.
+std::map<std::string_view, Facts> prove_facts(std::string_view source);
+
+}  // namespace gocl

@@ -1,0 +1,38 @@
+// A source's top-level declarations, for a source so simple that every compiler must see the same ones.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "program/source/tokens.h"
+
+namespace gocl {
+
+struct Outline {
+  enum MacroKind { kConstant, kType, kOpaque };
+
+  // Tokens [first, end) of the code. A function's body starts at `body`, and its parameters at `name` + 1.
+  struct Item {
+    bool is_function() const { return body != 0; }
+
+    size_t first = 0, end = 0, name = 0, body = 0;
+    bool is_conditional = false;  // some of it is inside an #if
+  };
+
+  // It has no items if the source has an odd spelling, an include or another directive that is not on the
+  // list, brackets that a condition or a macro might pair differently, or a macro that might declare
+  // something.
+  explicit Outline(std::string_view source);
+
+  std::vector<Token> code;       // without the directives
+  std::vector<size_t> partners;  // of each bracket
+  std::vector<Item> items;
+  std::map<std::string_view, MacroKind> macros;
+  std::set<std::string_view> macro_words;             // all that their bodies hold
+  std::map<std::string_view, int> function_mentions;  // outside all braces
+};
+
+// Whether it is sure that nothing in the program keeps a value from one launch to the next.
+bool declares_no_variables(const Outline& outline);
+
+}  // namespace gocl

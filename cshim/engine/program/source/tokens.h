@@ -1,0 +1,59 @@
+// OpenCL C as preprocessing tokens. Any bytes may be given.
+#pragma once
+
+#include <span>
+
+#include "base/text.h"
+
+namespace gocl {
+
+struct Token {
+  enum Kind : uint8_t { kIdentifier, kNumber, kQuoted, kPunctuator };
+
+  bool operator==(std::string_view other) const { return text == other; }
+
+  std::string_view text;  // within the source
+  uint32_t line = 0;      // from 1
+  Kind kind = kPunctuator;
+  bool in_directive = false;
+  bool starts_directive = false;  // the '#'
+};
+
+using Tokens = std::span<const Token>;
+
+// Skips comments. A spliced line counts as a space, so join the lines first where a token could hide.
+std::vector<Token> tokenize(std::string_view source);
+
+// Whether every compiler is sure to find these tokens in the source, and no others. That rules out
+// trigraphs, digraphs, stray bytes, and splices or comments in places where they might hide something.
+bool has_plain_spelling(std::string_view source, Tokens tokens);
+
+inline bool is_word_byte(char c) {
+  return (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || c == '$' ||
+         (c & 0x80) != 0;
+}
+
+// Whether it is "name" or <name>.
+inline bool is_header_name(std::string_view text) {
+  return text.size() > 2 &&
+         ((text.front() == '"' && text.back() == '"') || (text.front() == '<' && text.back() == '>'));
+}
+
+// Removes each backslash that ends a line, with that line's end.
+std::string join_spliced_lines(std::string_view source);
+
+// An empty token outside the list, so that looking around needs no checks.
+const Token& token_at(Tokens tokens, size_t index);
+
+// One past the last token of the directive that starts at `hash`.
+size_t directive_end(Tokens tokens, size_t hash);
+
+// The bracket that closes the one at `open`, passing over directives; the list's size if none does.
+size_t closing_bracket(Tokens tokens, size_t open);
+
+// The source from the first token to the last.
+inline std::string_view text_between(const Token& first, const Token& last) {
+  return {first.text.data(), last.text.data() + last.text.size()};
+}
+
+}  // namespace gocl

@@ -1,0 +1,181 @@
+#include "program/spirv.h"
+
+#include <bit>
+#include <cstring>
+
+namespace gocl {
+namespace {
+
+enum SpirvOp : uint32_t {
+  kOpName = 5,
+  kOpEntryPoint = 15,
+  kOpTypeVoid = 19,
+  kOpTypeInt = 21,
+  kOpTypeFloat = 22,
+  kOpTypeVector = 23,
+  kOpTypeImage = 25,
+  kOpTypeSampler = 26,
+  kOpTypeArray = 28,
+  kOpTypeStruct = 30,
+  kOpTypePointer = 32,
+  kOpTypePipe = 38,
+  kOpConstant = 43,
+  kOpFunction = 54,
+  kOpFunctionParameter = 55,
+  kOpFunctionEnd = 56,
+  kOpDecorate = 71,
+};
+
+[[noreturn]] void refuse_module() { refuse({"the SPIR-V module is cut short or damaged"}); }
+
+struct Instruction {
+  uint32_t operator[](size_t index) const {
+    if (index >= operands.size()) refuse_module();
+    return operands[index];
+  }
+
+  std::string text_from(size_t index) const {
+    std::span<const uint32_t> words = operands.subspan(std::min(index, operands.size()));
+    std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+    return std::string(bytes.substr(0, bytes.find('\0')));
+  }
+
+  uint32_t op;
+  std::span<const uint32_t> operands;
+};
+
+class SpirvReader {
+ public:
+  void read(const Instruction& in) {
+    if (in.op == kOpEntryPoint) {
+      entries_[in[1]] = in.text_from(2);
+    } else if (in.op == kOpName) {
+      ids_[in[0]].name = in.text_from(1);
+    } else if (in.op == kOpDecorate) {
+      constexpr uint32_t kPacked = 10;
+      constexpr uint32_t kParameterAttribute = 38;
+      constexpr uint32_t kNoWrite = 6;
+      ids_[in[0]].packed |= in[1] == kPacked;
+      ids_[in[0]].no_write |= in[1] == kParameterAttribute && in[2] == kNoWrite;
+    } else if (in.op == kOpConstant) {
+      ids_[in[1]].value = in[2];
+    } else if (in.op >= kOpTypeVoid && in.op <= kOpTypePipe) {
+      ids_[in[0]].as_param = read_type(in);
+    } else if (in.op == kOpFunction) {
+      auto entry = entries_.find(in[1]);
+      in_kernel_ = entry != entries_.end();
+      if (in_kernel_) signatures.kernels.push_back({entry->second, entry->second, {}, 0});
+    } else if (in.op == kOpFunctionParameter && in_kernel_) {
+      std::vector<Param>& params = signatures.kernels.back().params;
+      Param& param = params.emplace_back(ids_[in[0]].as_param);
+      const Id& id = ids_[in[1]];
+      param.name = id.name.empty() ? cat({"arg", params.size()}) : id.name;
+      param.writable = param.writable && !id.no_write;
+      if (param.type == nullptr && param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER)
+        refuse_module();
+    }
+  }
+
+  Signatures signatures;
+
+ private:
+  struct Id {
+    std::string name;
+    Param as_param;
+    uint32_t value = 0;
+    bool packed = false, no_write = false;
+  };
+
+  // What a value of this type takes in memory. A pointer or an image is an address there.
+  const gocl_type& stored(uint32_t id) {
+    const Param& param = ids_[id].as_param;
+    return param.kind == GOCL_PARAM_VALUE && param.type != nullptr ? *param.type
+                                                                   : *number_type(GOCL_ULONG, 1);
+  }
+
+  // Members have no names in SPIR-V, so a struct is checked by its size.
+  const gocl_type* read_aggregate(const Instruction& in) {
+    gocl_type type{"struct", GOCL_OPAQUE, 1, 0, 1, nullptr, 0};
+    auto round_up = [&](uint64_t align) { type.size = (type.size + align - 1) / align * align; };
+    for (size_t i = 1; i < (in.op == kOpTypeArray ? 2 : in.operands.size()); ++i) {
+      const gocl_type& member = stored(in[i]);
+      uint64_t align = ids_[in[0]].packed ? 1 : member.align;
+      round_up(align);
+      type.size = checked_product(type.size + member.size, in.op == kOpTypeArray ? ids_[in[2]].value : 1);
+      type.align = std::max(type.align, align);
+    }
+    round_up(type.align);
+    return signatures.types.add(type, {});
+  }
+
+  Param read_type(const Instruction& in) {
+    Param param;
+    param.signless = true;
+    auto set_access = [&](uint32_t access) {
+      param.readable = access != 1;
+      param.writable = access != 0;
+    };
+    if (in.op == kOpTypeInt) {
+      param.type = number_type(GOCL_UCHAR + 2 * std::min(3, std::countr_zero(in[1] / 8)), 1);
+    } else if (in.op == kOpTypeFloat) {
+      param.type = number_type(GOCL_HALF + std::min(2, std::countr_zero(in[1] / 16)), 1);
+    } else if (in.op == kOpTypeVector) {
+      param.type = number_type(stored(in[1]).scalar, in[2]);
+    } else if (in.op == kOpTypeArray || in.op == kOpTypeStruct) {
+      param.type = read_aggregate(in);
+    } else if (in.op == kOpTypePointer) {
+      param.type = &stored(in[2]);
+      // A struct is passed by value as a pointer to private memory.
+      param.kind = in[1] == 5   ? GOCL_PARAM_GLOBAL
+                   : in[1] == 0 ? GOCL_PARAM_CONSTANT
+                   : in[1] == 4 ? GOCL_PARAM_LOCAL
+                                : GOCL_PARAM_VALUE;
+      param.writable = param.kind != GOCL_PARAM_CONSTANT;
+    } else if (in.op == kOpTypeImage) {
+      constexpr uint32_t kShapes[2][3] = {{GOCL_IMAGE_1D, GOCL_IMAGE_2D, GOCL_IMAGE_3D},
+                                          {GOCL_IMAGE_1D_ARRAY, GOCL_IMAGE_2D_ARRAY, UINT32_MAX}};
+      param.kind = GOCL_PARAM_IMAGE;
+      param.image_shape = in[2] < 3 ? kShapes[in[4] != 0 ? 1 : 0][in[2]] : UINT32_MAX;
+      set_access(in.operands.size() > 8 ? in[8] : 0);
+    } else if (in.op == kOpTypeSampler) {
+      param.kind = GOCL_PARAM_SAMPLER;
+    } else {
+      param.type = in.op == kOpTypeVoid || in.op == kOpTypePipe ? builtin_type("void")
+                                                                : signatures.types.add_unknown("opaque");
+      if (in.op == kOpTypePipe) param.kind = GOCL_PARAM_PIPE;
+    }
+    bool is_pointer = param.is_pointer() || param.kind == GOCL_PARAM_LOCAL;
+    param.type_name = param.type != nullptr            ? cat({param.type->name, is_pointer ? "*" : ""})
+                      : param.kind == GOCL_PARAM_IMAGE ? "image"
+                                                       : "sampler_t";
+    return param;
+  }
+
+  std::map<uint32_t, Id> ids_;
+  std::map<uint32_t, std::string> entries_;
+  bool in_kernel_ = false;
+};
+
+}  // namespace
+
+Signatures read_spirv(std::string_view module) {
+  constexpr uint32_t kMagic = 0x07230203;
+  constexpr size_t kHeaderWords = 5;
+  std::vector<uint32_t> words(module.size() / 4 + 1);
+  module.copy(reinterpret_cast<char*>(words.data()), module.size());
+  words.pop_back();
+  if (module.size() % 4 != 0 || words.size() < kHeaderWords || words[0] != kMagic)
+    refuse({"this is not a SPIR-V module"});
+  SpirvReader reader;
+  uint32_t op = 0;
+  for (auto rest = std::span(words).subspan(kHeaderWords); !rest.empty();) {
+    size_t length = rest[0] >> 16;
+    if (length == 0 || length > rest.size()) refuse_module();
+    reader.read({op = rest[0] & 0xffff, rest.subspan(1, length - 1)});
+    rest = rest.subspan(length);
+  }
+  if (op != kOpFunctionEnd) refuse_module();
+  return std::move(reader.signatures);
+}
+
+}  // namespace gocl

@@ -1,0 +1,48 @@
+#include "program/source/structs.h"
+
+#include "test/support.h"
+
+namespace gocl {
+namespace {
+
+// The members of T as "type name[]", or "?" if they are not all understood.
+std::string members_of_t(std::string_view source) {
+  Declarations declarations(source);
+  const std::vector<Declared>* members = declarations.members(declarations.resolve({"", "T"}).type);
+  if (members == nullptr) return "?";
+  std::string text;
+  for (const Declared& member : *members) {
+    Declared resolved = declarations.resolve(member);
+    append(text, {resolved.type, resolved.pointer ? "* " : " ", resolved.name});
+    for (uint32_t i = 0; i < resolved.array_dims; ++i) text += "[]";
+    text += ";";
+  }
+  return text;
+}
+
+TEST(Structs, NameTheirMembers) {
+  EXPECT_EQ(members_of_t("typedef struct { float x, y[2][N]; const int n; } T;"),
+            "float x;float y[][];int n;");
+  EXPECT_EQ(members_of_t("struct S { global int* p; }; typedef struct S U; typedef U T;"), "int* p;");
+  EXPECT_EQ(members_of_t("typedef float Row[4]; typedef struct { Row m[4]; } T;"), "float m[][];");
+  EXPECT_EQ(
+      members_of_t("typedef struct __attribute__((packed)) S { char c __attribute__((aligned(2))); } T;"),
+      "char c;");
+  EXPECT_EQ(members_of_t("typedef struct { struct In { int a; } in; } T;"), "struct In in;");
+}
+
+TEST(Structs, KeepTheirConditions) {
+  EXPECT_EQ(members_of_t("typedef struct {\n#if A\nint a;\n#endif\n} T;"), " #if A;int a; #endif;");
+}
+
+TEST(Structs, AreUnderstoodWhollyOrNotAtAll) {
+  for (const char* source :
+       {"typedef struct { int a; union { int b; }; } T;", "typedef struct { int a : 3; } T;",
+        "typedef struct { int a; MEMBER(b); } T;", "typedef union { int a; } T;", "typedef struct { int a;",
+        "void f() { typedef struct { int a; } T; }", "typedef T U; typedef U T;"}) {
+    EXPECT_EQ(members_of_t(source), "?") << source;
+  }
+}
+
+}  // namespace
+}  // namespace gocl
