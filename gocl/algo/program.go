@@ -16,7 +16,7 @@ import (
 //go:embed kernels/*.cl
 var kernelFiles embed.FS
 
-// A program is the recipe for some kernels: common.cl describes what they are given.
+// A program says how to build some kernels: common.cl describes what they are given.
 type program struct {
 	files   string // under kernels/, without their extension, separated by spaces
 	typ     *number

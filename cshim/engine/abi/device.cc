@@ -38,7 +38,7 @@ gocl_error* gocl_device_partition(gocl_device* device, int64_t compute_units, go
     std::vector<std::unique_ptr<gocl_device>> opened;
     for (const auto& part : partition_hardware(whole.device->shared_hardware(), compute_units)) {
       opened.emplace_back(
-          new gocl_device{std::make_shared<Runtime>(part, whole.heap->budget(), dir.empty() ? "off" : dir)});
+          new gocl_device{std::make_shared<Runtime>(part, whole.pool->budget(), dir.empty() ? "off" : dir)});
     }
     for (auto& part : opened) *out++ = part.release();
     made = opened.size();
@@ -68,7 +68,7 @@ gocl_error* gocl_device_query(gocl_device* device, const char* name, gocl_answer
 }
 
 void gocl_device_flush(gocl_device* device) {
-  if (device != nullptr) device->runtime->heap->trim();
+  if (device != nullptr) device->runtime->pool->trim();
 }
 
 void gocl_device_release(gocl_device* device) { delete device; }

@@ -14,7 +14,7 @@ gocl_error* gocl_memory_create(gocl_device* device, uint32_t kind, const gocl_ty
     gocl_memory*& out = GOCL_REQUIRED(memory);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
     on_device(*runtime, [&] {
-      Memory::Ptr made = Memory::create(runtime->heap, runtime->staging, kind, type, count, contents);
+      Memory::Ptr made = Memory::create(runtime->pool, runtime->staging, kind, type, count, contents);
       if (kind == GOCL_SVM) runtime->svm.add(made->shared_storage());
       out = new gocl_memory{runtime, std::move(made)};
     });
@@ -45,7 +45,7 @@ gocl_error* gocl_image_create(gocl_device* device, const gocl_image_spec* spec, 
     const auto& runtime = GOCL_REQUIRED(device).runtime;
     on_device(*runtime, [&] {
       out = new gocl_memory{runtime,
-                            Memory::create_image(runtime->heap, runtime->staging, GOCL_REQUIRED(spec))};
+                            Memory::create_image(runtime->pool, runtime->staging, GOCL_REQUIRED(spec))};
     });
   });
 }
@@ -80,7 +80,7 @@ gocl_error* gocl_pin(gocl_device* device, void* data, uint64_t size, gocl_view**
     gocl_view*& out = GOCL_REQUIRED(view);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
     if (data == nullptr && size > 0) refuse_null("data");
-    runtime->heap->check_size(size);
+    runtime->pool->check_size(size);
     on_device(*runtime, [&] {
       out = new gocl_view{runtime, View(runtime->device, runtime->staging, data, size)};
     });

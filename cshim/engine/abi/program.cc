@@ -17,9 +17,9 @@ gocl_error* gocl_build(gocl_device* device, const char* input, uint64_t size,
   return guarded([&] {
     gocl_program*& out = GOCL_REQUIRED(program);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
-    Recipe recipe = make_recipe({size > 0 ? &GOCL_REQUIRED(input) : "", size},
-                                options != nullptr ? *options : gocl_build_options{});
-    out = new gocl_program{runtime, runtime->programs.get(std::move(recipe))};
+    BuildSpec spec = make_build_spec({size > 0 ? &GOCL_REQUIRED(input) : "", size},
+                                     options != nullptr ? *options : gocl_build_options{});
+    out = new gocl_program{runtime, runtime->programs.get(std::move(spec))};
   });
 }
 
@@ -65,7 +65,7 @@ gocl_error* gocl_kernel_build(gocl_device* device, const char* source, const cha
   return guarded([&] {
     gocl_kernel*& out = GOCL_REQUIRED(kernel);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
-    out = new_kernel(runtime, runtime->programs.get(make_recipe(&GOCL_REQUIRED(source), {})), name);
+    out = new_kernel(runtime, runtime->programs.get(make_build_spec(&GOCL_REQUIRED(source), {})), name);
   });
 }
 

@@ -6,7 +6,7 @@
 namespace gocl {
 
 // The outcome of a trial that needs to run only once. One that throws runs again for the next caller.
-class Verdict {
+class CachedResult {
  public:
   template <class Trial>
   bool get(Trial trial) const {

@@ -9,22 +9,22 @@ namespace gocl {
 // Lends up to N reusable objects, without a lock. A borrower who finds an empty object fills it; one
 // who finds none free gets a private spare.
 template <class T, size_t N>
-class Rack {
+class ObjectPool {
   struct alignas(64) Slot {
     std::atomic<bool> taken{false};
     T object{};
   };
 
  public:
-  class Loan {
+  class Lease {
    public:
-    Loan() = default;
-    Loan(Loan&& other) noexcept { swap(other); }
-    Loan& operator=(Loan&& other) noexcept {
-      Loan(std::move(other)).swap(*this);
+    Lease() = default;
+    Lease(Lease&& other) noexcept { swap(other); }
+    Lease& operator=(Lease&& other) noexcept {
+      Lease(std::move(other)).swap(*this);
       return *this;
     }
-    ~Loan() {
+    ~Lease() {
       if (slot_ != nullptr) slot_->taken.store(false, std::memory_order_release);
     }
 
@@ -35,8 +35,8 @@ class Rack {
     size_t index() const { return index_; }
 
    private:
-    friend Rack;
-    void swap(Loan& other) {
+    friend ObjectPool;
+    void swap(Lease& other) {
       std::swap(slot_, other.slot_);
       std::swap(index_, other.index_);
       std::swap(spare_, other.spare_);
@@ -47,16 +47,16 @@ class Rack {
     T spare_{};
   };
 
-  Loan borrow() {
-    Loan loan;
+  Lease borrow() {
+    Lease lease;
     for (size_t i = 0; i < N; ++i) {
       std::atomic<bool>& taken = slots_[i].taken;
       if (taken.load(std::memory_order_relaxed) || taken.exchange(true, std::memory_order_acquire)) continue;
-      loan.slot_ = &slots_[i];
-      loan.index_ = i;
+      lease.slot_ = &slots_[i];
+      lease.index_ = i;
       break;
     }
-    return loan;
+    return lease;
   }
 
  private:

@@ -10,7 +10,7 @@
 
 namespace gocl {
 
-unsigned crew_size() {
+unsigned copy_thread_count() {
   static const unsigned size = [] {
     uint64_t chosen = 0;
     if (parse_number(environment("GOCL_COPY_THREADS"), chosen)) return std::clamp<uint64_t>(chosen, 1, 64);
@@ -21,29 +21,29 @@ unsigned crew_size() {
   return size;
 }
 
-class Crew {
+class ThreadPool {
  public:
-  static Crew& get() {
-    static auto* crew = new Crew;
+  static ThreadPool& get() {
+    static auto* crew = new ThreadPool;
     return *crew;
   }
 
-  void post(Help& help) {
+  void post(ParallelWork& parallel) {
     size_t to_wake = 0;
     {
       std::lock_guard lock(mutex_);
-      hire(help.wanted_);
-      posted_.push_back(&help);
+      spawn(parallel.wanted_);
+      posted_.push_back(&parallel);
       openings_ = true;
-      to_wake = std::min(sleeping_, help.wanted_ - std::min(help.wanted_, lingering_));
+      to_wake = std::min(sleeping_, parallel.wanted_ - std::min(parallel.wanted_, lingering_));
     }
     // A wake-up costs the waker microseconds, so helpers wake each other.
     if (to_wake > 0) posting_.notify_one();
   }
 
-  void withdraw(Help& help) {
+  void withdraw(ParallelWork& parallel) {
     std::lock_guard lock(mutex_);
-    std::erase(posted_, &help);
+    std::erase(posted_, &parallel);
     openings_ = !posted_.empty();
   }
 
@@ -51,22 +51,22 @@ class Crew {
   // An upload is followed at once by a download, and waking a thread takes longer than either's chunk.
   static constexpr Nanos kLinger = 200 * kMicrosecond;
 
-  void hire(size_t wanted) {
+  void spawn(size_t wanted) {
     try {
-      for (; hired_ < wanted; ++hired_) std::thread([this] { serve(); }).detach();
+      for (; spawned_ < wanted; ++spawned_) std::thread([this] { serve(); }).detach();
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): callers manage with fewer
     }
   }
 
   void serve() {
     for (;;) {
-      Help& help = take();
-      help.call_(help.work_);
-      --help.working_;
+      ParallelWork& parallel = take();
+      parallel.call_(parallel.work_);
+      --parallel.working_;
     }
   }
 
-  Help& take() {
+  ParallelWork& take() {
     std::unique_lock lock(mutex_);
     for (Nanos give_up = now() + linger_; posted_.empty() && now() < give_up;) {
       ++lingering_;
@@ -78,32 +78,35 @@ class Crew {
     ++sleeping_;
     posting_.wait(lock, [this] { return !posted_.empty(); });
     --sleeping_;
-    Help& help = *posted_.front();
-    ++help.working_;
-    if (--help.wanted_ == 0) posted_.erase(posted_.begin());
+    ParallelWork& parallel = *posted_.front();
+    ++parallel.working_;
+    if (--parallel.wanted_ == 0) posted_.erase(posted_.begin());
     openings_ = !posted_.empty();
     bool more = !posted_.empty() && posted_.front()->wanted_ > lingering_;
     lock.unlock();
     for (int i = 0; more && i < 2; ++i) posting_.notify_one();
-    return help;
+    return parallel;
   }
 
   const Nanos linger_ = os::core_count() > 4 ? kLinger : 0;
   std::mutex mutex_;
   std::condition_variable posting_;
-  std::vector<Help*> posted_;
+  std::vector<ParallelWork*> posted_;
   std::atomic<bool> openings_{false};
-  size_t hired_ = 0, sleeping_ = 0, lingering_ = 0;
+  size_t spawned_ = 0, sleeping_ = 0, lingering_ = 0;
 };
 
-Help::Help(size_t helpers, void* work, void (*call)(void*))
-    : work_(work), call_(call), wanted_(std::min<size_t>(helpers, crew_size() - 1)), posted_(wanted_ > 0) {
-  if (posted_) Crew::get().post(*this);
+ParallelWork::ParallelWork(size_t helpers, void* work, void (*call)(void*))
+    : work_(work),
+      call_(call),
+      wanted_(std::min<size_t>(helpers, copy_thread_count() - 1)),
+      posted_(wanted_ > 0) {
+  if (posted_) ThreadPool::get().post(*this);
 }
 
-Help::~Help() {
+ParallelWork::~ParallelWork() {
   if (!posted_) return;
-  Crew::get().withdraw(*this);
+  ThreadPool::get().withdraw(*this);
   while (working_ > 0) std::this_thread::yield();
 }
 

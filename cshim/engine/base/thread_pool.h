@@ -1,4 +1,4 @@
-// A few threads, shared by the process, that help with large host copies.
+// A few threads, shared by the process, that parallel with large host copies.
 #pragma once
 
 #include <atomic>
@@ -7,26 +7,26 @@
 namespace gocl {
 
 // How many threads may work on one copy, the caller included: GOCL_COPY_THREADS, or by the cores.
-unsigned crew_size();
+unsigned copy_thread_count();
 
 // While it lives, up to `helpers` threads each call work() once. None may come, so the caller must be
 // able to finish alone. Its end waits for those that came. work() must not throw.
-class Help {
+class ParallelWork {
  public:
   template <class Work>
-  Help(size_t helpers, Work& work)
-      : Help(helpers, &work, [](void* self) { (*static_cast<Work*>(self))(); }) {}
-  ~Help();
-  Help(const Help&) = delete;
-  Help& operator=(const Help&) = delete;
+  ParallelWork(size_t helpers, Work& work)
+      : ParallelWork(helpers, &work, [](void* self) { (*static_cast<Work*>(self))(); }) {}
+  ~ParallelWork();
+  ParallelWork(const ParallelWork&) = delete;
+  ParallelWork& operator=(const ParallelWork&) = delete;
 
  private:
-  friend class Crew;
-  Help(size_t helpers, void* work, void (*call)(void*));
+  friend class ThreadPool;
+  ParallelWork(size_t helpers, void* work, void (*call)(void*));
 
   void* work_;
   void (*call_)(void*);
-  size_t wanted_;  // under the crew's lock
+  size_t wanted_;  // under the thread pool's lock
   bool posted_;
   std::atomic<unsigned> working_{0};
 };
@@ -38,7 +38,7 @@ void parallel_for(size_t count, Part part) {
   auto work = [&] {
     for (size_t i = next++; i < count; i = next++) part(i);
   };
-  Help help(count > 0 ? count - 1 : 0, work);
+  ParallelWork parallel(count > 0 ? count - 1 : 0, work);
   work();
 }
 

@@ -5,7 +5,7 @@
 namespace gocl {
 namespace {
 
-struct Wish {
+struct Criteria {
   uint32_t types = 0;
   std::string_view name;
   bool by_index = false;
@@ -15,39 +15,39 @@ struct Wish {
 constexpr std::pair<std::string_view, uint32_t> kDeviceTypes[] = {
     {"gpu", GOCL_GPU}, {"cpu", GOCL_CPU}, {"accelerator", GOCL_ACCELERATOR}, {"custom", GOCL_CUSTOM}};
 
-Wish parse_wish(std::string_view text) {
-  Wish wish;
+Criteria parse_criteria(std::string_view text) {
+  Criteria criteria;
   for (auto [name, type] : kDeviceTypes) {
-    if (text.size() == name.size() && contains_in_any_case(text, name)) wish.types = type;
+    if (text.size() == name.size() && contains_in_any_case(text, name)) criteria.types = type;
   }
   size_t colon = text.find(':');
   uint64_t platform = 0;
   uint64_t index = 0;
-  wish.by_index = colon != text.npos && parse_number(text.substr(0, colon), platform) &&
-                  parse_number(text.substr(colon + 1), index);
-  wish.platform = static_cast<int64_t>(platform);
-  wish.index = static_cast<int64_t>(index);
-  if (wish.types == 0 && !wish.by_index) wish.name = text;
-  return wish;
+  criteria.by_index = colon != text.npos && parse_number(text.substr(0, colon), platform) &&
+                      parse_number(text.substr(colon + 1), index);
+  criteria.platform = static_cast<int64_t>(platform);
+  criteria.index = static_cast<int64_t>(index);
+  if (criteria.types == 0 && !criteria.by_index) criteria.name = text;
+  return criteria;
 }
 
-bool meets(const Hardware& device, const Wish& wish) {
-  if (wish.types != 0 && (device.info.type & wish.types) == 0) return false;
-  if (wish.by_index && (device.info.platform != wish.platform || device.info.index != wish.index))
+bool meets(const Hardware& device, const Criteria& criteria) {
+  if (criteria.types != 0 && (device.info.type & criteria.types) == 0) return false;
+  if (criteria.by_index && (device.info.platform != criteria.platform || device.info.index != criteria.index))
     return false;
-  return wish.name.empty() || contains_in_any_case(device.name, wish.name) ||
-         contains_in_any_case(device.vendor, wish.name) ||
-         contains_in_any_case(device.platform_name, wish.name);
+  return criteria.name.empty() || contains_in_any_case(device.name, criteria.name) ||
+         contains_in_any_case(device.vendor, criteria.name) ||
+         contains_in_any_case(device.platform_name, criteria.name);
 }
 
-std::string describe(const Wish& wish) {
+std::string describe(const Criteria& criteria) {
   std::string text;
-  if (wish.by_index) append(text, {" at platform ", wish.platform, ", device ", wish.index});
+  if (criteria.by_index) append(text, {" at platform ", criteria.platform, ", device ", criteria.index});
   const char* lead = " of type ";
   for (auto [name, type] : kDeviceTypes) {
-    if ((wish.types & type) != 0) append(text, {std::exchange(lead, " or "), name});
+    if ((criteria.types & type) != 0) append(text, {std::exchange(lead, " or "), name});
   }
-  if (!wish.name.empty()) append(text, {" named \"", wish.name, "\""});
+  if (!criteria.name.empty()) append(text, {" named \"", criteria.name, "\""});
   return text;
 }
 
@@ -64,19 +64,19 @@ auto rank(const Hardware& device) {
 
 std::shared_ptr<const Hardware> choose_hardware(const gocl_open_options& options) {
   const HardwareList& all = list_hardware();
-  Wish wish{options.types, options.name != nullptr ? options.name : "", options.by_index != 0,
-            options.platform, options.index};
+  Criteria criteria{options.types, options.name != nullptr ? options.name : "", options.by_index != 0,
+                    options.platform, options.index};
   std::string_view variable;
-  if (wish.types == 0 && wish.name.empty() && !wish.by_index) {
+  if (criteria.types == 0 && criteria.name.empty() && !criteria.by_index) {
     variable = trim(environment("GOCL_DEVICE"));
-    wish = parse_wish(variable);
+    criteria = parse_criteria(variable);
   }
   std::shared_ptr<const Hardware> best;
   for (const auto& device : all) {
-    if (meets(*device, wish) && (!best || rank(*device) > rank(*best))) best = device;
+    if (meets(*device, criteria) && (!best || rank(*device) > rank(*best))) best = device;
   }
   if (best) return best;
-  std::string message = cat({"no device", describe(wish)});
+  std::string message = cat({"no device", describe(criteria)});
   if (!variable.empty()) append(message, {" (GOCL_DEVICE=", variable, ")"});
   for (const char* lead = "; there is "; const auto& device : all) {
     append(message,

@@ -32,10 +32,10 @@ OwnedQueue Device::create_queue(bool profiled) const {
   return OwnedQueue(GOCL_CREATE(clCreateCommandQueue, context(), id(), properties));
 }
 
-Device::Lane Device::borrow_lane(bool profiled) {
-  Lane lane = (profiled ? profiled_lanes_ : lanes_).borrow();
-  if (!*lane) *lane = create_queue(profiled);
-  return lane;
+Device::QueueLease Device::lease_queue(bool profiled) {
+  QueueLease queue = (profiled ? profiled_queues_ : queues_).borrow();
+  if (!*queue) *queue = create_queue(profiled);
+  return queue;
 }
 
 // OpenCL lets a driver keep its own copy of wrapped memory, and a remote device calls itself a CPU, so
@@ -53,15 +53,15 @@ size_t Device::find_wrap_alignment() {
     unsigned char from[8192], to[8192];
   };
   auto pages = std::make_unique<Pages>();
-  Lane lane = borrow_lane();
+  QueueLease queue = lease_queue();
   auto works_at = [&](size_t offset) {
     constexpr cl_mem_flags kWrap = CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR;
     OwnedMem from(GOCL_CREATE(clCreateBuffer, context(), kWrap, 3, pages->from + offset));
     OwnedMem to(GOCL_CREATE(clCreateBuffer, context(), kWrap, 3, pages->to + offset));
     for (unsigned char mark : {1, 2}) {
       pages->from[offset] = mark;
-      GOCL_CALL(clEnqueueCopyBuffer, lane->get(), from.get(), to.get(), 0, 0, 3, 0, nullptr, nullptr);
-      check(drain(lane->get()), "clFinish");
+      GOCL_CALL(clEnqueueCopyBuffer, queue->get(), from.get(), to.get(), 0, 0, 3, 0, nullptr, nullptr);
+      check(drain(queue->get()), "clFinish");
       if (pages->to[offset] != mark) return false;
     }
     return true;

@@ -13,7 +13,7 @@ namespace gocl {
 class Device {
  public:
   // An in-order OpenCL queue with one user at a time, so that a call waits for its own work alone.
-  using Lane = Rack<OwnedQueue, 32>::Loan;
+  using QueueLease = ObjectPool<OwnedQueue, 32>::Lease;
 
   explicit Device(std::shared_ptr<const Hardware> hardware);
 
@@ -25,7 +25,7 @@ class Device {
   cl_context context() const { return context_.get(); }
   Stats& stats() { return stats_; }
 
-  Lane borrow_lane(bool profiled = false);
+  QueueLease lease_queue(bool profiled = false);
   OwnedQueue create_queue(bool profiled) const;
 
   // Whether a buffer over host memory is that memory, and the alignment that this needs.
@@ -53,7 +53,7 @@ class Device {
   Stats stats_;
   Alive alive_{stats_, &gocl_stats::devices};
   OwnedContext context_;
-  Rack<OwnedQueue, 32> lanes_, profiled_lanes_;
+  ObjectPool<OwnedQueue, 32> queues_, profiled_queues_;
   size_t wrap_alignment_ = 0;
   std::atomic<bool> lost_{false};
 };

@@ -27,7 +27,7 @@ struct Hardware {
   unsigned address_bits = 0;
   bool unified_memory = false;
   Quirks quirks;
-  Verdict wraps_images, inline_accessors_match;
+  CachedResult wraps_images, inline_accessors_match;
 
   // For a sub-device: its handle, and what that was cut from.
   std::shared_ptr<const Hardware> parent;

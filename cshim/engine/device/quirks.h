@@ -15,9 +15,9 @@ struct Quirks {
   bool binaries_are_slow = false;
   // clFinish sleeps, and callbacks come promptly. Others spin in the first and delay the second.
   bool sleeps_while_waiting = false;
-  // Two variants of a kernel in flight together abort the process: see program_turn.h.
+  // Two variants of a kernel in flight together abort the process: see schedule/variant_locks.h.
   bool confuses_variants = false;
-  // Each variant that has run stays mapped until the process ends: see program_room.h.
+  // Each variant that has run stays mapped until the process ends: see program/mapping_limit.h.
   bool never_unloads_variants = false;
   // An image or sampler parameter whose type is a typedef is passed as if it were a buffer.
   bool misreads_typedef_images = false;
@@ -29,7 +29,7 @@ struct Quirks {
   bool holds_its_caller = false;
   // On a sub-device, a command with a region ends the process: any on an image, and a rectangular copy.
   bool sub_devices_lack_regions = false;
-  // Sub-buffers that overlap must be released newest first: see memory_sub_buffers.h.
+  // Sub-buffers that overlap must be released newest first: see memory/sub_buffers.h.
   bool orders_sub_buffers = false;
   // An interpreter: host addresses mean nothing to its kernels, it is not safe for two threads, and it is
   // never the best device.

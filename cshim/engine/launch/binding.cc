@@ -89,7 +89,7 @@ void bind_checked(Runtime& runtime, Kernel& kernel, const Param& param, const go
     binding.size = size_of_elements(arg.type, arg.count, "it");
     if (arg.kind == GOCL_ARG_LOCAL && arg.count == 0) refuse({"local memory needs at least one element"});
     if (arg.kind == GOCL_ARG_SLICE && arg.count > 0 && arg.data == nullptr) refuse({"the slice has no data"});
-    if (arg.kind == GOCL_ARG_SLICE) runtime.heap->check_size(binding.size);
+    if (arg.kind == GOCL_ARG_SLICE) runtime.pool->check_size(binding.size);
     if (arg.kind == GOCL_ARG_SLICE) binding.host = static_cast<std::byte*>(arg.data);
     bind_elements(runtime, kernel, param, *arg.type, binding);
   } else if (arg.kind == GOCL_ARG_MEMORY) {
@@ -103,7 +103,7 @@ void bind_checked(Runtime& runtime, Kernel& kernel, const Param& param, const go
     const gocl_picture& picture = binding.picture;
     if (binding.comes_back() && !is_writable(picture)) refuse({"a kernel can write only an RGBA image"});
     if (binding.size > 0)
-      runtime.heap->check_size(
+      runtime.pool->check_size(
           BlockSpec::of_image(settle_image_spec(*runtime.device, {0, {}, picture.width, picture.height, 0}))
               .size);
   }
@@ -117,14 +117,14 @@ void bind_argument(Runtime& runtime, Kernel& kernel, size_t index, const gocl_ar
     bind_checked(runtime, kernel, param, arg, binding);
   } catch (Error& error) {
     if (error.code == GOCL_ERROR_INVALID)
-      blame_argument(kernel, index, describe_argument(arg), {error.message});
+      refuse_argument(kernel, index, describe_argument(arg), {error.message});
     error.message =
         cat({"argument ", index + 1, " (", param.name, " ", param.type_name, "): ", error.message});
     throw;
   }
 }
 
-void blame_argument(const Kernel& kernel, size_t index, std::string_view got, Pieces why) {
+void refuse_argument(const Kernel& kernel, size_t index, std::string_view got, Pieces why) {
   const std::vector<Param>& params = kernel.signature().params;
   Error error{GOCL_ERROR_ARGUMENT, cat({"argument ", index + 1})};
   error.kernel = kernel.signature().name;

@@ -39,7 +39,7 @@ inline bool is_writable(const gocl_picture& picture) {
 
 // These throw a GOCL_ERROR_ARGUMENT that names the parameter.
 void bind_argument(Runtime& runtime, Kernel& kernel, size_t index, const gocl_arg& arg, Binding& binding);
-[[noreturn]] void blame_argument(const Kernel& kernel, size_t index, std::string_view got, Pieces why);
+[[noreturn]] void refuse_argument(const Kernel& kernel, size_t index, std::string_view got, Pieces why);
 
 // "float*", "an image2d_t" and the like, for messages.
 std::string describe_argument(const gocl_arg& arg);

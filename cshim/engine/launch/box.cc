@@ -23,7 +23,7 @@ Triple size_of_box(const gocl_box& box, const char* role) {
           std::max<size_t>(box.size[2], 1)};
 }
 
-void cut_pixels(Side& side, const Triple& whole, const gocl_box& box, const char* role) {
+void cut_pixels(Operand& operand, const Triple& whole, const gocl_box& box, const char* role) {
   Triple size = size_of_box(box, role);
   if (size[0] == 0) size = whole;
   if (box.row != 0 || box.plane != 0)
@@ -33,19 +33,19 @@ void cut_pixels(Side& side, const Triple& whole, const gocl_box& box, const char
     refuse({"the box of the ", role, " reaches ", size[d] + box.origin[d], " in dimension ", d,
             " of an image that has ", whole[d]});
   }
-  if (side.place.picture != nullptr && size[0] != whole[0])
+  if (operand.location.picture != nullptr && size[0] != whole[0])
     refuse({"the ", role, " is not RGBA, so take a sub-image instead of a box"});
-  size_t pixel = pixel_size(side.format);
-  side.place = side.place.moved(box.origin[0] * pixel, box.origin[1], box.origin[2]);
-  side.extent = {size[0] * pixel, size[1], size[2]};
-  side.shaped = true;
+  size_t pixel = pixel_size(operand.format);
+  operand.location = operand.location.moved(box.origin[0] * pixel, box.origin[1], box.origin[2]);
+  operand.extent = {size[0] * pixel, size[1], size[2]};
+  operand.shaped = true;
 }
 
-void cut_elements(Side& side, size_t bytes, const gocl_box& box, const char* role) {
+void cut_elements(Operand& operand, size_t bytes, const gocl_box& box, const char* role) {
   Triple size = size_of_box(box, role);
-  side.extent = {bytes};
+  operand.extent = {bytes};
   if (size[0] == 0) return;
-  size_t element = side.type->size;
+  size_t element = operand.type->size;
   size_t row = box.row != 0 ? box.row : size[0];
   size_t plane = box.plane != 0 ? box.plane : checked_product(row, size[1] + box.origin[1]);
   bool rows_fit = box.row == 0 ? size[1] == 1 || box.origin[0] == 0 : size[0] + box.origin[0] <= row;
@@ -58,37 +58,37 @@ void cut_elements(Side& side, size_t bytes, const gocl_box& box, const char* rol
   if (end > bytes / element || size[0] + box.origin[0] > bytes / element - end) {
     refuse({"the box of the ", role, " reaches past its ", bytes / element, " elements"});
   }
-  side.place.row_pitch = checked_product(row, element);
-  side.place.plane_pitch = checked_product(plane, element);
-  side.place = side.place.moved(box.origin[0] * element, box.origin[1], box.origin[2]);
-  side.extent = {size[0] * element, size[1], size[2]};
-  side.shaped = size[1] * size[2] > 1;
-  if (!side.shaped) side.place.row_pitch = side.place.plane_pitch = 0;
+  operand.location.row_pitch = checked_product(row, element);
+  operand.location.plane_pitch = checked_product(plane, element);
+  operand.location = operand.location.moved(box.origin[0] * element, box.origin[1], box.origin[2]);
+  operand.extent = {size[0] * element, size[1], size[2]};
+  operand.shaped = size[1] * size[2] > 1;
+  if (!operand.shaped) operand.location.row_pitch = operand.location.plane_pitch = 0;
 }
 
 }  // namespace
 
-Side::Side(const Runtime& runtime, const gocl_arg& arg, const gocl_box& box, const char* role,
-           Binding& binding) {
+Operand::Operand(const Runtime& runtime, const gocl_arg& arg, const gocl_box& box, const char* role,
+                 Binding& binding) {
   binding.kind = arg.kind;
   if (arg.kind == GOCL_ARG_FOREIGN) refuse({"the ", role, ": ", static_cast<const char*>(arg.data)});
   if (arg.kind == GOCL_ARG_MEMORY) binding.memory = memory_of(runtime, arg);
   if (arg.kind == GOCL_ARG_PICTURE) {
     keep_picture(arg, binding);
-    place = Place::of_picture(binding.picture);
+    location = Location::of_picture(binding.picture);
     format = kRgba8;
     cut_pixels(*this, {binding.picture.width, binding.picture.height, 1}, box, role);
   } else if (arg.kind == GOCL_ARG_SLICE) {
     binding.size = size_of_elements(type = arg.type, arg.count, role);
     if (arg.data == nullptr && arg.count > 0) refuse({"the ", role, " has no data"});
-    place = Place::of_host(arg.data);
+    location = Location::of_host(arg.data);
     cut_elements(*this, binding.size, box, role);
   } else if (binding.memory && binding.memory->is_image()) {
-    place = binding.memory->place();
-    format = place.image->format;
-    cut_pixels(*this, image_size(*place.image), box, role);
+    location = binding.memory->location();
+    format = location.image->format;
+    cut_pixels(*this, image_size(*location.image), box, role);
   } else if (binding.memory && binding.memory->is_buffer()) {
-    place = binding.memory->place();
+    location = binding.memory->location();
     type = binding.memory->type();
     cut_elements(*this, binding.memory->size(), box, role);
   } else {
@@ -96,8 +96,8 @@ Side::Side(const Runtime& runtime, const gocl_arg& arg, const gocl_box& box, con
   }
 }
 
-size_t Side::span() const {
-  Place pitched = place.pitched(extent);
+size_t Operand::span() const {
+  Location pitched = location.pitched(extent);
   return (extent.planes - 1) * pitched.plane_pitch + (extent.rows - 1) * pitched.row_pitch + extent.row_bytes;
 }
 

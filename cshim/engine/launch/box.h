@@ -5,14 +5,15 @@
 
 namespace gocl {
 
-struct Side {
+struct Operand {
   // `role` names it in errors. The binding keeps the memory alive, and must not move.
-  Side(const Runtime& runtime, const gocl_arg& arg, const gocl_box& box, const char* role, Binding& binding);
+  Operand(const Runtime& runtime, const gocl_arg& arg, const gocl_box& box, const char* role,
+          Binding& binding);
 
   // The bytes from its first to its last.
   size_t span() const;
 
-  Place place;
+  Location location;
   Extent extent;
   const gocl_type* type = nullptr;  // of a slice's or a buffer's elements
   gocl_format format{};             // of pixels

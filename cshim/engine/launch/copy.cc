@@ -11,7 +11,7 @@ void check_arg_count(const gocl_command& command, uint32_t wanted) {
   if (command.arg_count != wanted) refuse({"it takes ", wanted, " arguments, not ", command.arg_count});
 }
 
-void check_contents(const Side& to, const Side& from) {
+void check_contents(const Operand& to, const Operand& from) {
   if (to.type == nullptr && from.type == nullptr) {
     if (!same_format(to.format, from.format))
       refuse({"the images' formats differ; a Go image is 8-bit normalised RGBA"});
@@ -30,12 +30,13 @@ void check_contents(const Side& to, const Side& from) {
   }
 }
 
-std::string describe_size(const Side& side) {
-  size_t unit = side.type != nullptr ? side.type->size : pixel_size(side.format);
-  std::string text = cat({side.extent.row_bytes / unit});
-  if (side.shaped) append(text, {"x", side.extent.rows});
-  if (side.extent.planes > 1) append(text, {"x", side.extent.planes});
-  return cat({text, side.type != nullptr ? " elements" : " pixels", " (", side.extent.bytes(), " bytes)"});
+std::string describe_size(const Operand& operand) {
+  size_t unit = operand.type != nullptr ? operand.type->size : pixel_size(operand.format);
+  std::string text = cat({operand.extent.row_bytes / unit});
+  if (operand.shaped) append(text, {"x", operand.extent.rows});
+  if (operand.extent.planes > 1) append(text, {"x", operand.extent.planes});
+  return cat(
+      {text, operand.type != nullptr ? " elements" : " pixels", " (", operand.extent.bytes(), " bytes)"});
 }
 
 class Copy : public Task {
@@ -43,8 +44,8 @@ class Copy : public Task {
   Copy(Runtime& runtime, const gocl_command& command) {
     check_arg_count(command, 2);
     bindings.resize(2);
-    Side to(runtime, command.args[0], command.boxes[0], "destination", bindings[0]);
-    Side from(runtime, command.args[1], command.boxes[1], "source", bindings[1]);
+    Operand to(runtime, command.args[0], command.boxes[0], "destination", bindings[0]);
+    Operand from(runtime, command.args[1], command.boxes[1], "source", bindings[1]);
     if (!bindings[0].memory && !bindings[1].memory) refuse({"neither side is on the device"});
     if (!is_writable(bindings[0].picture)) refuse({"only an RGBA image can be a destination"});
     check_contents(to, from);
@@ -52,8 +53,8 @@ class Copy : public Task {
     if (to.extent.bytes() != from.extent.bytes() || (to.shaped && from.shaped && !same_shape)) {
       refuse({"the destination has ", describe_size(to), " but the source has ", describe_size(from)});
     }
-    to_ = to.place;
-    from_ = from.place;
+    to_ = to.location;
+    from_ = from.location;
     extent_ = to.shaped ? to.extent : from.extent;
     overlap_ = to_.mem == from_.mem && (to_.image != nullptr || (to_.offset < from_.offset + from.span() &&
                                                                  from_.offset < to_.offset + to.span()));
@@ -69,18 +70,18 @@ class Copy : public Task {
 
   void start(Stream& stream) override {
     if (to_.mem == nullptr) return stream.download(to_, from_, extent_);
-    auto move = [&](const Place& to, const Place& from) {
+    auto move = [&](const Location& to, const Location& from) {
       on_host ? stream.upload(to, from, extent_) : stream.copy(to, from, extent_);
     };
     if (!overlap_ || extent_.bytes() == 0) return move(to_, from_);
     // As with memmove, the destination gets what the source held before.
-    Place stop = Place::of_block(stream.lease({BlockSpec::kDevice, extent_.bytes()}));
+    Location stop = Location::of_block(stream.lease({BlockSpec::kDevice, extent_.bytes()}));
     move(stop, from_);
     move(to_, stop);
   }
 
  private:
-  Place to_, from_;
+  Location to_, from_;
   Extent extent_;
   bool overlap_;
 };
@@ -90,7 +91,7 @@ class Fill : public Task {
   Fill(Runtime& runtime, const gocl_command& command) {
     check_arg_count(command, 2);
     bindings.resize(1);
-    Side to(runtime, command.args[0], command.boxes[0], "destination", bindings[0]);
+    Operand to(runtime, command.args[0], command.boxes[0], "destination", bindings[0]);
     const gocl_arg& value = command.args[1];
     if (!bindings[0].memory) refuse({"the destination must be a buffer or an image on the device"});
     if (value.kind == GOCL_ARG_FOREIGN) refuse({"the value: ", static_cast<const char*>(value.data)});
@@ -100,7 +101,7 @@ class Fill : public Task {
     RecentHashes none;
     std::string fault = convert_value(wanted, *value.type, bytes, none, pattern_);
     if (!fault.empty()) refuse({"the value: ", fault});
-    to_ = to.place.pitched(to.extent);
+    to_ = to.location.pitched(to.extent);
     extent_ = to.extent;
     on_host = to_.host != nullptr && to_.image == nullptr;
     host_bytes = on_host ? extent_.bytes() : 0;
@@ -119,7 +120,7 @@ class Fill : public Task {
   }
 
  private:
-  Place to_;
+  Location to_;
   Extent extent_;
   std::string pattern_;
 };
@@ -129,7 +130,7 @@ class Migration : public Task {
   Migration(Runtime& runtime, const gocl_command& command) : to_host_(command.kind == GOCL_TO_HOST) {
     bindings.resize(command.arg_count);
     for (size_t i = 0; i < bindings.size(); ++i) {
-      Side side(runtime, command.args[i], {}, "memory", bindings[i]);
+      Operand operand(runtime, command.args[i], {}, "memory", bindings[i]);
       if (!bindings[i].memory) refuse({"only a buffer or an image on the device can migrate"});
     }
   }

@@ -11,13 +11,14 @@ Guard::Guard(Stream& stream, size_t index, size_t size, uint64_t reach)
       // Each parameter has its own, or a kernel that copies past both ends would go unseen.
       mark_(static_cast<char>(0xA5 + 2 * index)),
       block_(&stream.lease({BlockSpec::kDevice, size + 2 * zone_})) {
-  for (size_t at : {size_t{0}, zone_ + size_}) stream.fill(Place::of_block(*block_, at), zone_, {&mark_, 1});
+  for (size_t at : {size_t{0}, zone_ + size_})
+    stream.fill(Location::of_block(*block_, at), zone_, {&mark_, 1});
 }
 
 void Guard::fetch(Stream& stream) {
   fetched_ = stream.scratch(2 * zone_);
-  stream.download(Place::of_host(fetched_), Place::of_block(*block_), {zone_});
-  stream.download(Place::of_host(fetched_ + zone_), Place::of_block(*block_, zone_ + size_), {zone_});
+  stream.download(Location::of_host(fetched_), Location::of_block(*block_), {zone_});
+  stream.download(Location::of_host(fetched_ + zone_), Location::of_block(*block_, zone_ + size_), {zone_});
 }
 
 void Guard::verify(const Kernel& kernel) const {
@@ -25,7 +26,7 @@ void Guard::verify(const Kernel& kernel) const {
   size_t first = zones.find_first_not_of(mark_);
   if (first == zones.npos) return;
   bool before = first < zone_;
-  blame_argument(
+  refuse_argument(
       kernel, index_, cat({size_, " bytes"}),
       {"overrun: the kernel wrote up to ", before ? zone_ - first : zones.find_last_not_of(mark_) + 1 - zone_,
        before ? " bytes before the start" : " bytes past the end", " of its ", size_, " bytes"});

@@ -9,7 +9,7 @@ Extent extent_of(const gocl_picture& picture) {
 
 }  // namespace
 
-bool suits_inline_twin(const std::vector<Binding>& bindings) {
+bool suits_inline_variant(const std::vector<Binding>& bindings) {
   return std::all_of(bindings.begin(), bindings.end(), [](const Binding& binding) {
     if (binding.kind == GOCL_ARG_SAMPLER) return (binding.size & GOCL_SAMPLE_LINEAR) == 0;
     return !binding.memory || !binding.is_image() || binding.memory->block().host() != nullptr;
@@ -29,7 +29,7 @@ InlineImage use_in_place(const Binding& binding) {
   const gocl_picture& picture = binding.picture;
   if (binding.access == GOCL_OUT) {
     Extent extent = extent_of(picture);
-    if (Place::of_picture(picture).is_tight(extent)) extent = {extent.bytes()};
+    if (Location::of_picture(picture).is_tight(extent)) extent = {extent.bytes()};
     for (size_t row = 0; row < extent.rows; ++row) {
       fill_on_host(binding.host + row * picture.stride, extent.row_bytes, {"\0", 1});
     }
@@ -47,14 +47,14 @@ Block& send_picture(Stream& stream, const Binding& binding) {
   if (empty || binding.access == GOCL_OUT) {
     stream.clear(image, 0);
   } else {
-    stream.upload(Place::of_block(image), Place::of_picture(picture), extent_of(picture));
+    stream.upload(Location::of_block(image), Location::of_picture(picture), extent_of(picture));
   }
   return image;
 }
 
 void fetch_picture(Stream& stream, const Binding& binding, const Block& image, std::byte* pixels) {
   stream.download({.host = pixels, .row_pitch = binding.picture.stride, .is_new = binding.is_result},
-                  Place::of_block(image), extent_of(binding.picture));
+                  Location::of_block(image), extent_of(binding.picture));
 }
 
 }  // namespace gocl

@@ -6,7 +6,7 @@
 namespace gocl {
 
 // Whether every image is RGBA8 that the host can address, and no sampler is linear.
-bool suits_inline_twin(const std::vector<Binding>& bindings);
+bool suits_inline_variant(const std::vector<Binding>& bindings);
 
 // Whether an inline kernel on the picture's own pixels does just what it would on a copy of them.
 bool may_use_in_place(const Binding& picture, const std::vector<Binding>& all, bool may_write_in_place);

@@ -40,8 +40,8 @@ Launch::Launch(Runtime& runtime, const gocl_command& command, Mode mode)
   for (size_t i = 0; i < command.arg_count; ++i) {
     const gocl_arg& arg = command.args[i];
     if (mode == kExecute && arg.access == GOCL_OUT)
-      blame_argument(*kernel_, i, "an output",
-                     {"only the last parameter is an output here; use Run for more"});
+      refuse_argument(*kernel_, i, "an output",
+                      {"only the last parameter is an output here; use Run for more"});
     bind_argument(runtime, *kernel_, i, arg, bindings[i]);
     if (mode != kRun) bindings[i].access = GOCL_IN;
     if (bindings[i].memory && bindings[i].memory->svm() != nullptr && shared_.empty())
@@ -49,7 +49,7 @@ Launch::Launch(Runtime& runtime, const gocl_command& command, Mode mode)
     if (mode == kExecute || (mode == kRehearse && bindings[i].memory)) bindings[i].is_apart = true;
     if (mode == kRehearse && bindings[i].memory &&
         (bindings[i].memory->is_pipe() || bindings[i].memory->svm() != nullptr)) {
-      blame_argument(*kernel_, i, describe_argument(arg), {"a pipe or SVM cannot be copied for tuning"});
+      refuse_argument(*kernel_, i, describe_argument(arg), {"a pipe or SVM cannot be copied for tuning"});
     }
   }
   check_overlaps();
@@ -63,11 +63,11 @@ void Launch::check_count(const gocl_command& command, size_t wanted) const {
     append(list, {i > 0 ? ", " : " (", param.name, " ", param.type_name, i + 1 == wanted ? ")" : ""});
   }
   bool few = command.arg_count < wanted;
-  blame_argument(*kernel_, std::min<size_t>(command.arg_count, wanted),
-                 few ? "nothing" : describe_argument(command.args[wanted]),
-                 {few ? "missing" : "one too many", ": the kernel takes ", wanted,
-                  wanted == 1 ? " argument" : " arguments", list,
-                  mode_ == kExecute ? " before its result" : "", ", got ", command.arg_count});
+  refuse_argument(*kernel_, std::min<size_t>(command.arg_count, wanted),
+                  few ? "nothing" : describe_argument(command.args[wanted]),
+                  {few ? "missing" : "one too many", ": the kernel takes ", wanted,
+                   wanted == 1 ? " argument" : " arguments", list,
+                   mode_ == kExecute ? " before its result" : "", ", got ", command.arg_count});
 }
 
 // A slice that no sub-buffer can cover runs on a copy, whose return would undo writes made beside it.
@@ -79,9 +79,9 @@ void Launch::check_overlaps() const {
     for (const Binding& other : bindings) {
       if (!other.memory || !other.is_output() || !memory->overlaps(*other.memory)) continue;
       if (other.memory->offset() == memory->offset() && other.size == memory->size()) continue;
-      blame_argument(*kernel_, i, memory->describe(),
-                     {"it overlaps another writable argument, so it must start at a multiple of ",
-                      runtime_.device->hardware().base_alignment, " bytes"});
+      refuse_argument(*kernel_, i, memory->describe(),
+                      {"it overlaps another writable argument, so it must start at a multiple of ",
+                       runtime_.device->hardware().base_alignment, " bytes"});
     }
   }
 }
@@ -128,8 +128,8 @@ uint64_t Launch::fingerprint() const {
 bool Launch::may_hold_thread() const { return runtime_.device->quirks().holds_its_caller && !brief; }
 
 bool Launch::admit() {
-  running_ =
-      kernel_->inline_twin != nullptr && suits_inline_twin(bindings) ? kernel_->inline_twin : kernel_.get();
+  running_ = kernel_->inline_variant != nullptr && suits_inline_variant(bindings) ? kernel_->inline_variant
+                                                                                  : kernel_.get();
   const Quirks& quirks = runtime_.device->quirks();
 
   for (size_t i = 0; quirks.confuses_variants && i < plan_.count; ++i) {
@@ -144,7 +144,7 @@ bool Launch::admit() {
 }
 
 void Launch::left_device(bool ran) {
-  for (Turn& turn : turns_) turn.leave(ran);
+  for (VariantLock& turn : turns_) turn.leave(ran);
   if (ran && began_ != 0) note_duration();
   if (!ran || !meets_new_shape_) return;
   os::SignalGuard reclaim;  // the driver has compiled on a thread of its own
@@ -156,7 +156,7 @@ void Launch::note_new_shapes() {
   for (const NdRange& range : plan_.parts()) {
     if (!quirks.compiles_each_group_size || running_->compiled_shapes.has(shape_of(range))) continue;
     require_linker(*runtime_.device);
-    if (quirks.never_unloads_variants) claim_room_for_variant();
+    if (quirks.never_unloads_variants) reserve_mappings_for_variant();
     meets_new_shape_ = true;
   }
 }
@@ -175,7 +175,7 @@ void Launch::start(Stream& stream) {
   bool may_block = !stream.options().abandonable || (was_quick && !stream.is_run_by_stand_in);
 
   memory_.prepare({runtime_, *kernel_, plan_, stream, may_block, is_inline()});
-  Kernel::Loan instance = running_->borrow();
+  Kernel::Lease instance = running_->borrow();
   instance->buffers.resize(bindings.size());
   for (cl_uint i = 0; i < bindings.size(); ++i) {
     const Memory* memory = bindings[i].memory.get();

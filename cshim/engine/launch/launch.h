@@ -46,8 +46,8 @@ class Launch : public Task {
   uint64_t largest_safe_group_ = UINT64_MAX;
   std::vector<std::shared_ptr<Storage>> shared_;  // the SVM that the kernel might follow a pointer to
   LaunchMemory memory_{*this};
-  Kernel* running_ = nullptr;  // the kernel or its inline twin, once admitted
-  std::array<Turn, std::tuple_size_v<decltype(Plan::ranges)>> turns_;
+  Kernel* running_ = nullptr;  // the kernel or its inline variant, once admitted
+  std::array<VariantLock, std::tuple_size_v<decltype(Plan::ranges)>> turns_;
   bool meets_new_shape_ = false;
   Nanos began_ = 0;
   uint64_t fingerprint_ = 0;

@@ -34,41 +34,41 @@ void return_changes(const Binding& binding, const std::byte* before, const std::
 
 }  // namespace
 
-void LaunchMemory::find_sharing(const Setting& setting) {
+void LaunchMemory::find_sharing(const Context& context) {
   const std::vector<Binding>& bindings = task_.bindings;
   for (size_t i = 0; i < bindings.size(); ++i) {
     const Binding& binding = bindings[i];
-    const Param& param = setting.kernel.signature().params[i];
+    const Param& param = context.kernel.signature().params[i];
     size_t leader = 0;
     while (leader < i && !is_same_memory(bindings[leader], binding)) ++leader;
-    routes_[i].leader = leader = leader < i ? routes_[leader].leader : i;
-    Route& route = routes_[leader];
-    route.facts = leader == i ? param.facts : route.facts & param.facts;
-    route.writes |= binding.writes;
-    route.is_output |= binding.is_output();
-    route.needs_contents |= binding.access != GOCL_OUT;
+    placements_[i].leader = leader = leader < i ? placements_[leader].leader : i;
+    Placement& placement = placements_[leader];
+    placement.facts = leader == i ? param.facts : placement.facts & param.facts;
+    placement.writes |= binding.writes;
+    placement.is_output |= binding.is_output();
+    placement.needs_contents |= binding.access != GOCL_OUT;
   }
 }
 
-void LaunchMemory::prepare(const Setting& setting) {
+void LaunchMemory::prepare(const Context& context) {
   auto is_in_place = [](const Binding& binding) {
     return !binding.is_host() && (!binding.memory || (binding.memory->offset() == 0 && !binding.is_apart));
   };
-  bool may_move = setting.inline_images || setting.runtime.checks_overruns;
+  bool may_move = context.inline_images || context.runtime.checks_overruns;
   if (!may_move && std::ranges::all_of(task_.bindings, is_in_place)) return;
-  routes_.resize(task_.bindings.size());
-  find_sharing(setting);
-  for (size_t i = 0; i < routes_.size(); ++i) {
+  placements_.resize(task_.bindings.size());
+  find_sharing(context);
+  for (size_t i = 0; i < placements_.size(); ++i) {
     const Binding& binding = task_.bindings[i];
-    Route& route = routes_[i];
-    if (route.leader != i) {
-      route.mem = routes_[route.leader].mem;
+    Placement& placement = placements_[i];
+    if (placement.leader != i) {
+      placement.mem = placements_[placement.leader].mem;
     } else if (binding.kind == GOCL_ARG_SLICE) {
-      place_slice(setting, i);
+      place_slice(context, i);
     } else if (binding.kind == GOCL_ARG_MEMORY) {
-      place_memory(setting, i);
+      place_memory(context, i);
     } else if (binding.kind == GOCL_ARG_PICTURE) {
-      place_picture(setting, i);
+      place_picture(context, i);
     }
   }
 }
@@ -76,134 +76,138 @@ void LaunchMemory::prepare(const Setting& setting) {
 // Two outputs over some of the same bytes each get a copy, and the later must not undo the earlier.
 void LaunchMemory::watch_changes(Stream& stream, size_t index) {
   const Binding& binding = task_.bindings[index];
-  Route& route = routes_[index];
-  for (size_t other = 0; other < routes_.size() && route.comes_back() && route.before == nullptr; ++other) {
+  Placement& placement = placements_[index];
+  for (size_t other = 0; other < placements_.size() && placement.comes_back() && placement.before == nullptr;
+       ++other) {
     const Binding& its = task_.bindings[other];
-    if (other == index || !routes_[other].is_output || !its.is_host() || !binding.overlaps(its)) continue;
-    route.before =
+    if (other == index || !placements_[other].is_output || !its.is_host() || !binding.overlaps(its)) continue;
+    placement.before =
         static_cast<std::byte*>(std::memcpy(stream.scratch(binding.size), binding.host, binding.size));
-    route.after =
+    placement.after =
         static_cast<std::byte*>(std::memcpy(stream.scratch(binding.size), binding.host, binding.size));
-    route.needs_contents = true;
+    placement.needs_contents = true;
   }
 }
 
-bool LaunchMemory::may_wrap(const Setting& setting, size_t index) const {
+bool LaunchMemory::may_wrap(const Context& context, size_t index) const {
   const Binding& binding = task_.bindings[index];
-  const Route& route = routes_[index];
-  Device& device = *setting.runtime.device;
-  if (!device.shares_memory() || binding.size <= kLargestCopied || setting.runtime.checks_overruns)
+  const Placement& placement = placements_[index];
+  Device& device = *context.runtime.device;
+  if (!device.shares_memory() || binding.size <= kLargestCopied || context.runtime.checks_overruns)
     return false;
-  if (route.writes && (!route.is_output || !setting.may_write_in_place || route.before != nullptr))
+  if (placement.writes &&
+      (!placement.is_output || !context.may_write_in_place || placement.before != nullptr))
     return false;
   // A kernel may cast the pointer to a wider type, as every real buffer's alignment lets it.
-  size_t alignment = (route.facts & kOnlyIndexed) != 0
+  size_t alignment = (placement.facts & kOnlyIndexed) != 0
                          ? device.wrap_alignment()
                          : std::max(device.wrap_alignment(), device.hardware().base_alignment);
-  for (size_t other = 0; other < routes_.size(); ++other) {
+  for (size_t other = 0; other < placements_.size(); ++other) {
     const Binding& its = task_.bindings[other];
-    if (routes_[other].leader == index) {
-      alignment = std::max<size_t>(alignment, setting.kernel.signature().params[other].type->align);
+    if (placements_[other].leader == index) {
+      alignment = std::max<size_t>(alignment, context.kernel.signature().params[other].type->align);
     } else if (its.is_host() && binding.overlaps(its) &&
-               (routes_[other].wrapped || (routes_[other].comes_back() && !route.writes))) {
+               (placements_[other].wrapped || (placements_[other].comes_back() && !placement.writes))) {
       return false;
     }
   }
   return reinterpret_cast<uintptr_t>(binding.host) % alignment == 0;
 }
 
-void LaunchMemory::lease_copy(const Setting& setting, size_t index, BlockSpec::Kind kind) {
+void LaunchMemory::lease_copy(const Context& context, size_t index, BlockSpec::Kind kind) {
   const Binding& binding = task_.bindings[index];
-  Route& route = routes_[index];
-  if (!setting.runtime.checks_overruns || binding.size == 0) {
-    route.block = &setting.stream.lease({kind, binding.size});
-    route.mem = route.block->mem();
+  Placement& placement = placements_[index];
+  if (!context.runtime.checks_overruns || binding.size == 0) {
+    placement.block = &context.stream.lease({kind, binding.size});
+    placement.mem = placement.block->mem();
     return;
   }
   const Guard& guard =
-      guards_.emplace_back(setting.stream, index, binding.size, setting.plan.items * binding.element_size);
-  route.block = &guard.block();
-  route.offset = guard.zone();
-  route.mem = setting.stream.hold(create_sub_buffer(route.block->mem(), route.offset, binding.size));
+      guards_.emplace_back(context.stream, index, binding.size, context.plan.items * binding.element_size);
+  placement.block = &guard.block();
+  placement.offset = guard.zone();
+  placement.mem =
+      context.stream.hold(create_sub_buffer(placement.block->mem(), placement.offset, binding.size));
 }
 
-void LaunchMemory::place_slice(const Setting& setting, size_t index) {
+void LaunchMemory::place_slice(const Context& context, size_t index) {
   const Binding& binding = task_.bindings[index];
-  Route& route = routes_[index];
-  Stream& stream = setting.stream;
+  Placement& placement = placements_[index];
+  Stream& stream = context.stream;
   watch_changes(stream, index);
-  if (may_wrap(setting, index)) {
+  if (may_wrap(context, index)) {
     if (binding.is_result) fill_on_host(binding.host, binding.size, {"", 1});
-    route.mem = stream.hold(wrap_host_memory(stream.device(), binding.host, binding.size));
-    route.wrapped = true;
-    task_.in_place |= route.writes;
+    placement.mem = stream.hold(wrap_host_memory(stream.device(), binding.host, binding.size));
+    placement.wrapped = true;
+    task_.in_place |= placement.writes;
     return;
   }
-  bool streams = setting.runtime.staging.has_host_visible() && setting.kernel.has_fact(kLoopFree) &&
-                 (route.facts & kOnlyIndexed) != 0 && binding.size <= kLargestHostVisible &&
-                 setting.plan.items <= kMostHostVisibleItems;
-  lease_copy(setting, index, streams ? BlockSpec::kHostVisible : BlockSpec::kDevice);
-  Place place = Place::of_block(*route.block, route.offset);
+  bool streams = context.runtime.staging.has_host_visible() && context.kernel.has_fact(kLoopFree) &&
+                 (placement.facts & kOnlyIndexed) != 0 && binding.size <= kLargestHostVisible &&
+                 context.plan.items <= kMostHostVisibleItems;
+  lease_copy(context, index, streams ? BlockSpec::kHostVisible : BlockSpec::kDevice);
+  Location location = Location::of_block(*placement.block, placement.offset);
   if (binding.size == 0) {
-    stream.clear(*route.block, route.block->spec().size);
-  } else if (route.needs_contents) {
-    stream.upload(place, Place::of_host(binding.host), {binding.size});
-  } else if (!route.block->known_zero) {
-    stream.fill(place, binding.size, {"", 1});
+    stream.clear(*placement.block, placement.block->spec().size);
+  } else if (placement.needs_contents) {
+    stream.upload(location, Location::of_host(binding.host), {binding.size});
+  } else if (!placement.block->known_zero) {
+    stream.fill(location, binding.size, {"", 1});
   }
 }
 
-void LaunchMemory::place_picture(const Setting& setting, size_t index) {
+void LaunchMemory::place_picture(const Context& context, size_t index) {
   const Binding& binding = task_.bindings[index];
-  Route& route = routes_[index];
-  if (setting.inline_images && may_use_in_place(binding, task_.bindings, setting.may_write_in_place)) {
-    route.image = use_in_place(binding);
-    route.wrapped = true;
+  Placement& placement = placements_[index];
+  if (context.inline_images && may_use_in_place(binding, task_.bindings, context.may_write_in_place)) {
+    placement.image = use_in_place(binding);
+    placement.wrapped = true;
     task_.in_place |= binding.writes;
     return;
   }
-  watch_changes(setting.stream, index);
-  route.block = &send_picture(setting.stream, binding);
-  route.mem = route.block->mem();
-  route.image = route.block->inline_image();
+  watch_changes(context.stream, index);
+  placement.block = &send_picture(context.stream, binding);
+  placement.mem = placement.block->mem();
+  placement.image = placement.block->inline_image();
 }
 
-void LaunchMemory::place_memory(const Setting& setting, size_t index) {
+void LaunchMemory::place_memory(const Context& context, size_t index) {
   const Memory& memory = *task_.bindings[index].memory;
-  Route& route = routes_[index];
-  route.mem = memory.raw();
-  route.image = memory.block().inline_image();
-  bool is_shielded = task_.bindings[index].is_apart && route.writes;
+  Placement& placement = placements_[index];
+  placement.mem = memory.raw();
+  placement.image = memory.block().inline_image();
+  bool is_shielded = task_.bindings[index].is_apart && placement.writes;
   if (memory.is_image() && is_shielded) {
-    Block& copy = setting.stream.lease(memory.block().spec());
-    Place from = memory.place();
-    setting.stream.copy(Place::of_block(copy), from,
+    Block& copy = context.stream.lease(memory.block().spec());
+    Location from = memory.location();
+    context.stream.copy(Location::of_block(copy), from,
                         {from.row_pitch, image_size(*from.image)[1], image_size(*from.image)[2]});
-    route.mem = copy.mem();
-    route.image = copy.inline_image();
+    placement.mem = copy.mem();
+    placement.image = copy.inline_image();
   }
   if (!memory.is_buffer() || memory.svm() != nullptr || memory.size() == 0) return;
-  bool guarded = setting.runtime.checks_overruns;
-  for (size_t other = 0; other < routes_.size() && guarded; ++other) {
+  bool guarded = context.runtime.checks_overruns;
+  for (size_t other = 0; other < placements_.size() && guarded; ++other) {
     const Memory::Ptr& its = task_.bindings[other].memory;
-    guarded = !its || routes_[other].leader == index || !memory.overlaps(*its);
+    guarded = !its || placements_[other].leader == index || !memory.overlaps(*its);
   }
-  if (route.mem != nullptr && !guarded && !is_shielded) return;
-  lease_copy(setting, index, BlockSpec::kDevice);
-  setting.stream.copy(Place::of_block(*route.block, route.offset), memory.place(), {memory.size()});
+  if (placement.mem != nullptr && !guarded && !is_shielded) return;
+  lease_copy(context, index, BlockSpec::kDevice);
+  context.stream.copy(Location::of_block(*placement.block, placement.offset), memory.location(),
+                      {memory.size()});
 }
 
 void LaunchMemory::collect(Stream& stream) {
-  for (size_t i = 0; i < routes_.size(); ++i) {
+  for (size_t i = 0; i < placements_.size(); ++i) {
     const Binding& binding = task_.bindings[i];
-    const Route& route = routes_[i];
-    if (route.block == nullptr || !route.comes_back()) continue;
-    Place from = Place::of_block(*route.block, route.offset);
-    std::byte* to = route.after != nullptr ? route.after : binding.host;
+    const Placement& placement = placements_[i];
+    if (placement.block == nullptr || !placement.comes_back()) continue;
+    Location from = Location::of_block(*placement.block, placement.offset);
+    std::byte* to = placement.after != nullptr ? placement.after : binding.host;
     if (binding.kind == GOCL_ARG_MEMORY) {
-      stream.copy(binding.memory->place(), from, {binding.size});
+      stream.copy(binding.memory->location(), from, {binding.size});
     } else if (binding.kind == GOCL_ARG_PICTURE) {
-      fetch_picture(stream, binding, *route.block, to);
+      fetch_picture(stream, binding, *placement.block, to);
     } else {
       stream.download({.host = to, .is_new = binding.is_result}, from, {binding.size});
     }
@@ -212,10 +216,10 @@ void LaunchMemory::collect(Stream& stream) {
 }
 
 void LaunchMemory::finish(const Kernel& kernel) {
-  for (size_t i = 0; i < routes_.size(); ++i) {
+  for (size_t i = 0; i < placements_.size(); ++i) {
     const Binding& binding = task_.bindings[i];
-    const Route& route = routes_[i];
-    if (route.before != nullptr) return_changes(binding, route.before, route.after);
+    const Placement& placement = placements_[i];
+    if (placement.before != nullptr) return_changes(binding, placement.before, placement.after);
   }
   for (const Guard& guard : guards_) guard.verify(kernel);
 }

@@ -1,4 +1,4 @@
-// Gives each argument of a launch its memory on the device, by the cheapest route that keeps its
+// Gives each argument of a launch its memory on the device, by the cheapest placement that keeps its
 // contract, and brings back what the kernel wrote.
 #pragma once
 
@@ -13,7 +13,7 @@ class LaunchMemory {
   // Up to this size a copy costs less than wrapping the caller's memory.
   static constexpr size_t kLargestCopied = 16 << 10;
 
-  struct Setting {
+  struct Context {
     Runtime& runtime;
     const Kernel& kernel;
     const Plan& plan;
@@ -25,19 +25,19 @@ class LaunchMemory {
   explicit LaunchMemory(Task& task) : task_(task) {}
 
   // Before the kernel is enqueued, after it is, and after the stream has delivered.
-  void prepare(const Setting& setting);
+  void prepare(const Context& context);
   void collect(Stream& stream);
   void finish(const Kernel& kernel);
 
   cl_mem mem(size_t index) const {
-    if (!routes_.empty()) return routes_[index].mem;
+    if (!placements_.empty()) return placements_[index].mem;
     const Memory::Ptr& memory = task_.bindings[index].memory;
     return memory ? memory->raw() : nullptr;
   }
-  const InlineImage& inline_image(size_t index) const { return routes_[index].image; }
+  const InlineImage& inline_image(size_t index) const { return placements_[index].image; }
 
  private:
-  struct Route {
+  struct Placement {
     bool comes_back() const { return writes && is_output; }
 
     cl_mem mem = nullptr;
@@ -51,16 +51,16 @@ class LaunchMemory {
     std::byte *before = nullptr, *after = nullptr;
   };
 
-  void find_sharing(const Setting& setting);
-  bool may_wrap(const Setting& setting, size_t index) const;
-  void place_slice(const Setting& setting, size_t index);
-  void place_picture(const Setting& setting, size_t index);
-  void place_memory(const Setting& setting, size_t index);
-  void lease_copy(const Setting& setting, size_t index, BlockSpec::Kind kind);
+  void find_sharing(const Context& context);
+  bool may_wrap(const Context& context, size_t index) const;
+  void place_slice(const Context& context, size_t index);
+  void place_picture(const Context& context, size_t index);
+  void place_memory(const Context& context, size_t index);
+  void lease_copy(const Context& context, size_t index, BlockSpec::Kind kind);
   void watch_changes(Stream& stream, size_t index);
 
   Task& task_;
-  std::vector<Route> routes_;  // empty if every argument is on the device as it is
+  std::vector<Placement> placements_;  // empty if every argument is on the device as it is
   std::vector<Guard> guards_;
 };
 

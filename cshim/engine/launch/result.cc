@@ -14,9 +14,10 @@ gocl_grid grid_of_slices(const Launch& launch) {
     if (binding.kind != GOCL_ARG_SLICE) continue;
     if (first == nullptr) first = &binding;
     if (binding.count() == first->count()) continue;
-    blame_argument(launch.kernel(), i, cat({binding.count(), " elements"}),
-                   {"it has ", binding.count(), " elements but ", params[first - launch.bindings.data()].name,
-                    " has ", first->count(), "; pass slices of one length, or set the work-items with Over"});
+    refuse_argument(
+        launch.kernel(), i, cat({binding.count(), " elements"}),
+        {"it has ", binding.count(), " elements but ", params[first - launch.bindings.data()].name, " has ",
+         first->count(), "; pass slices of one length, or set the work-items with Over"});
   }
   if (first == nullptr) refuse({"no slice tells how many work-items to run; set them with Over"});
   return {1, 0, {static_cast<int64_t>(first->count())}, {}, {}};
@@ -37,9 +38,9 @@ void check_result_param(const Kernel& kernel, const gocl_result& result) {
   bool fits = result.type != nullptr ? param.kind == GOCL_PARAM_GLOBAL
                                      : param.kind == GOCL_PARAM_IMAGE && param.image_shape == GOCL_IMAGE_2D;
   if (fits && param.writable) return;
-  blame_argument(kernel, index, "the result",
-                 {"the last parameter is the result, so it must be ",
-                  result.type != nullptr ? "a writable global pointer" : "a write_only image2d_t"});
+  refuse_argument(kernel, index, "the result",
+                  {"the last parameter is the result, so it must be ",
+                   result.type != nullptr ? "a writable global pointer" : "a write_only image2d_t"});
 }
 
 }  // namespace
@@ -68,8 +69,8 @@ std::unique_ptr<Launch> launch_for_result(Runtime& runtime, const gocl_command& 
     size_t given = size_of_elements(result.type, 1, "the result");
     std::string fault = match_elements(element, *result.type, 0, kernel.accepted_layouts);
     if (!fault.empty())
-      blame_argument(kernel, index, describe_argument(arg),
-                     {"the result's ", fault, "; ask for its own type with ExecuteAs"});
+      refuse_argument(kernel, index, describe_argument(arg),
+                      {"the result's ", fault, "; ask for its own type with ExecuteAs"});
     arg.count = static_cast<int64_t>(checked_product(count, is_void(element) ? 1 : element.size / given));
   } else {
     if (reach[2] != 1 || std::max(reach[0], reach[1]) > INT32_MAX)

@@ -10,13 +10,13 @@ namespace gocl {
 struct Runtime {
   Runtime(std::shared_ptr<const Hardware> hardware, uint64_t budget, std::string_view cache_dir)
       : device(std::make_shared<Device>(std::move(hardware))),
-        heap(std::make_shared<Heap>(device, budget)),
+        pool(std::make_shared<MemoryPool>(device, budget)),
         staging(device),
         programs(device, cache_dir),
         traffic(device->hardware()) {}
 
   std::shared_ptr<Device> device;
-  std::shared_ptr<Heap> heap;
+  std::shared_ptr<MemoryPool> pool;
   Staging staging;
   Samplers samplers;
   SvmList svm;

@@ -11,13 +11,13 @@ constexpr size_t kOwnPagesFrom = 256 << 10;
 constexpr size_t kStaggeredFrom = 8 << 20;
 constexpr std::align_val_t kBlockAlignment{128};
 
-// A GPU's driver allocates on first use. Failing now instead lets the heap make room and try again.
+// A GPU's driver allocates on first use. Failing now instead lets the pool make room and try again.
 void materialize(Device& device, cl_mem mem) {
   if (device.hardware().is_cpu()) return;
-  Device::Lane lane = device.borrow_lane();
-  GOCL_CALL(clEnqueueMigrateMemObjects, lane->get(), 1, &mem, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
+  Device::QueueLease queue = device.lease_queue();
+  GOCL_CALL(clEnqueueMigrateMemObjects, queue->get(), 1, &mem, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
             nullptr, nullptr);
-  check(drain(lane->get()), "clEnqueueMigrateMemObjects");
+  check(drain(queue->get()), "clEnqueueMigrateMemObjects");
 }
 
 bool is_host_image(Device& device, const gocl_image_spec& spec) {
@@ -134,15 +134,16 @@ OwnedMem create_sub_buffer(cl_mem whole, size_t offset, size_t size) {
 }
 
 void* map_buffer(Device& device, cl_mem mem, size_t offset, size_t size, cl_map_flags flags) {
-  Device::Lane lane = device.borrow_lane();
-  return GOCL_CREATE(clEnqueueMapBuffer, lane->get(), mem, CL_TRUE, flags, offset, size, 0, nullptr, nullptr);
+  Device::QueueLease queue = device.lease_queue();
+  return GOCL_CREATE(clEnqueueMapBuffer, queue->get(), mem, CL_TRUE, flags, offset, size, 0, nullptr,
+                     nullptr);
 }
 
 cl_int unmap_buffer(Device& device, cl_mem mem, void* start) noexcept {
   try {
-    Device::Lane lane = device.borrow_lane();
-    cl_int status = api.clEnqueueUnmapMemObject(lane->get(), mem, start, 0, nullptr, nullptr);
-    return status != CL_SUCCESS ? status : drain(lane->get());
+    Device::QueueLease queue = device.lease_queue();
+    cl_int status = api.clEnqueueUnmapMemObject(queue->get(), mem, start, 0, nullptr, nullptr);
+    return status != CL_SUCCESS ? status : drain(queue->get());
   } catch (...) {
     return CL_OUT_OF_RESOURCES;
   }

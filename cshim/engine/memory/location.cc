@@ -18,7 +18,7 @@ constexpr size_t kBeyondCaches = 128 << 20;
 
 // Stores that skip the cache need not read their lines first. And a GPU reads memory twice as fast as it
 // reads lines out of the cores' caches.
-void copy_bytes(const Place& to, size_t offset, const std::byte* from, size_t size) {
+void copy_bytes(const Location& to, size_t offset, const std::byte* from, size_t size) {
   std::byte* start = to.host + offset;
   size_t done = 0;
 #ifdef __SSE2__
@@ -35,48 +35,48 @@ void copy_bytes(const Place& to, size_t offset, const std::byte* from, size_t si
 }
 
 size_t share_size(size_t bytes) {
-  return std::clamp<size_t>(bytes / (size_t{4} * crew_size()), 256 << 10, 16 << 20);
+  return std::clamp<size_t>(bytes / (size_t{4} * copy_thread_count()), 256 << 10, 16 << 20);
 }
 
 }  // namespace
 
-Place Place::of_block(const Block& block, size_t offset) {
-  Place place{.host = block.host(), .mem = block.mem()};
-  if (block.spec().kind != BlockSpec::kImage) return place.moved(offset);
-  place.image = &block.spec().image;
-  place.row_pitch = place.image->width * pixel_size(place.image->format);
-  place.plane_pitch = place.row_pitch * place.image->height;
-  return place;
+Location Location::of_block(const Block& block, size_t offset) {
+  Location location{.host = block.host(), .mem = block.mem()};
+  if (block.spec().kind != BlockSpec::kImage) return location.moved(offset);
+  location.image = &block.spec().image;
+  location.row_pitch = location.image->width * pixel_size(location.image->format);
+  location.plane_pitch = location.row_pitch * location.image->height;
+  return location;
 }
 
-Place Place::of_picture(const gocl_picture& picture) {
+Location Location::of_picture(const gocl_picture& picture) {
   if (picture.layout != GOCL_PIXELS_RGBA) return {.picture = &picture};
   return {.host = static_cast<std::byte*>(picture.pixels), .row_pitch = picture.stride};
 }
 
-Place Place::moved(size_t bytes, size_t rows, size_t planes) const {
-  Place place = *this;
+Location Location::moved(size_t bytes, size_t rows, size_t planes) const {
+  Location location = *this;
   size_t distance = bytes + rows * row_pitch + planes * plane_pitch;
-  if (host != nullptr) place.host += distance;
-  place.offset += distance;
-  place.origin = {origin[0] + (image != nullptr ? bytes / pixel_size(image->format) : 0), origin[1] + rows,
-                  origin[2] + planes};
-  return place;
+  if (host != nullptr) location.host += distance;
+  location.offset += distance;
+  location.origin = {origin[0] + (image != nullptr ? bytes / pixel_size(image->format) : 0), origin[1] + rows,
+                     origin[2] + planes};
+  return location;
 }
 
-Place Place::pitched(const Extent& extent) const {
-  Place place = *this;
-  if (row_pitch == 0) place.row_pitch = extent.row_bytes;
-  if (plane_pitch == 0) place.plane_pitch = place.row_pitch * extent.rows;
-  return place;
+Location Location::pitched(const Extent& extent) const {
+  Location location = *this;
+  if (row_pitch == 0) location.row_pitch = extent.row_bytes;
+  if (plane_pitch == 0) location.plane_pitch = location.row_pitch * extent.rows;
+  return location;
 }
 
-void copy_on_this_thread(const Place& to, const Place& from, const Extent& extent) {
+void copy_on_this_thread(const Location& to, const Location& from, const Extent& extent) {
   std::unique_ptr<std::byte[]> row;
   if (from.picture != nullptr && to.skips_cache) row.reset(new (std::nothrow) std::byte[extent.row_bytes]);
   if (row) {
     for (size_t i = 0; i < extent.rows; ++i) {
-      copy_on_this_thread(Place::of_host(row.get()), from.moved(0, i), {extent.row_bytes});
+      copy_on_this_thread(Location::of_host(row.get()), from.moved(0, i), {extent.row_bytes});
       copy_bytes(to, i * to.row_pitch, row.get(), extent.row_bytes);
     }
   } else if (from.picture != nullptr) {
@@ -94,7 +94,7 @@ void copy_on_this_thread(const Place& to, const Place& from, const Extent& exten
   }
 }
 
-void copy_on_host(const Place& to, const Place& from, const Extent& extent) {
+void copy_on_host(const Location& to, const Location& from, const Extent& extent) {
   size_t bytes = extent.bytes();
   if (bytes < kParallelFrom / (from.picture != nullptr ? 4 : 1)) return copy_on_this_thread(to, from, extent);
   // Shares are cut along the outermost dimension.
@@ -106,7 +106,7 @@ void copy_on_host(const Place& to, const Place& from, const Extent& extent) {
     std::array<size_t, 3> size{extent.row_bytes, extent.rows, extent.planes};
     at[axis] = share * step;
     size[axis] = std::min(step, length - at[axis]);
-    Place part = to.moved(at[0], at[1], at[2]);
+    Location part = to.moved(at[0], at[1], at[2]);
     part.skips_cache = part.skips_cache || bytes >= kBeyondCaches;
     copy_on_this_thread(part, from.moved(at[0], at[1], at[2]), {size[0], size[1], size[2]});
   });

@@ -12,15 +12,15 @@ struct Extent {
 };
 
 // The first byte of a box. It may be reachable both ways, by `host` and by `mem`.
-struct Place {
-  static Place of_host(void* start) { return {.host = static_cast<std::byte*>(start)}; }
-  static Place of_block(const Block& block, size_t offset = 0);
-  static Place of_picture(const gocl_picture& picture);
+struct Location {
+  static Location of_host(void* start) { return {.host = static_cast<std::byte*>(start)}; }
+  static Location of_block(const Block& block, size_t offset = 0);
+  static Location of_picture(const gocl_picture& picture);
 
-  // The place so many bytes, rows and planes further on. Images move by whole pixels.
-  Place moved(size_t bytes, size_t rows = 0, size_t planes = 0) const;
+  // The location so many bytes, rows and planes further on. Images move by whole pixels.
+  Location moved(size_t bytes, size_t rows = 0, size_t planes = 0) const;
   // With pitches for `extent` where it has none.
-  Place pitched(const Extent& extent) const;
+  Location pitched(const Extent& extent) const;
   // A pitched buffer's offset as the *Rect calls take it.
   std::array<size_t, 3> rect_origin() const {
     return {offset % plane_pitch % row_pitch, offset % plane_pitch / row_pitch, offset / plane_pitch};
@@ -41,9 +41,9 @@ struct Place {
   bool skips_cache = false;  // host memory that no core will find in its cache anyway
 };
 
-// Both places are on the host and pitched.
-void copy_on_this_thread(const Place& to, const Place& from, const Extent& extent);
-void copy_on_host(const Place& to, const Place& from, const Extent& extent);
+// Both locations are on the host and pitched.
+void copy_on_this_thread(const Location& to, const Location& from, const Extent& extent);
+void copy_on_host(const Location& to, const Location& from, const Extent& extent);
 // Repeats the pattern over `size` bytes.
 void fill_on_host(std::byte* start, size_t size, std::string_view pattern);
 

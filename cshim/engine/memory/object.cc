@@ -31,9 +31,9 @@ Memory::~Memory() {
   if (part_ != nullptr) storage_->parts.release({offset_, offset_ + size_});
 }
 
-Memory::Ptr Memory::create(const std::shared_ptr<Heap>& heap, Staging& staging, uint32_t kind,
+Memory::Ptr Memory::create(const std::shared_ptr<MemoryPool>& pool, Staging& staging, uint32_t kind,
                            const gocl_type* type, int64_t count, const void* contents) {
-  const Hardware& hardware = heap->device().hardware();
+  const Hardware& hardware = pool->device().hardware();
   auto memory = std::make_shared<Memory>();
   memory->size_ = size_of_elements(type, count, kind == GOCL_PIPE ? "a pipe" : "a buffer");
   BlockSpec spec{BlockSpec::kDevice, memory->size_};
@@ -51,12 +51,12 @@ Memory::Ptr Memory::create(const std::shared_ptr<Heap>& heap, Staging& staging, 
   } else if (kind != GOCL_BUFFER) {
     refuse({"unknown kind of memory ", kind});
   }
-  memory->storage_ = std::make_shared<Storage>(heap, spec);
+  memory->storage_ = std::make_shared<Storage>(pool, spec);
   memory->type_ = memory->storage_->types.copy(*type);
   if (kind == GOCL_PIPE) return memory;
-  Stream stream(*heap, staging, {});
+  Stream stream(*pool, staging, {});
   if (contents != nullptr && count > 0) {
-    stream.upload(memory->place(), Place::of_host(const_cast<void*>(contents)), {memory->size_});
+    stream.upload(memory->location(), Location::of_host(const_cast<void*>(contents)), {memory->size_});
   } else {
     // An empty buffer still has a block, which a kernel could look into.
     stream.clear(memory->block(), count > 0 ? memory->size_ : memory->block().spec().size);
@@ -65,13 +65,13 @@ Memory::Ptr Memory::create(const std::shared_ptr<Heap>& heap, Staging& staging, 
   return memory;
 }
 
-Memory::Ptr Memory::create_image(const std::shared_ptr<Heap>& heap, Staging& staging,
+Memory::Ptr Memory::create_image(const std::shared_ptr<MemoryPool>& pool, Staging& staging,
                                  const gocl_image_spec& spec) {
   auto memory = std::make_shared<Memory>();
   memory->storage_ =
-      std::make_shared<Storage>(heap, BlockSpec::of_image(settle_image_spec(heap->device(), spec)));
+      std::make_shared<Storage>(pool, BlockSpec::of_image(settle_image_spec(pool->device(), spec)));
   memory->size_ = memory->block().spec().size;
-  Stream stream(*heap, staging, {});
+  Stream stream(*pool, staging, {});
   stream.clear(memory->block(), memory->size_);
   stream.finish();
   return memory;
@@ -87,9 +87,9 @@ Memory::Ptr Memory::slice(int64_t low, int64_t high) const {
   part->type_ = type_;
   part->size_ = (high - low) * type_->size;
   part->offset_ = part->size_ > 0 ? offset_ + low * type_->size : 0;
-  if (part->offset_ > 0 && part->offset_ % storage_->heap->device().hardware().base_alignment == 0 &&
+  if (part->offset_ > 0 && part->offset_ % storage_->pool->device().hardware().base_alignment == 0 &&
       svm() == nullptr) {
-    part->part_ = storage_->parts.acquire(storage_->heap->device(), block().mem(),
+    part->part_ = storage_->parts.acquire(storage_->pool->device(), block().mem(),
                                           {part->offset_, part->offset_ + part->size_});
   }
   return part;

@@ -9,14 +9,14 @@ namespace gocl {
 
 // What a buffer shares with its slices.
 struct Storage {
-  Storage(std::shared_ptr<Heap> its_heap, const BlockSpec& spec)
-      : heap(std::move(its_heap)),
-        block(heap->lease(spec)),
-        alive(heap->device().stats(),
+  Storage(std::shared_ptr<MemoryPool> its_pool, const BlockSpec& spec)
+      : pool(std::move(its_pool)),
+        block(pool->lease(spec)),
+        alive(pool->device().stats(),
               spec.kind == BlockSpec::kImage ? &gocl_stats::images : &gocl_stats::buffers) {}
 
-  std::shared_ptr<Heap> heap;
-  Lease block;
+  std::shared_ptr<MemoryPool> pool;
+  BlockLease block;
   SubBuffers parts;
   Alive alive;
   TypeStore types;
@@ -45,9 +45,10 @@ class Memory {
   Memory& operator=(const Memory&) = delete;
 
   // `kind` is GOCL_BUFFER, GOCL_SVM or GOCL_PIPE.
-  static Ptr create(const std::shared_ptr<Heap>& heap, Staging& staging, uint32_t kind, const gocl_type* type,
-                    int64_t count, const void* contents);
-  static Ptr create_image(const std::shared_ptr<Heap>& heap, Staging& staging, const gocl_image_spec& spec);
+  static Ptr create(const std::shared_ptr<MemoryPool>& pool, Staging& staging, uint32_t kind,
+                    const gocl_type* type, int64_t count, const void* contents);
+  static Ptr create_image(const std::shared_ptr<MemoryPool>& pool, Staging& staging,
+                          const gocl_image_spec& spec);
   Ptr slice(int64_t low, int64_t high) const;
 
   Storage& storage() const { return *storage_; }
@@ -60,7 +61,7 @@ class Memory {
   const gocl_type* type() const { return type_; }
   size_t offset() const { return offset_; }
   size_t size() const { return size_; }
-  Place place() const { return Place::of_block(block(), offset_); }
+  Location location() const { return Location::of_block(block(), offset_); }
   std::byte* svm() const { return block().svm() != nullptr ? block().svm() + offset_ : nullptr; }
   // What a kernel takes; null for a slice that starts where no sub-buffer can.
   cl_mem raw() const { return offset_ == 0 ? block().mem() : part_; }

@@ -10,8 +10,8 @@ namespace {
 
 constexpr size_t kSmallestBlock = 256;
 constexpr size_t kLargestSmallBlock = 256 << 10;
-constexpr size_t kBlocksOnShelf = 64;
-constexpr uint64_t kSmallShelfBytes = 2 << 20;
+constexpr size_t kBlocksInList = 64;
+constexpr uint64_t kSmallListBytes = 2 << 20;
 
 // A simulator finds overruns and stale contents only in memory that is new and of the exact size.
 bool is_pooled(const BlockSpec& spec, const Device& device) {
@@ -38,33 +38,33 @@ size_t bin_size(size_t size) {
   return (size + step - 1) / step * step;
 }
 
-Lease::~Lease() {
-  if (block_) heap_->give_back(std::move(block_), shelf_);
+BlockLease::~BlockLease() {
+  if (block_) pool_->give_back(std::move(block_), list_);
 }
 
-Heap::Heap(std::shared_ptr<Device> device, uint64_t budget)
+MemoryPool::MemoryPool(std::shared_ptr<Device> device, uint64_t budget)
     : device_(std::move(device)),
       budget_(settle_budget(budget, *device_)),
       pool_limit_(std::min(budget_ / 2, uint64_t{device_->hardware().is_cpu() ? 2U : 4U} << 30)) {}
 
-Heap::~Heap() { trim(); }
+MemoryPool::~MemoryPool() { trim(); }
 
-void Heap::check_size(uint64_t size) const {
+void MemoryPool::check_size(uint64_t size) const {
   const gocl_device_info& info = device_->info();
   if (size <= info.max_alloc) return;
   fail(GOCL_ERROR_OUT_OF_MEMORY, {size, " bytes is more than ", info.name, " allows in one allocation (",
                                   info.max_alloc, "); split the data"});
 }
 
-Lease Heap::lease(BlockSpec spec, size_t lane) {
+BlockLease MemoryPool::lease(BlockSpec spec, size_t caller) {
   check_size(spec.size);
   size_t exact = std::max<size_t>(spec.size, 1);
   bool pooled = is_pooled(spec, *device_);
   spec.size = pooled && spec.kind != BlockSpec::kImage
                   ? std::min<uint64_t>(bin_size(exact), device_->info().max_alloc)
                   : exact;
-  size_t shelf = spec.size <= kLargestSmallBlock ? lane % kSmallShelves : kSmallShelves;
-  std::unique_ptr<Block> block = pooled ? take(shelves_[shelf], spec) : nullptr;
+  size_t list = spec.size <= kLargestSmallBlock ? caller % kSmallLists : kSmallLists;
+  std::unique_ptr<Block> block = pooled ? take(free_lists_[list], spec) : nullptr;
   device_->stats().add(block ? &gocl_stats::pool_hits : &gocl_stats::pool_misses);
   // Near the budget, rounding up would take room that the caller counts on.
   if (!block && used_ + spec.size > budget_ / 2) spec.size = exact;
@@ -78,23 +78,23 @@ Lease Heap::lease(BlockSpec spec, size_t lane) {
     spec.size = exact;
     block = allocate(spec);
   }
-  return {this, std::move(block), shelf};
+  return {this, std::move(block), list};
 }
 
-std::unique_ptr<Block> Heap::take(Shelf& shelf, const BlockSpec& spec) {
-  std::lock_guard lock(shelf.mutex);
-  for (size_t i = shelf.idle.size(); i-- > 0;) {
-    if (!(shelf.idle[i]->spec() == spec)) continue;
-    std::unique_ptr<Block> block = std::move(shelf.idle[i]);
-    shelf.idle.erase(shelf.idle.begin() + static_cast<ptrdiff_t>(i));
-    shelf.bytes -= spec.size;
+std::unique_ptr<Block> MemoryPool::take(FreeList& list, const BlockSpec& spec) {
+  std::lock_guard lock(list.mutex);
+  for (size_t i = list.idle.size(); i-- > 0;) {
+    if (!(list.idle[i]->spec() == spec)) continue;
+    std::unique_ptr<Block> block = std::move(list.idle[i]);
+    list.idle.erase(list.idle.begin() + static_cast<ptrdiff_t>(i));
+    list.bytes -= spec.size;
     device_->stats().add(&gocl_stats::pooled_bytes, -static_cast<int64_t>(spec.size));
     return block;
   }
   return nullptr;
 }
 
-std::unique_ptr<Block> Heap::allocate(const BlockSpec& spec) {
+std::unique_ptr<Block> MemoryPool::allocate(const BlockSpec& spec) {
   uint64_t cost = cost_of(spec);
   uint64_t used = used_;
   do {
@@ -113,36 +113,36 @@ std::unique_ptr<Block> Heap::allocate(const BlockSpec& spec) {
   }
 }
 
-void Heap::give_back(std::unique_ptr<Block> block, size_t shelf_index) noexcept {
-  Shelf& shelf = shelves_[shelf_index];
-  uint64_t limit = shelf_index == kSmallShelves ? pool_limit_ : kSmallShelfBytes;
+void MemoryPool::give_back(std::unique_ptr<Block> block, size_t list_index) noexcept {
+  FreeList& list = free_lists_[list_index];
+  uint64_t limit = list_index == kSmallLists ? pool_limit_ : kSmallListBytes;
   size_t size = block->spec().size;
   bool binned = block->spec().kind == BlockSpec::kImage || size == bin_size(size);
   if (!is_pooled(block->spec(), *device_) || !binned || size > limit) return write_off(*block);
   block->known_zero = false;
   Blocks evicted;
-  std::unique_lock lock(shelf.mutex);
-  shelf.idle.push_back(std::move(block));
-  uint64_t before = std::exchange(shelf.bytes, shelf.bytes + size);
-  while (shelf.idle.size() > kBlocksOnShelf || shelf.bytes > limit) {
-    shelf.bytes -= shelf.idle.front()->spec().size;
-    write_off(*evicted.emplace_back(std::move(shelf.idle.front())));
-    shelf.idle.erase(shelf.idle.begin());
+  std::unique_lock lock(list.mutex);
+  list.idle.push_back(std::move(block));
+  uint64_t before = std::exchange(list.bytes, list.bytes + size);
+  while (list.idle.size() > kBlocksInList || list.bytes > limit) {
+    list.bytes -= list.idle.front()->spec().size;
+    write_off(*evicted.emplace_back(std::move(list.idle.front())));
+    list.idle.erase(list.idle.begin());
   }
-  device_->stats().add(&gocl_stats::pooled_bytes, static_cast<int64_t>(shelf.bytes - before));
+  device_->stats().add(&gocl_stats::pooled_bytes, static_cast<int64_t>(list.bytes - before));
 }
 
 // Comes before the release, which is slow, so that no other caller is refused room that is on its way.
-void Heap::write_off(const Block& block) noexcept {
+void MemoryPool::write_off(const Block& block) noexcept {
   used_ -= cost_of(block.spec());
   device_->stats().add(&gocl_stats::allocated_bytes, -static_cast<int64_t>(cost_of(block.spec())));
 }
 
-void Heap::trim() {
-  for (Shelf& shelf : shelves_) {
-    std::unique_lock lock(shelf.mutex);
-    Blocks idle = std::exchange(shelf.idle, {});
-    device_->stats().add(&gocl_stats::pooled_bytes, -static_cast<int64_t>(std::exchange(shelf.bytes, 0)));
+void MemoryPool::trim() {
+  for (FreeList& list : free_lists_) {
+    std::unique_lock lock(list.mutex);
+    Blocks idle = std::exchange(list.idle, {});
+    device_->stats().add(&gocl_stats::pooled_bytes, -static_cast<int64_t>(std::exchange(list.bytes, 0)));
     for (const auto& block : idle) write_off(*block);
     lock.unlock();
   }

@@ -8,65 +8,65 @@ namespace gocl {
 // The size that a request is rounded up to: one of four for each power of two.
 size_t bin_size(size_t size);
 
-class Heap;
+class MemoryPool;
 
-// The use of a block, whose contents are whatever its last user left. It must not outlive its heap.
-class Lease {
+// The use of a block, whose contents are whatever its last user left. It must not outlive its pool.
+class BlockLease {
  public:
-  Lease() = default;
-  Lease(Heap* heap, std::unique_ptr<Block> block, size_t shelf)
-      : heap_(heap), block_(std::move(block)), shelf_(shelf) {}
-  Lease(Lease&&) noexcept = default;
-  Lease& operator=(Lease&&) = delete;
-  ~Lease();
+  BlockLease() = default;
+  BlockLease(MemoryPool* pool, std::unique_ptr<Block> block, size_t list)
+      : pool_(pool), block_(std::move(block)), list_(list) {}
+  BlockLease(BlockLease&&) noexcept = default;
+  BlockLease& operator=(BlockLease&&) = delete;
+  ~BlockLease();
 
   Block& operator*() const { return *block_; }
   Block* operator->() const { return block_.get(); }
 
  private:
-  Heap* heap_ = nullptr;
+  MemoryPool* pool_ = nullptr;
   std::unique_ptr<Block> block_;
-  size_t shelf_ = 0;
+  size_t list_ = 0;
 };
 
-class Heap {
+class MemoryPool {
  public:
   // A `budget` of 0 means GOCL_MEMORY, else all of the device's memory.
-  Heap(std::shared_ptr<Device> device, uint64_t budget);
-  ~Heap();
-  Heap(const Heap&) = delete;
-  Heap& operator=(const Heap&) = delete;
+  MemoryPool(std::shared_ptr<Device> device, uint64_t budget);
+  ~MemoryPool();
+  MemoryPool(const MemoryPool&) = delete;
+  MemoryPool& operator=(const MemoryPool&) = delete;
 
   Device& device() const { return *device_; }
   uint64_t budget() const { return budget_; }
 
   // Throws at once if no allocation of this size could ever succeed.
   void check_size(uint64_t size) const;
-  // Under pressure it empties the pool and tries again. Callers with different `lane`s share no lock for
-  // small blocks.
-  Lease lease(BlockSpec spec, size_t lane = 0);
+  // Under pressure it empties the pool and tries again. Callers with different `caller` numbers share no lock
+  // for small blocks.
+  BlockLease lease(BlockSpec spec, size_t caller = 0);
   void trim();
 
  private:
-  friend Lease;
+  friend BlockLease;
   using Blocks = std::vector<std::unique_ptr<Block>>;
-  static constexpr size_t kSmallShelves = 16;
+  static constexpr size_t kSmallLists = 16;
 
-  struct alignas(64) Shelf {
+  struct alignas(64) FreeList {
     std::mutex mutex;
     Blocks idle;  // the longest idle first
     uint64_t bytes = 0;
   };
 
-  std::unique_ptr<Block> take(Shelf& shelf, const BlockSpec& spec);
+  std::unique_ptr<Block> take(FreeList& list, const BlockSpec& spec);
   std::unique_ptr<Block> allocate(const BlockSpec& spec);
-  void give_back(std::unique_ptr<Block> block, size_t shelf) noexcept;
+  void give_back(std::unique_ptr<Block> block, size_t list) noexcept;
   void write_off(const Block& block) noexcept;
 
   std::shared_ptr<Device> device_;
   uint64_t budget_, pool_limit_;
   std::atomic<uint64_t> used_{0};
-  std::array<Shelf, kSmallShelves + 1> shelves_;  // the last holds large blocks
+  std::array<FreeList, kSmallLists + 1> free_lists_;  // the last holds large blocks
 };
 
 }  // namespace gocl

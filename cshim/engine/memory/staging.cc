@@ -21,7 +21,7 @@ constexpr size_t kMostSlots = kRingBytes / (kSmallestChunk / 2);
 // Chunk i uses slot i % slots_, so the first stage runs at most slots_ ahead of the second.
 class Pipeline {
  public:
-  Pipeline(cl_command_queue queue, std::byte* ring, const Place& on_device, const Place& on_host,
+  Pipeline(cl_command_queue queue, std::byte* ring, const Location& on_device, const Location& on_host,
            const Extent& extent, bool to_device)
       : queue_(queue),
         ring_(ring),
@@ -31,9 +31,9 @@ class Pipeline {
         by_rows_(extent.rows > 1 || on_device.image != nullptr || on_host.picture != nullptr),
         unit_bytes_(by_rows_ ? extent.row_bytes : 1),
         units_(extent.bytes() / unit_bytes_) {
-    size_t wanted =
-        std::clamp<size_t>(extent.bytes() / (size_t{2} * crew_size()), kSmallestChunk, kLargestChunk) &
-        ~size_t{4095};
+    size_t wanted = std::clamp<size_t>(extent.bytes() / (size_t{2} * copy_thread_count()), kSmallestChunk,
+                                       kLargestChunk) &
+                    ~size_t{4095};
     chunk_units_ = std::max<size_t>(1, wanted / unit_bytes_);
     chunks_ = (units_ + chunk_units_ - 1) / chunk_units_;
     slots_ = std::min(kMostSlots, kRingBytes / (chunk_units_ * unit_bytes_));
@@ -53,12 +53,12 @@ class Pipeline {
         idle % 256 == 255 ? std::this_thread::yield() : relax_cpu();
       }
     };
-    Help help(chunks_ - (to_device_ ? 1 : 0), assist);
+    ParallelWork parallel(chunks_ - (to_device_ ? 1 : 0), assist);
     try {
       while (arrived_ < chunks_ || copied_ < chunks_) {
         bool busy = submit();
         busy = collect() || busy;
-        // With a full crew, a copy here would only hold up the submissions.
+        // With enough helpers, a copy here would only hold up the submissions.
         bool short_handed = helpers_ < 4 || (!to_device_ && arrived_ == chunks_);
         if (!busy && !(short_handed && copy_chunk())) std::this_thread::yield();
       }
@@ -75,12 +75,12 @@ class Pipeline {
     return by_rows_ ? Extent{unit_bytes_, units} : Extent{units};
   }
 
-  Place at_chunk(const Place& place, size_t chunk) const {
-    return by_rows_ ? place.moved(0, chunk * chunk_units_) : place.moved(chunk * chunk_units_);
+  Location at_chunk(const Location& location, size_t chunk) const {
+    return by_rows_ ? location.moved(0, chunk * chunk_units_) : location.moved(chunk * chunk_units_);
   }
 
-  Place slot_of(size_t chunk, const Extent& extent) const {
-    return Place::of_host(ring_ + chunk % slots_ * chunk_units_ * unit_bytes_).pitched(extent);
+  Location slot_of(size_t chunk, const Extent& extent) const {
+    return Location::of_host(ring_ + chunk % slots_ * chunk_units_ * unit_bytes_).pitched(extent);
   }
 
   // Threads that first touch one huge page together would each clear a page of their own, so a new
@@ -99,8 +99,8 @@ class Pipeline {
     size_t chunk = next_;
     if (chunk >= host_limit_ || !next_.compare_exchange_weak(chunk, chunk + 1)) return false;
     Extent extent = extent_of(chunk, chunk + 1);
-    Place slot = slot_of(chunk, extent);
-    Place user = at_chunk(on_host_, chunk);
+    Location slot = slot_of(chunk, extent);
+    Location user = at_chunk(on_host_, chunk);
     slot.skips_cache = true;
     copy_on_this_thread(to_device_ ? slot : user, to_device_ ? user : slot, extent);
     finished_[chunk % slots_].store(chunk + 1, std::memory_order_release);
@@ -133,7 +133,7 @@ class Pipeline {
 
   cl_command_queue queue_;
   std::byte* ring_;
-  Place on_device_, on_host_;
+  Location on_device_, on_host_;
   bool to_device_, by_rows_;
   size_t unit_bytes_, units_, chunk_units_, chunks_, slots_, batch_;
   size_t copied_ = 0, submitted_ = 0, arrived_ = 0;  // each counts chunks from the start, with no gap
@@ -146,7 +146,7 @@ class Pipeline {
 
 }  // namespace
 
-void enqueue_transfer(cl_command_queue queue, const Place& on_device, const Place& on_host,
+void enqueue_transfer(cl_command_queue queue, const Location& on_device, const Location& on_host,
                       const Extent& extent, bool to_device, cl_event* event) {
   cl_mem mem = on_device.mem;
   auto either = [&](const char* call, auto write, auto read, auto... args) {
@@ -182,11 +182,11 @@ bool Staging::try_host_visible() {
   if (find_host_visible_allocator(device_->hardware()) == nullptr) return false;
   try {
     Block block(*device_, {BlockSpec::kHostVisible, 256});
-    Device::Lane lane = device_->borrow_lane();
+    Device::QueueLease queue = device_->lease_queue();
     for (std::byte mark : {std::byte{1}, std::byte{2}}) {
       block.host()[0] = mark;
-      GOCL_CALL(clEnqueueCopyBuffer, lane->get(), block.mem(), block.mem(), 0, 128, 4, 0, nullptr, nullptr);
-      if (drain(lane->get()) != CL_SUCCESS || block.host()[128] != mark) return false;
+      GOCL_CALL(clEnqueueCopyBuffer, queue->get(), block.mem(), block.mem(), 0, 128, 4, 0, nullptr, nullptr);
+      if (drain(queue->get()) != CL_SUCCESS || block.host()[128] != mark) return false;
     }
     return true;
   } catch (const Error&) {
@@ -215,14 +215,15 @@ bool Staging::is_pinned(const void* start, size_t size) const {
   });
 }
 
-bool Staging::can_move(const Place& on_device, const Extent& extent) const {
+bool Staging::can_move(const Location& on_device, const Extent& extent) const {
   bool by_rows = extent.rows > 1 || on_device.image != nullptr;
   // One or two threads stage more slowly than the driver does.
-  return useful_ && crew_size() >= 3 && extent.planes == 1 && (!by_rows || extent.row_bytes <= kLargestChunk);
+  return useful_ && copy_thread_count() >= 3 && extent.planes == 1 &&
+         (!by_rows || extent.row_bytes <= kLargestChunk);
 }
 
-bool Staging::move(cl_command_queue queue, const Place& on_device, const Place& on_host, const Extent& extent,
-                   bool to_device) {
+bool Staging::move(cl_command_queue queue, const Location& on_device, const Location& on_host,
+                   const Extent& extent, bool to_device) {
   auto ring = rings_.borrow();
   if (ring.is_spare() || (on_host.picture != nullptr && extent.row_bytes > kLargestChunk)) return false;
   if (!*ring) *ring = std::make_unique<Block>(*device_, BlockSpec{BlockSpec::kPinned, kRingBytes});

@@ -22,10 +22,10 @@ class Staging {
   bool is_pinned(const void* start, size_t size) const;
 
   // Whether move could take such a transfer.
-  bool can_move(const Place& on_device, const Extent& extent) const;
-  // Streams the box through a ring: the crew copies chunks while this thread submits them. It returns
+  bool can_move(const Location& on_device, const Extent& extent) const;
+  // Streams the box through a ring: the thread pool copies chunks while this thread submits them. It returns
   // when all has arrived, or false, having done nothing, if every ring is in use.
-  bool move(cl_command_queue queue, const Place& on_device, const Place& on_host, const Extent& extent,
+  bool move(cl_command_queue queue, const Location& on_device, const Location& on_host, const Extent& extent,
             bool to_device);
 
  private:
@@ -36,14 +36,14 @@ class Staging {
   std::shared_ptr<Device> device_;
   bool useful_;
   bool host_visible_;
-  Rack<std::unique_ptr<Block>, 4> rings_;
+  ObjectPool<std::unique_ptr<Block>, 4> rings_;
   mutable std::shared_mutex mutex_;
   std::vector<Range> pinned_;
   std::atomic<bool> any_pinned_{false};
 };
 
 // Enqueues a transfer between device memory and host memory, without blocking.
-void enqueue_transfer(cl_command_queue queue, const Place& on_device, const Place& on_host,
+void enqueue_transfer(cl_command_queue queue, const Location& on_device, const Location& on_host,
                       const Extent& extent, bool to_device, cl_event* event);
 
 }  // namespace gocl

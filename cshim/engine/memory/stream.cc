@@ -13,20 +13,20 @@ bool Stream::settle() noexcept {
 
 cl_command_queue Stream::queue() {
   if (options_.queue == nullptr) {
-    lane_ = device().borrow_lane(options_.profiled);
-    options_.queue = lane_->get();
+    queue_lease_ = device().lease_queue(options_.profiled);
+    options_.queue = queue_lease_->get();
   }
   return options_.queue;
 }
 
-size_t Stream::lane_index() {
+size_t Stream::queue_index() {
   queue();
-  return lane_.index();
+  return queue_lease_.index();
 }
 
 Block& Stream::lease(const BlockSpec& spec) {
   leases_.reserve(4);
-  return *leases_.emplace_back(heap_.lease(spec, lane_index()));
+  return *leases_.emplace_back(pool_.lease(spec, queue_index()));
 }
 
 cl_mem Stream::hold(OwnedMem mem) { return held_.emplace_back(std::move(mem)).get(); }

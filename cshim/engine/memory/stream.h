@@ -10,7 +10,7 @@ namespace gocl {
 
 class Stream {
  public:
-  // Up to this size one thread's copy through pinned memory beats both the driver's and the crew's.
+  // Up to this size one thread's copy through pinned memory beats both the driver's and the thread pool's.
   static constexpr size_t kLargestSmallTransfer = 256 << 10;
 
   struct Options {
@@ -24,16 +24,17 @@ class Stream {
     bool times_copies = true;  // whether the profile covers copies and fills on the device
   };
 
-  Stream(Heap& heap, Staging& staging, Options options) : heap_(heap), staging_(staging), options_(options) {}
+  Stream(MemoryPool& pool, Staging& staging, Options options)
+      : pool_(pool), staging_(staging), options_(options) {}
   ~Stream() { settle(); }
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
-  Device& device() const { return heap_.device(); }
+  Device& device() const { return pool_.device(); }
   const Options& options() const { return options_; }
   cl_command_queue queue();
   // Small, and different for streams that run together.
-  size_t lane_index();
+  size_t queue_index();
 
   // These last until release().
   Block& lease(const BlockSpec& spec);
@@ -50,13 +51,13 @@ class Stream {
   }
 
   // The host's side of an upload is read at once, or else until the wait ends.
-  void upload(Place to, Place from, const Extent& extent);
+  void upload(Location to, Location from, const Extent& extent);
   // Takes effect after the commands enqueued so far, by the end of deliver().
-  void download(Place to, Place from, const Extent& extent);
-  void copy(Place to, Place from, const Extent& extent);
+  void download(Location to, Location from, const Extent& extent);
+  void copy(Location to, Location from, const Extent& extent);
   // Like an upload, a fill of memory that the host can reach takes effect at once.
-  void fill(const Place& buffer, size_t size, std::string_view pattern);
-  void fill_image(const Place& image, const Extent& extent, const void* color);
+  void fill(const Location& buffer, size_t size, std::string_view pattern);
+  void fill_image(const Location& image, const Extent& extent, const void* color);
   // Zeroes the first `size` bytes of a buffer, or all of an image.
   void clear(Block& block, size_t size);
   void mark();
@@ -95,22 +96,22 @@ class Stream {
 
  private:
   struct Delivery {
-    Place to, from;
+    Location to, from;
     Extent extent;
   };
 
   void flush();
   void note_event(cl_event event, bool timed);
-  void transfer(const Place& on_device, const Place& on_host, const Extent& extent, bool to_device);
-  void fill_natively(const Place& buffer, size_t size, std::string_view pattern);
-  bool is_direct(const Place& on_device, const Place& on_host, const Extent& extent) const;
+  void transfer(const Location& on_device, const Location& on_host, const Extent& extent, bool to_device);
+  void fill_natively(const Location& buffer, size_t size, std::string_view pattern);
+  bool is_direct(const Location& on_device, const Location& on_host, const Extent& extent) const;
   bool is_small(const Extent& extent) const;
 
-  Heap& heap_;
+  MemoryPool& pool_;
   Staging& staging_;
   Options options_;
-  Device::Lane lane_;
-  std::vector<Lease> leases_;
+  Device::QueueLease queue_lease_;
+  std::vector<BlockLease> leases_;
   std::vector<OwnedMem> held_;  // may lie over leases_, so released before them
   std::vector<std::unique_ptr<std::byte[]>> scratch_;
   std::vector<Delivery> deliveries_;

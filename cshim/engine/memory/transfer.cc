@@ -13,10 +13,12 @@ constexpr size_t kLargestInlineWrite = 16 << 10;
 constexpr size_t kBestPattern = 8;
 constexpr size_t kLargestFill = 1 << 30;
 
-bool is_reachable(const Place& place) { return place.host != nullptr || place.picture != nullptr; }
+bool is_reachable(const Location& location) {
+  return location.host != nullptr || location.picture != nullptr;
+}
 
 // Drivers disagree on what pitches mean for all but 2D images.
-bool driver_takes(const Place& on_device, const Place& on_host, const Extent& extent) {
+bool driver_takes(const Location& on_device, const Location& on_host, const Extent& extent) {
   if (on_host.picture != nullptr) return false;
   return on_device.image == nullptr || on_device.image->shape == GOCL_IMAGE_2D || on_host.is_tight(extent);
 }
@@ -28,20 +30,21 @@ bool Stream::is_small(const Extent& extent) const {
 }
 
 // Whether nothing beats handing the caller's memory to the driver.
-bool Stream::is_direct(const Place& on_device, const Place& on_host, const Extent& extent) const {
+bool Stream::is_direct(const Location& on_device, const Location& on_host, const Extent& extent) const {
   size_t span =
       (extent.planes - 1) * on_host.plane_pitch + (extent.rows - 1) * on_host.row_pitch + extent.row_bytes;
   return driver_takes(on_device, on_host, extent) &&
          (!staging_.is_useful() || staging_.is_pinned(on_host.host, span));
 }
 
-void Stream::transfer(const Place& on_device, const Place& on_host, const Extent& extent, bool to_device) {
+void Stream::transfer(const Location& on_device, const Location& on_host, const Extent& extent,
+                      bool to_device) {
   enqueue([&](cl_command_queue queue,
               cl_event* event) { enqueue_transfer(queue, on_device, on_host, extent, to_device, event); },
           false);
 }
 
-void Stream::upload(Place to, Place from, const Extent& extent) {
+void Stream::upload(Location to, Location from, const Extent& extent) {
   if (extent.bytes() == 0) return;
   to = to.pitched(extent);
   from = from.pitched(extent);
@@ -53,9 +56,9 @@ void Stream::upload(Place to, Place from, const Extent& extent) {
   bool small = is_small(extent);
   if (!small && staging_.can_move(to, extent) && staging_.move(queue(), to, from, extent, true)) return;
   if (small || !driver_takes(to, from, extent)) {
-    Place stop =
-        Place::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host() : scratch(extent.bytes()))
-            .pitched(extent);
+    Location stop = Location::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host()
+                                            : scratch(extent.bytes()))
+                        .pitched(extent);
     stop.skips_cache = small;
     copy_on_host(stop, from, extent);
     from = stop;
@@ -63,7 +66,7 @@ void Stream::upload(Place to, Place from, const Extent& extent) {
   transfer(to, from, extent, true);
 }
 
-void Stream::download(Place to, Place from, const Extent& extent) {
+void Stream::download(Location to, Location from, const Extent& extent) {
   if (extent.bytes() == 0) return;
   to = to.pitched(extent);
   from = from.pitched(extent);
@@ -73,9 +76,9 @@ void Stream::download(Place to, Place from, const Extent& extent) {
     // deliver() cannot be abandoned, so it must not need such a driver.
     bool may_stall = options_.abandonable && device().quirks().may_stall;
     if (bool small = is_small(extent); small || may_stall || !driver_takes(from, to, extent)) {
-      Place stop =
-          Place::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host() : scratch(extent.bytes()))
-              .pitched(extent);
+      Location stop = Location::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host()
+                                              : scratch(extent.bytes()))
+                          .pitched(extent);
       transfer(from, stop, extent, false);
       from = stop;
     }
@@ -96,7 +99,7 @@ void Stream::deliver() {
   wait(kNever);
 }
 
-void Stream::copy(Place to, Place from, const Extent& extent) {
+void Stream::copy(Location to, Location from, const Extent& extent) {
   if (extent.bytes() == 0) return;
   to = to.pitched(extent);
   from = from.pitched(extent);
@@ -137,7 +140,7 @@ void Stream::copy(Place to, Place from, const Extent& extent) {
       options_.times_copies);
 }
 
-void Stream::fill_natively(const Place& buffer, size_t size, std::string_view pattern) {
+void Stream::fill_natively(const Location& buffer, size_t size, std::string_view pattern) {
   for (size_t done = 0; done < size; done += kLargestFill) {
     enqueue(
         [&](cl_command_queue queue, cl_event* event) {
@@ -148,7 +151,7 @@ void Stream::fill_natively(const Place& buffer, size_t size, std::string_view pa
   }
 }
 
-void Stream::fill(const Place& buffer, size_t size, std::string_view pattern) {
+void Stream::fill(const Location& buffer, size_t size, std::string_view pattern) {
   if (size == 0) return;
   if (buffer.host != nullptr) return fill_on_host(buffer.host, size, pattern);
   if (pattern.find_first_not_of(pattern[0]) == pattern.npos) pattern = pattern.substr(0, 1);
@@ -170,11 +173,11 @@ void Stream::fill(const Place& buffer, size_t size, std::string_view pattern) {
   size_t done = std::min(size, std::max<size_t>(1, (64 << 10) / pattern.size()) * pattern.size());
   std::byte* seed = scratch(done);
   fill_on_host(seed, done, pattern);
-  transfer(buffer, Place::of_host(seed), {done}, true);
+  transfer(buffer, Location::of_host(seed), {done}, true);
   for (; done < size; done *= 2) copy(buffer.moved(done), buffer, {std::min(done, size - done)});
 }
 
-void Stream::fill_image(const Place& image, const Extent& extent, const void* color) {
+void Stream::fill_image(const Location& image, const Extent& extent, const void* color) {
   if (extent.bytes() == 0) return;
   const size_t region[] = {extent.row_bytes / pixel_size(image.image->format), extent.rows, extent.planes};
   enqueue(
@@ -188,11 +191,11 @@ void Stream::fill_image(const Place& image, const Extent& extent, const void* co
 void Stream::clear(Block& block, size_t size) {
   static constexpr char kZeros[16] = {};
   if (block.known_zero) return;
-  Place place = Place::of_block(block);
-  if (place.image == nullptr || place.host != nullptr)
-    return fill(place, place.image != nullptr ? block.spec().size : size, {kZeros, 1});
-  auto [width, height, depth] = image_size(*place.image);
-  fill_image(place, {place.row_pitch, height, depth}, kZeros);
+  Location location = Location::of_block(block);
+  if (location.image == nullptr || location.host != nullptr)
+    return fill(location, location.image != nullptr ? block.spec().size : size, {kZeros, 1});
+  auto [width, height, depth] = image_size(*location.image);
+  fill_image(location, {location.row_pitch, height, depth}, kZeros);
 }
 
 }  // namespace gocl

@@ -4,11 +4,11 @@ namespace gocl {
 
 View::View(Memory::Ptr buffer) : buffer_(std::move(buffer)) {
   if (!buffer_->is_buffer()) refuse({"only a buffer can be mapped"});
-  Place place = buffer_->place();
-  start_ = place.host;
+  Location location = buffer_->location();
+  start_ = location.host;
   if (start_ == nullptr && buffer_->size() > 0) {
     start_ = mapped_ =
-        map_buffer(buffer_->storage().heap->device(), place.mem, place.offset, buffer_->size());
+        map_buffer(buffer_->storage().pool->device(), location.mem, location.offset, buffer_->size());
   }
 }
 
@@ -26,7 +26,7 @@ View::View(std::shared_ptr<Device> device, Staging& staging, void* start, size_t
 cl_int View::unmap() noexcept {
   if (staging_ != nullptr) std::exchange(staging_, nullptr)->remove_pinned(start_, size_);
   if (mapped_ == nullptr) return CL_SUCCESS;
-  Device& device = buffer_ ? buffer_->storage().heap->device() : *device_;
+  Device& device = buffer_ ? buffer_->storage().pool->device() : *device_;
   return unmap_buffer(device, buffer_ ? buffer_->block().mem() : wrapper_.get(),
                       std::exchange(mapped_, nullptr));
 }

@@ -47,7 +47,7 @@ std::string define_line(std::string_view name, std::string_view value) {
 }
 
 // Moves -D and -I out of the flags, since gocl does that work itself.
-void sort_flags(std::string_view flags, Recipe& recipe, std::string& defines,
+void sort_flags(std::string_view flags, BuildSpec& spec, std::string& defines,
                 std::vector<std::string>& dirs) {
   std::vector<std::string> words = split_flags(flags);
   for (size_t i = 0; i < words.size(); ++i) {
@@ -65,14 +65,14 @@ void sort_flags(std::string_view flags, Recipe& recipe, std::string& defines,
       continue;
     }
     if (word == kTrustConstFlag) {
-      recipe.trusts_const = true;
+      spec.trusts_const = true;
       continue;
     }
     bool known =
         (word.starts_with("-cl-") && !contains_in_any_case(word, "c++")) || is_one_of(word, "-w -Werror -g");
-    recipe.plain = recipe.plain && known;
-    recipe.complete = recipe.complete && !word.starts_with("-i");
-    append(recipe.flags, {" ", word});
+    spec.plain = spec.plain && known;
+    spec.complete = spec.complete && !word.starts_with("-i");
+    append(spec.flags, {" ", word});
   }
 }
 
@@ -88,7 +88,7 @@ FileReader reader_of(const gocl_build_options& options) {
 
 }  // namespace
 
-std::string Recipe::key() const {
+std::string BuildSpec::key() const {
   std::string key = cat({from, compile_only ? "c" : "b", trusts_const ? "t" : "", flags, "\n"});
   for (const gocl_spec_constant& constant : spec_constants) {
     append(key, {constant.id, ":", constant.size, "=",
@@ -98,16 +98,16 @@ std::string Recipe::key() const {
   return key;
 }
 
-Recipe make_recipe(std::string_view input, const gocl_build_options& options) {
-  Recipe recipe;
+BuildSpec make_build_spec(std::string_view input, const gocl_build_options& options) {
+  BuildSpec spec;
   std::string defines;
   std::vector<std::string> dirs(options.include_dirs, options.include_dirs + options.include_dir_count);
-  sort_flags(options.flags != nullptr ? options.flags : "", recipe, defines, dirs);
+  sort_flags(options.flags != nullptr ? options.flags : "", spec, defines, dirs);
   for (uint32_t i = 0; i < options.define_count; ++i)
     defines += define_line(options.defines[i].name, options.defines[i].value);
-  recipe.compile_only = options.compile_only != 0;
-  recipe.spec_constants.assign(options.spec_constants, options.spec_constants + options.spec_constant_count);
-  for (const gocl_spec_constant& constant : recipe.spec_constants) {
+  spec.compile_only = options.compile_only != 0;
+  spec.spec_constants.assign(options.spec_constants, options.spec_constants + options.spec_constant_count);
+  for (const gocl_spec_constant& constant : spec.spec_constants) {
     if (options.from != GOCL_FROM_SPIRV)
       refuse({"specialisation constants are for SPIR-V; use a define for source"});
     if (constant.size == 0 || constant.size > sizeof constant.value)
@@ -117,25 +117,25 @@ Recipe make_recipe(std::string_view input, const gocl_build_options& options) {
   if (options.from > GOCL_FROM_FILE) {
     if (input.size() > kMaxBinarySize)
       refuse({"the program has ", input.size(), " bytes; the limit is ", kMaxBinarySize});
-    if (!defines.empty() || recipe.compile_only)
+    if (!defines.empty() || spec.compile_only)
       refuse({"defines and separate compilation are for source only"});
 
-    recipe.from = options.from;
-    recipe.input = input;
-    return recipe;
+    spec.from = options.from;
+    spec.input = input;
+    return spec;
   }
   bool is_file = options.from == GOCL_FROM_FILE;
   if (is_file && (input.empty() || input.find('\0') != input.npos))
     refuse({"the path is empty or holds a NUL byte"});
   // A file that an option names is not gathered, and may include others.
-  for (const std::string& dir : recipe.complete ? std::vector<std::string>() : dirs)
-    append(recipe.flags, {contains(dir, " ") ? cat({" -I \"", dir, "\""}) : " -I " + dir});
+  for (const std::string& dir : spec.complete ? std::vector<std::string>() : dirs)
+    append(spec.flags, {contains(dir, " ") ? cat({" -I \"", dir, "\""}) : " -I " + dir});
   Gathered gathered = gather_source(defines.empty() ? "" : "#line 1 \"<defines>\"\n" + defines, input,
                                     std::string(is_file ? input : ""), dirs, reader_of(options));
-  recipe.input = std::move(gathered.text);
-  recipe.reads_files = gathered.reads_files || !recipe.complete;
-  recipe.complete = recipe.complete && gathered.complete;
-  return recipe;
+  spec.input = std::move(gathered.text);
+  spec.reads_files = gathered.reads_files || !spec.complete;
+  spec.complete = spec.complete && gathered.complete;
+  return spec;
 }
 
 }  // namespace gocl

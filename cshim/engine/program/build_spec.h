@@ -5,7 +5,7 @@
 
 namespace gocl {
 
-struct Recipe {
+struct BuildSpec {
   uint32_t from = GOCL_FROM_SOURCE;  // never GOCL_FROM_FILE
   std::string input;                 // for source: with its defines, and a bundle if it has includes
   std::string flags;
@@ -16,10 +16,10 @@ struct Recipe {
   bool plain = true;          // and reads it as OpenCL C, with no macros from options
   bool trusts_const = false;  // its author vouches that no kernel writes through a const parameter
 
-  // Equal for recipes that build the same program.
+  // Equal for build specs that build the same program.
   std::string key() const;
 };
 
-Recipe make_recipe(std::string_view input, const gocl_build_options& options);
+BuildSpec make_build_spec(std::string_view input, const gocl_build_options& options);
 
 }  // namespace gocl

@@ -14,11 +14,11 @@ constexpr unsigned kBuildsBetweenTrims = 32;
 
 }  // namespace
 
-Program::Ptr ProgramCache::get(Recipe recipe) {
+Program::Ptr ProgramCache::get(BuildSpec spec) {
   device_->throw_if_lost();
-  if (!recipe.complete || recipe.from == GOCL_FROM_BINARY) return make(std::move(recipe));
+  if (!spec.complete || spec.from == GOCL_FROM_BINARY) return make(std::move(spec));
   auto entry = std::make_shared<Entry>();
-  entry->key = recipe.key();
+  entry->key = spec.key();
   Entries removed;  // released after the lock, as that calls the driver
   std::unique_lock lock(mutex_);
   if (auto found = by_key_.find(entry->key); found != by_key_.end()) {
@@ -27,7 +27,7 @@ Program::Ptr ProgramCache::get(Recipe recipe) {
     built_.wait(lock, [&] { return entry->done; });
     if (entry->program && entry->program->has_variables()) {
       lock.unlock();
-      return make(std::move(recipe));
+      return make(std::move(spec));
     }
     if (entry->program) device_->stats().add(&gocl_stats::cache_hits);
   } else {
@@ -36,7 +36,7 @@ Program::Ptr ProgramCache::get(Recipe recipe) {
     key_bytes_ += entry->key.size();
     lock.unlock();
     try {
-      entry->program = make(std::move(recipe));
+      entry->program = make(std::move(spec));
     } catch (...) {
       entry->failure = std::current_exception();
     }
@@ -59,19 +59,19 @@ void ProgramCache::remove(Entries::iterator entry, Entries& removed) {
   removed.splice(removed.end(), by_use_, entry);
 }
 
-Program::Ptr ProgramCache::make(Recipe recipe) {
+Program::Ptr ProgramCache::make(BuildSpec spec) {
   Working working(*device_);
   // Compilers scatter what they keep among what they free, so the heap spreads as programs come and go.
   if (static std::atomic<unsigned> made{0}; ++made % kBuildsBetweenTrims == 0) os::trim_heap();
 
-  separate_variables(*device_, recipe);
+  separate_variables(*device_, spec);
   Nanos start = now();
   Program::Ptr program;
   try {
-    program = disk_.load(device_, recipe);
+    program = disk_.load(device_, spec);
     bool from_disk = program != nullptr;
-    if (!from_disk) disk_.store(*(program = Program::build(device_, std::move(recipe))));
-    program->adopt_twin(make_inline_twin(device_, *program, disk_));
+    if (!from_disk) disk_.store(*(program = Program::build(device_, std::move(spec))));
+    program->adopt_inline_variant(make_inline_variant(device_, *program, disk_));
     device_->stats().add(from_disk ? &gocl_stats::disk_cache_hits : &gocl_stats::builds);
     const std::string& name = device_->hardware().name;
     const gocl_program_info& info = program->info();

@@ -15,7 +15,7 @@ class ProgramCache {
 
   // Callers that miss together share one build. No lock is held while it runs. A program with
   // variables is never shared.
-  Program::Ptr get(Recipe recipe);
+  Program::Ptr get(BuildSpec spec);
   const DiskCache& disk() const { return disk_; }
 
  private:
@@ -27,7 +27,7 @@ class ProgramCache {
   };
   using Entries = std::list<std::shared_ptr<Entry>>;
 
-  Program::Ptr make(Recipe recipe);
+  Program::Ptr make(BuildSpec spec);
   void remove(Entries::iterator entry, Entries& removed);
 
   std::shared_ptr<Device> device_;

@@ -47,11 +47,11 @@ std::string conclude(std::string log, cl_int status, const char* call, const std
       log};
 }
 
-OwnedProgram create_spirv(Device& device, const Recipe& recipe) {
+OwnedProgram create_spirv(Device& device, const BuildSpec& spec) {
   device.hardware().require(GOCL_HAS_SPIRV, "SPIR-V");
   OwnedProgram program(
-      GOCL_CREATE(clCreateProgramWithIL, device.context(), recipe.input.data(), recipe.input.size()));
-  for (const gocl_spec_constant& constant : recipe.spec_constants) {
+      GOCL_CREATE(clCreateProgramWithIL, device.context(), spec.input.data(), spec.input.size()));
+  for (const gocl_spec_constant& constant : spec.spec_constants) {
     auto set = api.clSetProgramSpecializationConstant;
     cl_int status = set != nullptr ? set(program.get(), constant.id, constant.size, constant.value)
                                    : CL_INVALID_OPERATION;
@@ -92,15 +92,15 @@ Attempt attempt(Device& device, OwnedProgram program, bool compile_only, const s
   return {std::move(program), status, std::move(log)};
 }
 
-// Puts a recipe's source where the device's compiler can read it.
+// Puts a build spec's source where the device's compiler can read it.
 class SourceBuild {
  public:
-  SourceBuild(Device& device, const Recipe& recipe) : device_(device), recipe_(recipe), flags_(recipe.flags) {
+  SourceBuild(Device& device, const BuildSpec& spec) : device_(device), spec_(spec), flags_(spec.flags) {
     const Quirks& quirks = device.quirks();
-    bool names_a_file = contains(recipe.flags, " -i");  // which the mirror lacks
+    bool names_a_file = contains(spec.flags, " -i");  // which the mirror lacks
     bool marks_missing = quirks.prints_on_missing_include && !names_a_file;
-    if (is_bundle(recipe.input))
-      mirror_.emplace(marks_missing ? with_missing_includes_as_errors(recipe.input) : recipe.input);
+    if (is_bundle(spec.input))
+      mirror_.emplace(marks_missing ? with_missing_includes_as_errors(spec.input) : spec.input);
     if (mirror_ && quirks.compiles_remotely) {
       joined_.emplace(*mirror_);
     } else if (mirror_) {
@@ -111,7 +111,7 @@ class SourceBuild {
   }
 
   Compiled run() {
-    std::string prelude = device_.hardware().has(GOCL_HAS_IMAGES) ? integer_image_prelude(recipe_.input) : "";
+    std::string prelude = device_.hardware().has(GOCL_HAS_IMAGES) ? integer_image_prelude(spec_.input) : "";
     Attempt built = build(prelude, compiler_flags(device_, flags_));
     // The log of a source that is at fault should not speak of the prelude.
     if (is_rejection(built.status) && !prelude.empty() && !lacks_argument_info(built))
@@ -125,22 +125,21 @@ class SourceBuild {
     Attempt built;
     std::string text;
     do {
-      text =
-          cat({device_.quirks().quotes_by_line_number ? comment_by_line_number(recipe_.input) : "", prelude,
-               joined_   ? joined_->text()
-               : mirror_ ? mirror_->source()
-                         : recipe_.input});
+      text = cat({device_.quirks().quotes_by_line_number ? comment_by_line_number(spec_.input) : "", prelude,
+                  joined_   ? joined_->text()
+                  : mirror_ ? mirror_->source()
+                            : spec_.input});
       // A driver's own cache may not notice a change to a file that the text does not hold.
-      if (!recipe_.complete) append(text, {"\n// ", std::random_device()(), " ", now(), "\n"});
+      if (!spec_.complete) append(text, {"\n// ", std::random_device()(), " ", now(), "\n"});
       const char* start = text.c_str();
       built =
           attempt(device_,
                   OwnedProgram(GOCL_CREATE(clCreateProgramWithSource, device_.context(), 1, &start, nullptr)),
-                  recipe_.compile_only, flags);
+                  spec_.compile_only, flags);
     } while (built.status != CL_SUCCESS && joined_ && joined_->add_reported(built.log));
     built.log =
         apply_line_directives(built.log, [&](const std::string& name) -> std::optional<std::string_view> {
-          if (is_one_of(name, "<kernel> input.cl") && !contains(recipe_.input, c_string(name))) return text;
+          if (is_one_of(name, "<kernel> input.cl") && !contains(spec_.input, c_string(name))) return text;
           const std::string* file = mirror_ ? mirror_->text_at(name) : nullptr;
           return file != nullptr ? std::optional<std::string_view>(*file) : std::nullopt;
         });
@@ -148,8 +147,8 @@ class SourceBuild {
   }
 
   std::string concluded(const Attempt& built) const {
-    return conclude(built.log, built.status, recipe_.compile_only ? "clCompileProgram" : "clBuildProgram",
-                    recipe_.flags);
+    return conclude(built.log, built.status, spec_.compile_only ? "clCompileProgram" : "clBuildProgram",
+                    spec_.flags);
   }
 
   // NVIDIA writes assembly that it cannot read for the argument info of a kernel with no parameters.
@@ -164,7 +163,7 @@ class SourceBuild {
     for (std::string_view name : split(names, ';')) {
       OwnedKernel kernel = create_kernel(device_, built.program.get(), name);
       if (GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) > 0) continue;
-      append(prelude, {"#define ", name, "(...) ", name, "(int ", kStandInParam, ")\n"});
+      append(prelude, {"#define ", name, "(...) ", name, "(int ", kDummyParam, ")\n"});
     }
     Attempt described = build(prelude, compiler_flags(device_, flags_));
     check(described.status, "clBuildProgram");
@@ -172,7 +171,7 @@ class SourceBuild {
   }
 
   Device& device_;
-  const Recipe& recipe_;
+  const BuildSpec& spec_;
   std::string flags_;
   std::optional<Mirror> mirror_;
   std::optional<JoinedSource> joined_;
@@ -186,22 +185,22 @@ void require_linker(const Device& device) {
                                 "install binutils, and keep its folder on the PATH"});
 }
 
-Compiled compile(Device& device, const Recipe& recipe) {
+Compiled compile(Device& device, const BuildSpec& spec) {
   os::SignalGuard signals;
   require_linker(device);
-  if (recipe.compile_only) device.hardware().require(GOCL_HAS_LINKER, "separate compilation");
-  if (recipe.from == GOCL_FROM_SOURCE) return SourceBuild(device, recipe).run();
-  bool is_builtin = recipe.from == GOCL_FROM_BUILTIN;
+  if (spec.compile_only) device.hardware().require(GOCL_HAS_LINKER, "separate compilation");
+  if (spec.from == GOCL_FROM_SOURCE) return SourceBuild(device, spec).run();
+  bool is_builtin = spec.from == GOCL_FROM_BUILTIN;
   Attempt built =
-      attempt(device, is_builtin ? create_builtin(device, recipe.input) : create_spirv(device, recipe), false,
-              compiler_flags(device, recipe.flags));
+      attempt(device, is_builtin ? create_builtin(device, spec.input) : create_spirv(device, spec), false,
+              compiler_flags(device, spec.flags));
   // The specification says that built-in kernels need no build, and PoCL that they do.
   if (is_builtin && built.status == CL_INVALID_OPERATION) return {std::move(built.program), ""};
   if (is_builtin && built.status == CL_BUILD_PROGRAM_FAILURE) {
     device.hardware().require(
-        0, cat({"the built-in kernels ", recipe.input, ": its driver lists them but cannot build them"}));
+        0, cat({"the built-in kernels ", spec.input, ": its driver lists them but cannot build them"}));
   }
-  return {std::move(built.program), conclude(built.log, built.status, "clBuildProgram", recipe.flags)};
+  return {std::move(built.program), conclude(built.log, built.status, "clBuildProgram", spec.flags)};
 }
 
 Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags) {

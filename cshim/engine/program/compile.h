@@ -6,12 +6,12 @@
 
 namespace gocl {
 
-inline constexpr std::string_view kStandInParam = "gocl_stand_in";
+inline constexpr std::string_view kDummyParam = "gocl_dummy";
 
 struct Compiled {
   OwnedProgram handle;
   std::string log;
-  // If `handle` has no argument info: a stand-in that has it, with a parameter added to kernels that had
+  // If `handle` has no argument info: a second build that has it, with a parameter added to kernels that had
   // none.
   OwnedProgram described{};
 };
@@ -20,7 +20,7 @@ struct Compiled {
 void require_linker(const Device& device);
 
 // Source that does not compile is a GOCL_ERROR_BUILD with the log.
-Compiled compile(Device& device, const Recipe& recipe);
+Compiled compile(Device& device, const BuildSpec& spec);
 Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags);
 
 // Refuses a name that the driver would abort on.

@@ -14,12 +14,12 @@ constexpr size_t kMaxCacheFiles = 2048;
 // Part of every key. Raise it when gocl would derive other signatures or facts from the same source.
 constexpr std::string_view kAnalysisVersion = "4 ";
 
-bool is_cacheable(const Recipe& recipe) {
-  return recipe.complete && !recipe.compile_only &&
-         (recipe.from == GOCL_FROM_SOURCE || recipe.from == GOCL_FROM_SPIRV);
+bool is_cacheable(const BuildSpec& spec) {
+  return spec.complete && !spec.compile_only &&
+         (spec.from == GOCL_FROM_SOURCE || spec.from == GOCL_FROM_SPIRV);
 }
 
-std::string entry_key(const Recipe& recipe) { return cat({kAnalysisVersion, recipe.key()}); }
+std::string entry_key(const BuildSpec& spec) { return cat({kAnalysisVersion, spec.key()}); }
 
 std::string entry_path(const std::string& dir, const Device& device, const std::string& key) {
   char name[24];
@@ -45,10 +45,10 @@ std::string default_cache_dir() {
 DiskCache::DiskCache(std::string_view dir)
     : dir_(dir.empty() ? default_cache_dir() : std::string(dir == "off" ? "" : dir)) {}
 
-Program::Ptr DiskCache::load(const std::shared_ptr<Device>& device, const Recipe& recipe) const {
+Program::Ptr DiskCache::load(const std::shared_ptr<Device>& device, const BuildSpec& spec) const {
   // An entry is native code, so a folder that others can write is not trusted.
-  if (dir_.empty() || !is_cacheable(recipe) || !os::is_private_dir(dir_)) return nullptr;
-  std::string key = entry_key(recipe);
+  if (dir_.empty() || !is_cacheable(spec) || !os::is_private_dir(dir_)) return nullptr;
+  std::string key = entry_key(spec);
   std::string path = entry_path(dir_, *device, key);
   try {
     std::optional<std::string> bytes = read_file(path, kMaxCacheBytes);
@@ -56,7 +56,7 @@ Program::Ptr DiskCache::load(const std::shared_ptr<Device>& device, const Recipe
     SavedProgram saved = decode_program(*bytes);
     if (saved.key != key) return nullptr;
     touch_file(path);
-    return Program::load(device, std::move(saved), recipe);
+    return Program::load(device, std::move(saved), spec);
   } catch (const Error& error) {
     journal::note(GOCL_RECORD_WARNING, device->hardware().name, "cache entry ignored", error.message);
     return nullptr;
@@ -64,10 +64,10 @@ Program::Ptr DiskCache::load(const std::shared_ptr<Device>& device, const Recipe
 }
 
 void DiskCache::store(const Program& program) const {
-  if (dir_.empty() || !is_cacheable(program.recipe())) return;
+  if (dir_.empty() || !is_cacheable(program.spec())) return;
   try {
     if (!os::make_private_dir(dir_)) refuse({dir_, " is not a private folder"});
-    std::string key = entry_key(program.recipe());
+    std::string key = entry_key(program.spec());
     std::string path = entry_path(dir_, program.device(), key);
     if (!os::replace_file(path, program.save(std::move(key), !program.device().quirks().binaries_are_slow)))
       refuse({"cannot write ", path});

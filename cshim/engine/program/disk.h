@@ -16,7 +16,7 @@ class DiskCache {
 
   const std::string& dir() const { return dir_; }
   // Null on a miss.
-  Program::Ptr load(const std::shared_ptr<Device>& device, const Recipe& recipe) const;
+  Program::Ptr load(const std::shared_ptr<Device>& device, const BuildSpec& spec) const;
   // Where asking for a binary compiles again, the entry has none. It then spares only the questions about
   // types, and the driver's own cache does the rest.
   void store(const Program& program) const;

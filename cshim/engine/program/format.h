@@ -8,7 +8,7 @@ namespace gocl {
 
 struct SavedProgram {
   std::string driver;  // only this device and driver can load it
-  std::string key;     // the recipe, in a cache entry
+  std::string key;     // the build spec, in a cache entry
   std::string flags, log, binary;
   Signatures signatures;
 };

@@ -57,33 +57,33 @@ void set_trial_arguments(cl_kernel kernel, const Values&... values) {
 }  // namespace
 
 bool try_inline_accessors(Device& device) {
-  Recipe recipe{.input = cat({inline_accessors(device.quirks().image_dialect), kTrialKernel}),
-                .flags = " -w",
-                .spec_constants = {}};
-  Compiled program = compile(device, recipe);
+  BuildSpec spec{.input = cat({inline_accessors(device.quirks().image_dialect), kTrialKernel}),
+                 .flags = " -w",
+                 .spec_constants = {}};
+  Compiled program = compile(device, spec);
   OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program.handle.get(), "trial"));
-  BlockSpec spec = BlockSpec::of_image({GOCL_IMAGE_2D, kRgba8, kTrialSize[0], kTrialSize[1], 1});
-  Block in(device, spec);
-  Block real_out(device, spec);
-  Block out(device, spec);
+  BlockSpec image = BlockSpec::of_image({GOCL_IMAGE_2D, kRgba8, kTrialSize[0], kTrialSize[1], 1});
+  Block in(device, image);
+  Block real_out(device, image);
+  Block out(device, image);
   Block differs(device, {BlockSpec::kDevice, sizeof(cl_int)});
-  for (size_t i = 0; i < spec.size; ++i) in.host()[i] = static_cast<std::byte>(i + i / 251);
-  std::memset(real_out.host(), 1, spec.size);
-  std::memset(out.host(), 2, spec.size);
+  for (size_t i = 0; i < image.size; ++i) in.host()[i] = static_cast<std::byte>(i + i / 251);
+  std::memset(real_out.host(), 1, image.size);
+  std::memset(out.host(), 2, image.size);
   std::memset(differs.host(), 0, sizeof(cl_int));
 
   Samplers samplers;
   os::SignalGuard signals;
-  Device::Lane lane = device.borrow_lane();
+  Device::QueueLease queue = device.lease_queue();
   for (cl_int mask = GOCL_SAMPLE_NEAREST; mask < GOCL_SAMPLE_LINEAR; ++mask) {
     if (Samplers::fault_of(mask) != nullptr) continue;
     set_trial_arguments(kernel.get(), in.mem(), real_out.mem(), samplers.get(device, mask), in.inline_image(),
                         out.inline_image(), mask, differs.mem());
-    GOCL_CALL(clEnqueueNDRangeKernel, lane->get(), kernel.get(), 2, nullptr, kTrialSize, kTrialGroup, 0,
+    GOCL_CALL(clEnqueueNDRangeKernel, queue->get(), kernel.get(), 2, nullptr, kTrialSize, kTrialGroup, 0,
               nullptr, nullptr);
-    check(drain(lane->get()), "clFinish");
+    check(drain(queue->get()), "clFinish");
   }
-  return differs.host()[0] == std::byte{0} && std::memcmp(real_out.host(), out.host(), spec.size) == 0;
+  return differs.host()[0] == std::byte{0} && std::memcmp(real_out.host(), out.host(), image.size) == 0;
 }
 
 }  // namespace gocl

@@ -81,7 +81,7 @@ std::string inline_accessors(ImageDialect dialect) {
   return cat({"#define GOCL_LIKE_INTEL ", dialect == ImageDialect::kIntel ? "1" : "0", kInlineAccessors});
 }
 
-std::optional<Recipe> inline_recipe(const Recipe& original, ImageDialect dialect) {
+std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDialect dialect) {
   if (original.from != GOCL_FROM_SOURCE || original.compile_only || !original.complete ||
       !contains(original.input, "image2d_t")) {
     return std::nullopt;
@@ -96,10 +96,10 @@ std::optional<Recipe> inline_recipe(const Recipe& original, ImageDialect dialect
     if (!tokens[i].starts_directive) continue;
     if (meddles_with_prelude(Tokens(tokens).subspan(i, directive_end(tokens, i) - i))) return std::nullopt;
   }
-  return Recipe{.input = cat({inline_accessors(dialect), kInlineNames, "#line 1\n",
-                              wrap_samplers(original.input, tokens)}),
-                .flags = original.flags + " -w",
-                .spec_constants = {}};
+  return BuildSpec{.input = cat({inline_accessors(dialect), kInlineNames, "#line 1\n",
+                                 wrap_samplers(original.input, tokens)}),
+                   .flags = original.flags + " -w",
+                   .spec_constants = {}};
 }
 
 }  // namespace gocl

@@ -11,8 +11,8 @@ namespace gocl {
 // The accessors alone, beside which OpenCL's own image functions still work.
 std::string inline_accessors(ImageDialect dialect);
 
-// Nothing if the program has no 2D image, or could behave differently. A recipe that comes back may still
+// Nothing if the program has no 2D image, or could behave differently. A build spec that comes back may still
 // fail to compile, which means the same.
-std::optional<Recipe> inline_recipe(const Recipe& original, ImageDialect dialect);
+std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDialect dialect);
 
 }  // namespace gocl

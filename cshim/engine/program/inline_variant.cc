@@ -10,7 +10,7 @@
 namespace gocl {
 namespace {
 
-// Arguments are checked against the original, so the twin needs only the names of its kernels.
+// Arguments are checked against the original, so the inline variant needs only the names of its kernels.
 Signatures kernels_with_images(const Program& program) {
   Signatures signatures;
   for (const gocl_kernel_info& kernel : std::span(program.info().kernels, program.info().kernel_count)) {
@@ -24,23 +24,23 @@ Signatures kernels_with_images(const Program& program) {
 
 }  // namespace
 
-Program::Ptr make_inline_twin(const std::shared_ptr<Device>& device, const Program& program,
-                              const DiskCache& disk) {
+Program::Ptr make_inline_variant(const std::shared_ptr<Device>& device, const Program& program,
+                                 const DiskCache& disk) {
   try {
     Signatures signatures = kernels_with_images(program);
     if (signatures.kernels.empty() || program.has_variables() || !has_host_images(*device)) return nullptr;
-    std::optional<Recipe> recipe = inline_recipe(program.recipe(), device->quirks().image_dialect);
-    if (!recipe) return nullptr;
+    std::optional<BuildSpec> spec = inline_build_spec(program.spec(), device->quirks().image_dialect);
+    if (!spec) return nullptr;
     // An entry's key holds the accessors and the driver's version, so these have passed the trial.
-    if (Program::Ptr saved = disk.load(device, *recipe)) return saved;
+    if (Program::Ptr saved = disk.load(device, *spec)) return saved;
     if (!device->hardware().inline_accessors_match.get([&] { return try_inline_accessors(*device); })) {
       refuse({"this driver's images differ from the inline ones"});
     }
-    Compiled compiled = compile(*device, *recipe);
-    auto twin =
-        std::make_shared<Program>(device, std::move(*recipe), std::move(compiled), std::move(signatures));
-    disk.store(*twin);
-    return twin;
+    Compiled compiled = compile(*device, *spec);
+    auto variant =
+        std::make_shared<Program>(device, std::move(*spec), std::move(compiled), std::move(signatures));
+    disk.store(*variant);
+    return variant;
   } catch (const Error& error) {
     // A build log would show the prelude.
     journal::note(

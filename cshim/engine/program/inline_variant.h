@@ -1,14 +1,14 @@
-// On a CPU a program with images is built twice. Its twin takes each RGBA8 2D image as an InlineImage and
-// each sampler as its mask, gives the same bytes, and runs several times faster.
+// On a CPU a program with images is built twice. Its inline variant takes each RGBA8 2D image as an
+// InlineImage and each sampler as its mask, gives the same bytes, and runs several times faster.
 #pragma once
 
 #include "program/disk.h"
 
 namespace gocl {
 
-// The twin has only the kernels that take images, and no log that users see.
-// Null wherever the twin might differ or cannot be built: the program then runs on real images.
-Program::Ptr make_inline_twin(const std::shared_ptr<Device>& device, const Program& program,
-                              const DiskCache& disk);
+// The inline variant has only the kernels that take images, and no log that users see.
+// Null wherever the inline variant might differ or cannot be built: the program then runs on real images.
+Program::Ptr make_inline_variant(const std::shared_ptr<Device>& device, const Program& program,
+                                 const DiskCache& disk);
 
 }  // namespace gocl

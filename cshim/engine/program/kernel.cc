@@ -44,8 +44,8 @@ bool Kernel::is_regular(uint64_t grid, uint64_t repeats) {
   return false;
 }
 
-Kernel::Loan Kernel::borrow() {
-  Loan instance = instances_.borrow();
+Kernel::Lease Kernel::borrow() {
+  Lease instance = instances_.borrow();
   if (!instance->handle)
     instance->handle = OwnedKernel(GOCL_CREATE(clCreateKernel, program_, signature_.symbol.c_str()));
   return instance;

@@ -11,13 +11,13 @@ namespace gocl {
 // One kernel of a program, safe to launch from many threads.
 class Kernel {
  public:
-  // A cl_kernel that one launch has to itself, from setting its arguments to its enqueue.
+  // A cl_kernel that one launch has to itself, from context its arguments to its enqueue.
   struct Instance {
     OwnedKernel handle;
     // For each parameter, the serial number of the buffer that it was last given, or 0.
     std::vector<uint64_t> buffers;
   };
-  using Loan = Rack<Instance, 8>::Loan;
+  using Lease = ObjectPool<Instance, 8>::Lease;
 
   // `program_hash` is equal for programs that are sure to be the same to the driver.
   Kernel(Device& device, cl_program program, uint64_t program_hash, const Signature& signature);
@@ -25,18 +25,18 @@ class Kernel {
   const Signature& signature() const { return signature_; }
   const gocl_kernel_info& info() const { return info_; }
   bool has_fact(KernelFact fact) const { return (signature_.facts & fact) != 0; }
-  Loan borrow();
+  Lease borrow();
   uint64_t program_hash() const { return program_hash_; }
-  // The subject of the Turn that a launch with this group takes. Drivers share code between equal kernels
-  // of different programs and contexts, so it depends on the signature alone.
+  // The subject of the VariantLock that a launch with this group takes. Drivers share code between equal
+  // kernels of different programs and contexts, so it depends on the signature alone.
   uint64_t subject_for(const std::array<size_t, 3>& group) const;
   // Counts a launch over the grid, and says whether the grid has come so many times in a row.
   bool is_regular(uint64_t grid, uint64_t repeats);
   // An instance that no launch uses.
   cl_kernel raw() const { return raw_.get(); }
 
-  Kernel* inline_twin = nullptr;  // see image_inline.h
-  RecentHashes accepted_layouts;  // callers' structs that matched a parameter
+  Kernel* inline_variant = nullptr;  // see program/inline_variant.h
+  RecentHashes accepted_layouts;     // callers' structs that matched a parameter
   Forecast forecast;
   RecentHashes busy_launches;    // launches that kept a CPU's cores for longer than a wake-up takes
   RecentHashes compiled_shapes;  // work-group shapes that the driver has met
@@ -49,7 +49,7 @@ class Kernel {
   uint64_t identity_;
   std::vector<gocl_param> params_;
   gocl_kernel_info info_{};
-  Rack<Instance, 8> instances_;
+  ObjectPool<Instance, 8> instances_;
   RecentHashes regular_grids_;
   std::atomic<uint64_t> last_grid_{0}, repeats_{0};
 };

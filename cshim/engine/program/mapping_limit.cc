@@ -8,7 +8,7 @@
 
 namespace gocl {
 
-void claim_room_for_variant() {
+void reserve_mappings_for_variant() {
   constexpr uint64_t kLeftToTheHost = 2048;
   static std::mutex mutex;
   static uint64_t claims_left = 0;

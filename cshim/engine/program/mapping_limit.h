@@ -7,6 +7,6 @@
 namespace gocl {
 
 // To be called before a variant is loaded. Throws GOCL_ERROR_OUT_OF_MEMORY if few mappings are left.
-void claim_room_for_variant();
+void reserve_mappings_for_variant();
 
 }  // namespace gocl

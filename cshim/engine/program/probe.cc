@@ -96,12 +96,12 @@ class Probe {
 
   // Empty if the source does not compile with these questions.
   std::vector<const gocl_type*> run(Device& device, const Origin& origin, TypeStore& store) {
-    Recipe recipe = *origin.recipe;
-    append(recipe.input, {probe_prelude(), body_, "}\n"});
-    if (size_t at = recipe.flags.find(" -Werror"); at != std::string::npos) recipe.flags.erase(at, 8);
-    recipe.flags += " -w";
+    BuildSpec spec = *origin.spec;
+    append(spec.input, {probe_prelude(), body_, "}\n"});
+    if (size_t at = spec.flags.find(" -Werror"); at != std::string::npos) spec.flags.erase(at, 8);
+    spec.flags += " -w";
     try {
-      read_rows(device, origin.rebuild(recipe));
+      read_rows(device, origin.rebuild(spec));
     } catch (const Error& error) {
       if (error.code != GOCL_ERROR_BUILD) throw;
       return {};
@@ -148,11 +148,12 @@ class Probe {
                               bytes, rows_.data()));
     cl_mem mem = rows.get();
     GOCL_CALL(clSetKernelArg, kernel.get(), 0, sizeof(cl_mem), static_cast<void*>(&mem));
-    Device::Lane lane = device.borrow_lane();
-    GOCL_CALL(clEnqueueNDRangeKernel, lane->get(), kernel.get(), 1, nullptr, &one, &one, 0, nullptr, nullptr);
+    Device::QueueLease queue = device.lease_queue();
+    GOCL_CALL(clEnqueueNDRangeKernel, queue->get(), kernel.get(), 1, nullptr, &one, &one, 0, nullptr,
+              nullptr);
     cl_int status =
-        api.clEnqueueReadBuffer(lane->get(), mem, CL_TRUE, 0, bytes, rows_.data(), 0, nullptr, nullptr);
-    if (status != CL_SUCCESS) drain(lane->get());
+        api.clEnqueueReadBuffer(queue->get(), mem, CL_TRUE, 0, bytes, rows_.data(), 0, nullptr, nullptr);
+    if (status != CL_SUCCESS) drain(queue->get());
     check(status, "clEnqueueReadBuffer");
   }
 

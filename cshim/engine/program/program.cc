@@ -6,18 +6,18 @@
 
 namespace gocl {
 
-Program::Ptr Program::build(const std::shared_ptr<Device>& device, Recipe recipe) {
-  if (recipe.from == GOCL_FROM_BINARY) return load(device, decode_program(recipe.input), {});
-  Signatures signatures = recipe.from == GOCL_FROM_SPIRV ? read_spirv(recipe.input) : Signatures{};
-  Compiled compiled = compile(*device, recipe);
+Program::Ptr Program::build(const std::shared_ptr<Device>& device, BuildSpec spec) {
+  if (spec.from == GOCL_FROM_BINARY) return load(device, decode_program(spec.input), {});
+  Signatures signatures = spec.from == GOCL_FROM_SPIRV ? read_spirv(spec.input) : Signatures{};
+  Compiled compiled = compile(*device, spec);
   std::vector<Origin> origins;
-  if (recipe.from == GOCL_FROM_SOURCE) {
-    origins.push_back({&recipe, [&](const Recipe& longer) { return compile(*device, longer).handle; }});
+  if (spec.from == GOCL_FROM_SOURCE) {
+    origins.push_back({&spec, [&](const BuildSpec& longer) { return compile(*device, longer).handle; }});
   }
-  if (!recipe.compile_only && recipe.from != GOCL_FROM_SPIRV)
+  if (!spec.compile_only && spec.from != GOCL_FROM_SPIRV)
     signatures = read_signatures(*device, compiled, origins);
-  signatures.has_variables = may_have_variables(*device, compiled.handle.get(), recipe);
-  return std::make_shared<Program>(device, std::move(recipe), std::move(compiled), std::move(signatures));
+  signatures.has_variables = may_have_variables(*device, compiled.handle.get(), spec);
+  return std::make_shared<Program>(device, std::move(spec), std::move(compiled), std::move(signatures));
 }
 
 Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vector<Ptr>& objects,
@@ -28,10 +28,10 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
   for (const Ptr& object : objects) {
     size_t index = handles.size();
     if (object->device_ != device) refuse({"cannot link: program ", index + 1, " belongs to another device"});
-    if (!object->recipe_.compile_only)
+    if (!object->spec_.compile_only)
       refuse({"cannot link: program ", index + 1, " was not built as compile-only"});
     handles.push_back(object->raw());
-    origins.push_back({&object->recipe_, [&, index](const Recipe& longer) {
+    origins.push_back({&object->spec_, [&, index](const BuildSpec& longer) {
                          Compiled replacement = compile(*device, longer);
                          std::vector<cl_program> others = handles;
                          others[index] = replacement.handle.get();
@@ -41,41 +41,39 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
   Compiled linked = gocl::link(*device, handles, flags);
   Signatures signatures = read_signatures(*device, linked, origins);
   signatures.has_variables = true;  // nothing is gained by finding out, as no cache holds it
-  return std::make_shared<Program>(device, Recipe{}, std::move(linked), std::move(signatures));
+  return std::make_shared<Program>(device, BuildSpec{}, std::move(linked), std::move(signatures));
 }
 
-Program::Ptr Program::load(const std::shared_ptr<Device>& device, SavedProgram saved, Recipe recipe) {
+Program::Ptr Program::load(const std::shared_ptr<Device>& device, SavedProgram saved, BuildSpec spec) {
   std::string driver = driver_identity(device->hardware());
   if (saved.driver != driver)
     refuse({"the program was saved for ", saved.driver, ", not ", driver, "; build it from source"});
-  recipe.flags = saved.flags;
-  Compiled compiled{saved.binary.empty() && !recipe.input.empty()
-                        ? compile(*device, recipe).handle
+  spec.flags = saved.flags;
+  Compiled compiled{saved.binary.empty() && !spec.input.empty()
+                        ? compile(*device, spec).handle
                         : load_binary(*device, saved.binary, saved.flags),
                     std::move(saved.log)};
-  return std::make_shared<Program>(device, std::move(recipe), std::move(compiled),
-                                   std::move(saved.signatures));
+  return std::make_shared<Program>(device, std::move(spec), std::move(compiled), std::move(saved.signatures));
 }
 
-Program::Program(std::shared_ptr<Device> device, Recipe recipe, Compiled compiled, Signatures signatures)
+Program::Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compiled, Signatures signatures)
     : device_(std::move(device)),
-      recipe_(std::move(recipe)),
+      spec_(std::move(spec)),
       handle_(std::move(compiled.handle)),
       log_(std::move(compiled.log)),
       signatures_(std::move(signatures)) {
   static std::atomic<uint64_t> unnamed{0};
-  uint64_t hash =
-      recipe_.input.empty() || !recipe_.complete ? ++unnamed : std::hash<std::string>()(recipe_.key());
+  uint64_t hash = spec_.input.empty() || !spec_.complete ? ++unnamed : std::hash<std::string>()(spec_.key());
   if (device_->plain_only) signatures_.forget_facts();
   for (const Signature& signature : signatures_.kernels) {
     kernels_.push_back(std::make_unique<Kernel>(*device_, raw(), hash, signature));
     kernel_infos_.push_back(kernels_.back()->info());
   }
-  info_ = {recipe_.from == GOCL_FROM_SOURCE ? recipe_.input.c_str() : "",
+  info_ = {spec_.from == GOCL_FROM_SOURCE ? spec_.input.c_str() : "",
            log_.view(),
            kernel_infos_.data(),
            static_cast<uint32_t>(kernel_infos_.size()),
-           recipe_.reads_files ? 1U : 0U,
+           spec_.reads_files ? 1U : 0U,
            has_variables() ? 1U : 0U};
 }
 
@@ -83,27 +81,27 @@ Kernel& Program::kernel(std::string_view name) const {
   for (const auto& kernel : kernels_) {
     if (kernel->signature().name == name) return *kernel;
   }
-  if (recipe_.compile_only) refuse({"the program is compile-only; link it to get kernel \"", name, "\""});
+  if (spec_.compile_only) refuse({"the program is compile-only; link it to get kernel \"", name, "\""});
   std::string names;
   for (const Signature& signature : signatures_.kernels)
     append(names, {names.empty() ? "" : ", ", signature.name});
   refuse({"no kernel named \"", name, "\"; the program has ", names.empty() ? "no kernels" : names});
 }
 
-void Program::adopt_twin(Ptr twin) {
-  if (!twin) return;
-  for (const auto& inlined : twin->kernels_) {
+void Program::adopt_inline_variant(Ptr variant) {
+  if (!variant) return;
+  for (const auto& inlined : variant->kernels_) {
     Kernel& own = kernel(inlined->signature().name);
     // Launches are planned within the original's limits.
-    if (inlined->info().max_group_size >= own.info().max_group_size) own.inline_twin = inlined.get();
+    if (inlined->info().max_group_size >= own.info().max_group_size) own.inline_variant = inlined.get();
   }
-  twin_ = std::move(twin);
+  inline_variant_ = std::move(variant);
 }
 
 std::string Program::binary() const {
   require_linker(*device_);
   // Making the binary adds a variant of each kernel that requires a group size.
-  std::vector<Turn> turns(device_->quirks().confuses_variants ? kernels_.size() : 0);
+  std::vector<VariantLock> turns(device_->quirks().confuses_variants ? kernels_.size() : 0);
   for (size_t i = 0; i < turns.size(); ++i) {
     const uint64_t* group = kernels_[i]->info().required_group;
     if (group[0] != 0)
@@ -113,10 +111,10 @@ std::string Program::binary() const {
 }
 
 std::string Program::save(std::string key, bool with_binary) const {
-  if (recipe_.compile_only) refuse({"a compile-only program cannot be saved; link it first"});
+  if (spec_.compile_only) refuse({"a compile-only program cannot be saved; link it first"});
   SavedProgram saved{driver_identity(device_->hardware()),
                      std::move(key),
-                     recipe_.flags,
+                     spec_.flags,
                      log_.view().text,
                      with_binary ? binary() : "",
                      {}};

@@ -1,4 +1,4 @@
-// A built program. Unless it has variables nothing in it changes, so all callers of one recipe share it.
+// A built program. Unless it has variables nothing in it changes, so all callers of one build spec share it.
 #pragma once
 
 #include "program/format.h"
@@ -11,38 +11,38 @@ class Program {
  public:
   using Ptr = std::shared_ptr<Program>;
 
-  static Ptr build(const std::shared_ptr<Device>& device, Recipe recipe);
+  static Ptr build(const std::shared_ptr<Device>& device, BuildSpec spec);
   static Ptr link(const std::shared_ptr<Device>& device, const std::vector<Ptr>& objects,
                   const std::string& flags);
-  // `recipe` is what the saved program was built from, as far as that is known.
-  static Ptr load(const std::shared_ptr<Device>& device, SavedProgram saved, Recipe recipe);
+  // `spec` is what the saved program was built from, as far as that is known.
+  static Ptr load(const std::shared_ptr<Device>& device, SavedProgram saved, BuildSpec spec);
 
-  Program(std::shared_ptr<Device> device, Recipe recipe, Compiled compiled, Signatures signatures);
+  Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compiled, Signatures signatures);
 
   Device& device() const { return *device_; }
-  const Recipe& recipe() const { return recipe_; }
+  const BuildSpec& spec() const { return spec_; }
   const gocl_program_info& info() const { return info_; }
   cl_program raw() const { return handle_.get(); }
   bool has_variables() const { return signatures_.has_variables; }
   // Lives as long as the program.
   Kernel& kernel(std::string_view name) const;
   std::string save(std::string key, bool with_binary) const;
-  // Gives each kernel its inline twin, if there is one. Only before the program is shared.
-  void adopt_twin(Ptr twin);
+  // Gives each kernel its inline variant, if there is one. Only before the program is shared.
+  void adopt_inline_variant(Ptr variant);
 
  private:
   std::string binary() const;
 
   std::shared_ptr<Device> device_;
   Alive alive_{device_->stats(), &gocl_stats::programs};
-  Recipe recipe_;
+  BuildSpec spec_;
   OwnedProgram handle_;
   BuildLog log_;
   Signatures signatures_;
   std::vector<std::unique_ptr<Kernel>> kernels_;
   std::vector<gocl_kernel_info> kernel_infos_;
   gocl_program_info info_{};
-  Ptr twin_;
+  Ptr inline_variant_;
 };
 
 }  // namespace gocl

@@ -89,7 +89,7 @@ Signature read_kernel(const Device& device, cl_program program, std::string_view
     fail(GOCL_ERROR_UNSUPPORTED, {"the driver does not support argument info for kernel ", name,
                                   ", so its arguments could not be checked"});
   }
-  if (count == 1 && signature.params[0].name == kStandInParam) signature.params.clear();
+  if (count == 1 && signature.params[0].name == kDummyParam) signature.params.clear();
   return signature;
 }
 
@@ -105,10 +105,10 @@ void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& 
   std::vector<ProbeRequest> requests;
   std::vector<std::pair<Param*, size_t>> waiting;
   for (Signature& kernel : signatures.kernels) {
-    if (!sole && !contains(origin.recipe->input, kernel.name)) continue;
+    if (!sole && !contains(origin.spec->input, kernel.name)) continue;
     for (Param& param : kernel.params) {
       if (!lacks_type(param)) continue;
-      if (!declarations) declarations.emplace(origin.recipe->input);
+      if (!declarations) declarations.emplace(origin.spec->input);
       bool by_value = param.kind == GOCL_PARAM_VALUE || param.kind == GOCL_PARAM_PIPE;
       ProbeRequest request{element_name(param), !by_value && !param.type_name.ends_with('*')};
       if (settle_opaque(param, declarations->resolve({"", request.name}).type) ||
@@ -135,22 +135,22 @@ bool holds_no_array(const gocl_type& type) {
           }));
 }
 
-void add_facts(const Recipe& recipe, Signatures& signatures) {
-  auto proved = prove_facts(recipe.plain ? std::string_view(recipe.input) : "");
+void add_facts(const BuildSpec& spec, Signatures& signatures) {
+  auto proved = prove_facts(spec.plain ? std::string_view(spec.input) : "");
   for (Signature& kernel : signatures.kernels) {
     Facts& facts = proved[kernel.name];
     kernel.facts = facts.kernel;
     for (Param& param : kernel.params) {
       if (!param.is_pointer()) continue;
       if (holds_no_array(*param.type)) param.facts = facts.params[param.name];
-      if (recipe.trusts_const && !param.writable) param.facts |= kOnlyRead;
+      if (spec.trusts_const && !param.writable) param.facts |= kOnlyRead;
     }
   }
 }
 
 void add_private_bytes(const std::vector<Origin>& origins, Signatures& signatures) {
   std::string sources;
-  for (const Origin& origin : origins) sources += origin.recipe->input;
+  for (const Origin& origin : origins) sources += origin.spec->input;
   PrivateArrays arrays(sources);
   for (Signature& kernel : signatures.kernels) kernel.private_bytes = arrays.bound_for(kernel.name);
 }
@@ -179,7 +179,7 @@ Signatures read_signatures(Device& device, const Compiled& program, const std::v
         param.type = signatures.types.add_unknown(element_name(param));
     }
   }
-  if (origins.size() == 1) add_facts(*origins[0].recipe, signatures);
+  if (origins.size() == 1) add_facts(*origins[0].spec, signatures);
   if (!origins.empty() && device.quirks().stacks_private_memory) add_private_bytes(origins, signatures);
   return signatures;
 }

@@ -40,8 +40,8 @@ struct Signatures {
 
 // A source of the program, and how to build it again with more text at its end.
 struct Origin {
-  const Recipe* recipe;
-  std::function<OwnedProgram(const Recipe&)> rebuild;
+  const BuildSpec* spec;
+  std::function<OwnedProgram(const BuildSpec&)> rebuild;
 };
 
 // Asks the driver for the parameters, its compiler for their layouts, and the source for facts.

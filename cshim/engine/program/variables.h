@@ -6,9 +6,9 @@
 
 namespace gocl {
 
-bool may_have_variables(Device& device, cl_program program, const Recipe& recipe);
+bool may_have_variables(Device& device, cl_program program, const BuildSpec& spec);
 
-// Makes the recipe unlike any other in this process, if the driver would otherwise share its variables.
-void separate_variables(const Device& device, Recipe& recipe);
+// Makes the build spec unlike any other in this process, if the driver would otherwise share its variables.
+void separate_variables(const Device& device, BuildSpec& spec);
 
 }  // namespace gocl

@@ -30,7 +30,7 @@ struct Subject {
   Nanos next_lapses = 0;
 };
 
-struct alignas(64) TurnBucket {
+struct alignas(64) LockBucket {
   std::mutex mutex;
   std::vector<Subject> subjects;
 };
@@ -38,12 +38,12 @@ struct alignas(64) TurnBucket {
 // Counts the times that a variant may have moved to the front of the driver's whole cache.
 std::atomic<uint64_t> variant_moves{0}, last_subject{0};
 
-TurnBucket& bucket_of(uint64_t subject) {
-  static auto* buckets = new std::array<TurnBucket, 61>;
+LockBucket& bucket_of(uint64_t subject) {
+  static auto* buckets = new std::array<LockBucket, 61>;
   return (*buckets)[subject % buckets->size()];
 }
 
-Subject& find_subject(TurnBucket& bucket, uint64_t id) {
+Subject& find_subject(LockBucket& bucket, uint64_t id) {
   std::erase_if(bucket.subjects, [](const Subject& its) {
     return its.holders == 0 && variant_moves - its.used_at > kForgottenAfter;
   });
@@ -57,9 +57,9 @@ Subject& find_subject(TurnBucket& bucket, uint64_t id) {
 
 }  // namespace
 
-bool Turn::try_take(const Variant& variant) {
+bool VariantLock::try_take(const Variant& variant) {
   if (held_) return true;
-  TurnBucket& bucket = bucket_of(variant.subject);
+  LockBucket& bucket = bucket_of(variant.subject);
   std::lock_guard lock(bucket.mutex);
   Subject& subject = find_subject(bucket, variant.subject);
   if (subject.next_lapses != 0 && subject.next != variant && now() < subject.next_lapses) return false;
@@ -76,12 +76,12 @@ bool Turn::try_take(const Variant& variant) {
   return held_ = true;
 }
 
-void Turn::take(const Variant& variant) {
+void VariantLock::take(const Variant& variant) {
   while (!try_take(variant)) std::this_thread::sleep_for(std::chrono::microseconds(200));
 }
 
-void Turn::give_up(bool ran) const {
-  TurnBucket& bucket = bucket_of(subject_);
+void VariantLock::give_up(bool ran) const {
+  LockBucket& bucket = bucket_of(subject_);
   std::lock_guard lock(bucket.mutex);
   Subject& subject = find_subject(bucket, subject_);
   --subject.holders;

@@ -18,12 +18,12 @@ struct Variant {
 };
 
 // Launches hold turns together only if they are sure to use the same variant.
-class Turn {
+class VariantLock {
  public:
-  Turn() = default;
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn() { leave(false); }
+  VariantLock() = default;
+  VariantLock(const VariantLock&) = delete;
+  VariantLock& operator=(const VariantLock&) = delete;
+  ~VariantLock() { leave(false); }
 
   // A caller who is refused is next, as long as it asks again every millisecond or so.
   bool try_take(const Variant& variant);

@@ -89,7 +89,7 @@ cl_event raw_event(const Event::Ptr& event) {
   if (!event->raw && event->on_device != nullptr) event->raw = retain_event(event->on_device);
   if (event->raw || event->claimed || !event->used_device || event->failure) return event->raw.get();
   Runtime& runtime = *event->queue->runtime;
-  Stream idle(*runtime.heap, runtime.staging, {});
+  Stream idle(*runtime.pool, runtime.staging, {});
   Stream& stream = event->job && event->job->stream().is_busy() ? event->job->stream() : idle;
   if (&stream == &idle) idle.mark();
   stream.submit();

@@ -42,7 +42,7 @@ std::unique_ptr<Task> make_task(Runtime& runtime, const gocl_command& command) {
 }
 
 Job::Job(std::shared_ptr<Runtime> runtime, Stream::Options options)
-    : runtime_(std::move(runtime)), stream_(*runtime_->heap, runtime_->staging, options) {}
+    : runtime_(std::move(runtime)), stream_(*runtime_->pool, runtime_->staging, options) {}
 
 Job::~Job() {
   bool on_stand_in = stand_in_.valid();
@@ -203,7 +203,7 @@ void Job::finish_batch() {
   for (; finished_ < started_; ++finished_) {
     const Task& task = *tasks_[finished_];
     if (traced) {
-      journal::span(runtime_->device->hardware().name, task.name(), stream_.lane_index() + 1, batch_start_,
+      journal::span(runtime_->device->hardware().name, task.name(), stream_.queue_index() + 1, batch_start_,
                     batch_end, static_cast<int64_t>(task.host_bytes));
     }
   }
@@ -221,7 +221,7 @@ void Job::fail_job() {
   for (const auto& task : tasks_) task->left_device(false);
   finished_ = started_ = tasks_.size();
   Error error = current_error();
-  if (error.code == GOCL_ERROR_OUT_OF_MEMORY) runtime_->heap->trim();
+  if (error.code == GOCL_ERROR_OUT_OF_MEMORY) runtime_->pool->trim();
   runtime_->device->diagnose(error);
   error.message = cat({tasks_[culprit_]->name(), ": ", error.message});
   throw std::move(error);

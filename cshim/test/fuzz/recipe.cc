@@ -18,7 +18,7 @@ void fuzz(std::string_view input) {
     *size = header.size();
     return std::string_view(path) == "a.h";
   };
-  std::string text = gocl::make_recipe(parts[0], options).input;
+  std::string text = gocl::make_build_spec(parts[0], options).input;
   assert(!gocl::contains(text, "\r"));
   if (gocl::is_bundle(text)) gocl::with_missing_includes_as_errors(text);
 }

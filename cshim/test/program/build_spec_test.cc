@@ -7,37 +7,37 @@
 namespace gocl {
 namespace {
 
-Recipe recipe_of(const char* flags, const std::vector<gocl_define>& defines = {},
-                 std::string_view source = "x") {
+BuildSpec recipe_of(const char* flags, const std::vector<gocl_define>& defines = {},
+                    std::string_view source = "x") {
   gocl_build_options options{};
   options.flags = flags;
   options.defines = defines.data();
   options.define_count = defines.size();
-  return make_recipe(source, options);
+  return make_build_spec(source, options);
 }
 
-TEST(Recipe, MovesDefinesIntoTheSource) {
-  Recipe recipe = recipe_of(" -DA -D 'B=1 + 2' -I\"my dir\" -cl-mad-enable", {{"F(x)", "x"}});
-  EXPECT_EQ(recipe.flags, " -cl-mad-enable");
-  EXPECT_TRUE(contains(recipe.input, "#define A 1\n#define B 1 + 2\n#define F(x) x\n")) << recipe.input;
-  EXPECT_TRUE(recipe.plain && recipe.complete);
+TEST(BuildSpec, MovesDefinesIntoTheSource) {
+  BuildSpec spec = recipe_of(" -DA -D 'B=1 + 2' -I\"my dir\" -cl-mad-enable", {{"F(x)", "x"}});
+  EXPECT_EQ(spec.flags, " -cl-mad-enable");
+  EXPECT_TRUE(contains(spec.input, "#define A 1\n#define B 1 + 2\n#define F(x) x\n")) << spec.input;
+  EXPECT_TRUE(spec.plain && spec.complete);
 }
 
-TEST(Recipe, DistrustsWhatItCannotSee) {
+TEST(BuildSpec, DistrustsWhatItCannotSee) {
   EXPECT_FALSE(recipe_of("-include a.h").complete);
   EXPECT_FALSE(recipe_of("", {}, "#include NAME").complete);
   EXPECT_FALSE(recipe_of("-cl-std=CLC++").plain);
   EXPECT_FALSE(recipe_of("-Wp,-DX").plain);
 }
 
-TEST(Recipe, KeysDifferWhereProgramsDo) {
+TEST(BuildSpec, KeysDifferWhereProgramsDo) {
   std::set<std::string> keys = {recipe_of("").key(), recipe_of("-w").key(), recipe_of("-DA").key(),
                                 recipe_of("-DA=2").key(), recipe_of("", {}, "y").key()};
   EXPECT_EQ(keys.size(), 5U);
   EXPECT_EQ(recipe_of("-DA=2").key(), recipe_of("", {{"A", "2"}}).key());
 }
 
-TEST(Recipe, DefinesStayOnTheirLine) {
+TEST(BuildSpec, DefinesStayOnTheirLine) {
   for (const char* value : {"1\n#undef X", "1\r2", "1 \\", "1 \\ ", "1 /*", "1 ?\?/"}) {
     EXPECT_REFUSED("cannot define A", recipe_of("", {{"A", value}})) << value;
   }
@@ -45,7 +45,7 @@ TEST(Recipe, DefinesStayOnTheirLine) {
     EXPECT_REFUSED("not an identifier", recipe_of("", {{name, "1"}})) << name;
 }
 
-TEST(Recipe, RefusesUnfinishedFlags) {
+TEST(BuildSpec, RefusesUnfinishedFlags) {
   EXPECT_REFUSED("unclosed quote", recipe_of("-DA='1"));
   EXPECT_REFUSED("needs a value", recipe_of("-w -I"));
 }

@@ -177,12 +177,12 @@ bool has_host_images(Device& device) {
     unsigned char* pixels = pages->bytes + std::min<size_t>(alignment, 4096);
     const gocl_image_spec spec{GOCL_IMAGE_2D, kRgba8, 1, 2, 1};
     OwnedMem image = create_image(device, spec, pixels);
-    Device::Lane lane = device.borrow_lane();
+    Device::QueueLease queue = device.lease_queue();
     const size_t origin[3] = {};
     for (unsigned char mark : {1, 2}) {
       unsigned char seen[2][4] = {};
       pixels[sizeof seen[0]] = mark;
-      GOCL_CALL(clEnqueueReadImage, lane->get(), image.get(), CL_TRUE, origin, image_size(spec).data(), 0, 0,
+      GOCL_CALL(clEnqueueReadImage, queue->get(), image.get(), CL_TRUE, origin, image_size(spec).data(), 0, 0,
                 seen, 0, nullptr, nullptr);
       if (seen[1][0] != mark) return false;
     }

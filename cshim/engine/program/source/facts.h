@@ -1,5 +1,5 @@
 // What can be proved about a kernel from its text. A fact only chooses between paths that give the same
-// bytes. Nothing is proved unless every word of the kernel, and of what it calls, is one of source_words.h
+// bytes. Nothing is proved unless every word of the kernel, and of what it calls, is one of words.h
 // or was declared with them.
 #pragma once
 
