@@ -35,6 +35,7 @@ lint: ## Check format and lint every language
 	@.ci/deps clang-format clang-tidy shellcheck libclblast-dev
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck --external-sources --source-path=SCRIPTDIR $(filter-out %.mk %.map,$(wildcard .ci/*))
+	.ci/check-includes
 	go mod tidy -diff
 	.ci/golangci-lint run
 	@$(NATIVE) tidy

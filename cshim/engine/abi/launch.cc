@@ -1,4 +1,3 @@
-#include <cstring>
 
 #include "abi/abi.h"
 #include "launch/result.h"

@@ -2,8 +2,8 @@
 
 #include <chrono>
 #include <condition_variable>
-#include <cstdint>
-#include <mutex>
+
+#include "base/standard.h"
 
 namespace gocl {
 

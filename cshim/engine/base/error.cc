@@ -37,7 +37,7 @@ std::string status_name(cl_int status) {
   } else if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_COMPILER_NOT_AVAILABLE) {
     code = GOCL_ERROR_UNSUPPORTED;
   }
-  fail(code, {call, " failed: ", status_name(status)});
+  throw Error{.code = code, .message = cat({call, " failed: ", status_name(status)}), .status = status};
 }
 
 Error current_error() {

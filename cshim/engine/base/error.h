@@ -1,8 +1,6 @@
 // Inside the engine a failure is a thrown Error. The ABI layer turns it into a gocl_error.
 #pragma once
 
-#include <memory>
-
 #include "base/opencl.h"
 #include "base/text.h"
 #include "gocl.h"
@@ -15,6 +13,7 @@ struct Error {
   std::string log{};
   std::string kernel{}, param{}, wanted{}, got{};
   int index = 0;
+  cl_int status = CL_SUCCESS;  // what the driver returned, if that is the cause
 };
 
 [[noreturn]] void fail(int code, Pieces message);

@@ -1,10 +1,7 @@
 // Files by UTF-8 path.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include "base/standard.h"
 
 namespace gocl {
 

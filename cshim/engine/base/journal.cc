@@ -1,8 +1,6 @@
 #include "base/journal.h"
 
-#include <algorithm>
 #include <cstdio>
-#include <memory>
 
 namespace gocl::journal {
 namespace {

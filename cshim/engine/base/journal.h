@@ -1,9 +1,6 @@
 // A bounded record of what the engine does, which a binding reads for its log and its trace.
 #pragma once
 
-#include <atomic>
-#include <string_view>
-
 #include "base/clock.h"
 #include "gocl.h"
 

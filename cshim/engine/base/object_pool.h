@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
-#include <atomic>
-#include <utility>
+#include "base/standard.h"
 
 namespace gocl {
 

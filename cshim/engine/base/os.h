@@ -1,10 +1,7 @@
 // What depends on the operating system. Paths are UTF-8.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <vector>
+#include "base/standard.h"
 
 namespace gocl::os {
 

@@ -13,7 +13,6 @@
 #include <malloc.h>
 #endif
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>

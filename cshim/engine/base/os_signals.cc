@@ -4,10 +4,7 @@
 #include <link.h>
 #include <ucontext.h>
 
-#include <algorithm>
-#include <array>
 #include <csignal>
-#include <mutex>
 
 #include "base/os.h"
 

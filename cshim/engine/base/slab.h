@@ -1,9 +1,7 @@
 // Small objects that are made for each command and die in bursts, without a malloc and a free for each.
 #pragma once
 
-#include <cstddef>
-#include <memory>
-#include <mutex>
+#include "base/standard.h"
 
 namespace gocl {
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <atomic>
-
+#include "base/standard.h"
 #include "gocl.h"
 
 namespace gocl {

@@ -1,10 +1,8 @@
 #include "base/text.h"
 
-#include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
-#include <utility>
 
 namespace gocl {
 

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <concepts>
-#include <cstdint>
 #include <initializer_list>
-#include <string>
-#include <string_view>
-#include <vector>
+
+#include "base/standard.h"
 
 namespace gocl {
 

@@ -1,8 +1,7 @@
 // A few threads, shared by the process, that parallel with large host copies.
 #pragma once
 
-#include <atomic>
-#include <cstddef>
+#include "base/standard.h"
 
 namespace gocl {
 

@@ -1,7 +1,5 @@
 #include "base/type.h"
 
-#include <unordered_map>
-
 namespace gocl {
 namespace {
 

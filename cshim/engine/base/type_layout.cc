@@ -1,8 +1,6 @@
 #include "base/type_layout.h"
 
-#include <algorithm>
 #include <cctype>
-#include <span>
 
 namespace gocl {
 namespace {

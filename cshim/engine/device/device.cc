@@ -94,9 +94,7 @@ bool Device::answers() const {
 }
 
 void Device::diagnose(Error& error) {
-  // clSVMAlloc gives no reason when it fails.
-  bool suspect = error.code == GOCL_ERROR_DRIVER || error.message.starts_with("clSVMAlloc");
-  if (!suspect || (!lost_ && answers())) return;
+  if (error.code != GOCL_ERROR_DRIVER || (!lost_ && answers())) return;
   if (!lost_.exchange(true))
     journal::note(GOCL_RECORD_WARNING, hardware_->name, "device lost", error.message);
   error.code = GOCL_ERROR_DEVICE_LOST;

@@ -1,8 +1,6 @@
 // An opened device: its context, and the command queues that calls borrow.
 #pragma once
 
-#include <atomic>
-
 #include "base/clock.h"
 #include "base/object_pool.h"
 #include "base/stats.h"

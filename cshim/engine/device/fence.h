@@ -1,10 +1,6 @@
 // Lets brief commands on a shared in-order queue go without events of their own.
 #pragma once
 
-#include <atomic>
-#include <memory>
-#include <mutex>
-
 #include "device/loader.h"
 
 namespace gocl {

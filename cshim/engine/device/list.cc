@@ -1,8 +1,5 @@
 #include "device/list.h"
 
-#include <map>
-#include <mutex>
-
 #include "base/os.h"
 
 namespace gocl {

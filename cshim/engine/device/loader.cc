@@ -1,7 +1,5 @@
 #include "device/loader.h"
 
-#include <mutex>
-
 #include "base/os.h"
 
 namespace gocl {

@@ -1,8 +1,6 @@
 // The ICD loader, opened at run time so that a program starts on a host without one.
 #pragma once
 
-#include <utility>
-
 #include "base/error.h"
 
 // clang-format off

@@ -1,7 +1,5 @@
 #include "device/query.h"
 
-#include <cstring>
-
 namespace gocl {
 namespace {
 
@@ -120,7 +118,7 @@ Answer query_hardware(const Hardware& hardware, std::string_view name) {
               : read_bytes("clGetDeviceInfo", api.clGetDeviceInfo, hardware.id, query.code),
           query.reply);
     } catch (const Error& error) {
-      if (!contains(error.message, "CL_INVALID_")) throw;
+      if (error.status > CL_INVALID_VALUE) throw;
       fail(GOCL_ERROR_UNSUPPORTED, {hardware.name, " does not support the query ", name});
     }
   }

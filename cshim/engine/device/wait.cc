@@ -1,8 +1,5 @@
 #include "device/wait.h"
 
-#include <algorithm>
-#include <array>
-#include <atomic>
 #include <thread>
 
 #include "base/os.h"

@@ -1,7 +1,5 @@
 #include "launch/guard.h"
 
-#include <bit>
-
 namespace gocl {
 
 Guard::Guard(Stream& stream, size_t index, size_t size, uint64_t reach)

@@ -1,7 +1,5 @@
 #include "launch/memory.h"
 
-#include <cstring>
-
 #include "base/type_layout.h"
 #include "launch/image.h"
 

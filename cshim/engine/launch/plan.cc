@@ -1,6 +1,5 @@
 #include "launch/plan.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/error.h"

@@ -1,10 +1,7 @@
 // Turns a grid into NDRanges that run exactly its work-items.
 #pragma once
 
-#include <array>
-#include <span>
-
-#include <cstddef>
+#include "base/standard.h"
 #include "gocl.h"
 
 namespace gocl {

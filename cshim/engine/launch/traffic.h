@@ -2,8 +2,6 @@
 // one that may be cancelled waits on the host rather than in the driver's queue.
 #pragma once
 
-#include <atomic>
-
 #include "base/clock.h"
 #include "device/list.h"
 

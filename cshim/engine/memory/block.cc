@@ -100,8 +100,12 @@ void Block::create_svm(Device& device) {
   backing_.svm_context = device.context();
   backing_.start =
       static_cast<std::byte*>(api.clSVMAlloc(device.context(), CL_MEM_READ_WRITE, spec_.size, 0));
-  if (backing_.start == nullptr)
-    fail(GOCL_ERROR_OUT_OF_MEMORY, {"clSVMAlloc refused ", spec_.size, " bytes"});
+  if (backing_.start == nullptr) {
+    // The driver gives no reason, so the device may be lost.
+    Error error{GOCL_ERROR_DRIVER, cat({"clSVMAlloc refused ", spec_.size, " bytes"})};
+    device.diagnose(error);
+    fail(error.code == GOCL_ERROR_DRIVER ? GOCL_ERROR_OUT_OF_MEMORY : error.code, {error.message});
+  }
   // A buffer over SVM is that same memory, so every transfer works on it.
   mem_ = wrap_host_memory(device, backing_.start, spec_.size);
   if (device.shares_memory()) host_ = backing_.start;

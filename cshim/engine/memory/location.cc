@@ -1,6 +1,5 @@
 #include "memory/location.h"
 
-#include <cstring>
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif

@@ -1,8 +1,5 @@
 #include "memory/pool.h"
 
-#include <algorithm>
-#include <bit>
-
 #include "base/journal.h"
 
 namespace gocl {

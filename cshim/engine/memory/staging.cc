@@ -1,6 +1,5 @@
 #include "memory/staging.h"
 
-#include <algorithm>
 #include <deque>
 #include <thread>
 

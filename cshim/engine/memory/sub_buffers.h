@@ -4,8 +4,6 @@
 // they were made. There, one that is no longer used stays until those made after it have gone.
 #pragma once
 
-#include <map>
-
 #include "memory/block.h"
 
 namespace gocl {

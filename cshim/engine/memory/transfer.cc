@@ -1,7 +1,5 @@
 // The part of Stream that chooses how bytes travel.
 
-#include <bit>
-
 #include "memory/stream.h"
 
 namespace gocl {

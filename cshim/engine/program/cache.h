@@ -1,9 +1,6 @@
 // A device's recently used programs.
 #pragma once
 
-#include <list>
-#include <unordered_map>
-
 #include "program/disk.h"
 
 namespace gocl {

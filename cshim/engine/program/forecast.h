@@ -1,9 +1,6 @@
 // What a kernel's past launches say of its next. Launches are told apart by a hash.
 #pragma once
 
-#include <array>
-#include <atomic>
-
 #include "base/clock.h"
 
 namespace gocl {

@@ -1,7 +1,5 @@
 #include "program/format.h"
 
-#include <bit>
-
 namespace gocl {
 namespace {
 

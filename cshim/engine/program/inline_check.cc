@@ -1,7 +1,5 @@
 #include "program/inline_check.h"
 
-#include <cstring>
-
 #include "base/os.h"
 #include "device/wait.h"
 #include "memory/block.h"

@@ -1,7 +1,7 @@
 // OpenCL C that stands in for a CPU driver's image functions, which cost a call for each pixel.
 #pragma once
 
-#include <string_view>
+#include "base/standard.h"
 
 namespace gocl {
 

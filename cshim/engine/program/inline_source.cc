@@ -1,7 +1,5 @@
 #include "program/inline_source.h"
 
-#include <algorithm>
-
 #include "program/inline_prelude.h"
 #include "program/source/tokens.h"
 

@@ -1,8 +1,6 @@
 // A user's program with its images turned into plain memory.
 #pragma once
 
-#include <optional>
-
 #include "device/quirks.h"
 #include "program/build_spec.h"
 

@@ -1,7 +1,5 @@
 #include "program/inline_variant.h"
 
-#include <span>
-
 #include "base/journal.h"
 #include "memory/image/format.h"
 #include "program/inline_check.h"

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-
 #include "program/forecast.h"
 #include "program/signature.h"
 

@@ -1,7 +1,5 @@
 #include "program/log.h"
 
-#include <algorithm>
-
 namespace gocl {
 namespace {
 

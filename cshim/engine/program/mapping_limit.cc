@@ -1,8 +1,5 @@
 #include "program/mapping_limit.h"
 
-#include <algorithm>
-#include <mutex>
-
 #include "base/error.h"
 #include "base/os.h"
 

@@ -1,6 +1,5 @@
 #include "program/mirror.h"
 
-#include <algorithm>
 #include <cerrno>
 
 #include "base/file.h"

@@ -5,8 +5,6 @@
 // condition, guard and name.
 #pragma once
 
-#include <list>
-
 #include "program/mirror.h"
 
 namespace gocl {

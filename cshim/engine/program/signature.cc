@@ -1,7 +1,5 @@
 #include "program/signature.h"
 
-#include <algorithm>
-
 #include "program/probe.h"
 #include "program/source/arrays.h"
 
@@ -85,7 +83,7 @@ Signature read_kernel(const Device& device, cl_program program, std::string_view
   try {
     for (cl_uint i = 0; i < count; ++i) signature.params.push_back(read_param(kernel.get(), i));
   } catch (const Error& error) {
-    if (!contains(error.message, "NOT_AVAILABLE")) throw;
+    if (error.status != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) throw;
     fail(GOCL_ERROR_UNSUPPORTED, {"the driver does not support argument info for kernel ", name,
                                   ", so its arguments could not be checked"});
   }

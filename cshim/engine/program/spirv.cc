@@ -1,8 +1,5 @@
 #include "program/spirv.h"
 
-#include <bit>
-#include <cstring>
-
 namespace gocl {
 namespace {
 

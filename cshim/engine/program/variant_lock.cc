@@ -1,11 +1,6 @@
 #include "program/variant_lock.h"
 
-#include <algorithm>
-#include <array>
-#include <atomic>
 #include <thread>
-#include <utility>
-#include <vector>
 
 #include "base/clock.h"
 

@@ -6,8 +6,7 @@
 // process aborts if the front changes under a running launch.
 #pragma once
 
-#include <cstdint>
-#include <utility>
+#include "base/standard.h"
 
 namespace gocl {
 

@@ -2,8 +2,6 @@
 // is sure to run, since drivers mishandle failed and user events.
 #pragma once
 
-#include <list>
-
 #include "base/slab.h"
 #include "schedule/job.h"
 

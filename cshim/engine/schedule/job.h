@@ -2,8 +2,6 @@
 #pragma once
 
 #include <future>
-#include <optional>
-#include <span>
 
 #include "launch/task.h"
 

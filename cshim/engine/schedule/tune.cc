@@ -1,7 +1,5 @@
 #include "schedule/tune.h"
 
-#include <bit>
-
 #include "launch/launch.h"
 #include "schedule/job.h"
 

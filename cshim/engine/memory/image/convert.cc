@@ -1,8 +1,5 @@
 #include "memory/image/convert.h"
 
-#include <cstdint>
-#include <cstring>
-
 // The loops below are plain C++ shaped for the vectoriser, which GCC holds back at -O2.
 #if defined(__clang__)
 #define GOCL_VECTORISE __attribute__((flatten))

@@ -3,8 +3,7 @@
 #ifndef GOCL_IMAGE_CONVERT_H_
 #define GOCL_IMAGE_CONVERT_H_
 
-#include <cstddef>
-
+#include "base/standard.h"
 #include "gocl.h"
 
 namespace gocl {

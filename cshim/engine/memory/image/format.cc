@@ -1,7 +1,5 @@
 #include "memory/image/format.h"
 
-#include <algorithm>
-
 #include "base/type.h"
 
 namespace gocl {

@@ -1,8 +1,6 @@
 // Shapes and formats of images.
 #pragma once
 
-#include <array>
-
 #include "device/device.h"
 
 namespace gocl {

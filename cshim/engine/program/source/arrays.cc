@@ -1,6 +1,5 @@
 #include "program/source/arrays.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "base/type.h"

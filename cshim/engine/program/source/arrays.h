@@ -2,8 +2,6 @@
 // much costs only a smaller work-group.
 #pragma once
 
-#include <map>
-
 #include "base/text.h"
 
 namespace gocl {

@@ -1,8 +1,5 @@
 #include "program/source/bundle.h"
 
-#include <algorithm>
-#include <set>
-
 #include "base/file.h"
 #include "program/source/tokens.h"
 

@@ -13,8 +13,6 @@
 // Text before and after the records is compiled before and after the main file.
 #pragma once
 
-#include <map>
-
 #include "base/error.h"
 
 namespace gocl {

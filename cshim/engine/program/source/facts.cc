@@ -1,7 +1,5 @@
 #include "program/source/facts.h"
 
-#include <optional>
-
 #include "program/source/outline.h"
 #include "program/source/words.h"
 

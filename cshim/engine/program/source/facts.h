@@ -3,8 +3,6 @@
 // or was declared with them.
 #pragma once
 
-#include <map>
-
 #include "base/text.h"
 
 namespace gocl {

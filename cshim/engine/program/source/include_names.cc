@@ -1,7 +1,5 @@
 #include "program/source/include_names.h"
 
-#include <algorithm>
-
 #include "program/source/tokens.h"
 
 namespace gocl {

@@ -1,8 +1,6 @@
 // The names that a text might give to #include and __has_include. Too many do no harm.
 #pragma once
 
-#include <set>
-
 #include "base/text.h"
 
 namespace gocl {

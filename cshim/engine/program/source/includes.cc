@@ -1,6 +1,5 @@
 #include "program/source/includes.h"
 
-#include <algorithm>
 #include <deque>
 
 #include "base/file.h"

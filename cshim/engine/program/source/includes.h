@@ -2,9 +2,6 @@
 // in what order is for the compiler to decide.
 #pragma once
 
-#include <functional>
-#include <optional>
-
 #include "program/source/bundle.h"
 
 namespace gocl {

@@ -1,8 +1,5 @@
 #include "program/source/lines.h"
 
-#include <algorithm>
-#include <map>
-
 #include "program/source/tokens.h"
 
 namespace gocl {

@@ -1,9 +1,6 @@
 // The places that #line directives give to a text's lines.
 #pragma once
 
-#include <functional>
-#include <optional>
-
 #include "base/text.h"
 
 namespace gocl {

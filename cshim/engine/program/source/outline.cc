@@ -1,7 +1,5 @@
 #include "program/source/outline.h"
 
-#include <algorithm>
-
 #include "base/type.h"
 
 namespace gocl {

@@ -1,9 +1,6 @@
 // A source's top-level declarations, for a source so simple that every compiler must see the same ones.
 #pragma once
 
-#include <map>
-#include <set>
-
 #include "program/source/tokens.h"
 
 namespace gocl {

@@ -1,7 +1,5 @@
 #include "program/source/structs.h"
 
-#include <algorithm>
-
 namespace gocl {
 namespace {
 

@@ -1,8 +1,6 @@
 // The names in a source's typedefs and structs. Their sizes and offsets come from the compiler.
 #pragma once
 
-#include <map>
-
 #include "program/source/tokens.h"
 
 namespace gocl {

@@ -1,7 +1,5 @@
 #include "program/source/tokens.h"
 
-#include <algorithm>
-
 namespace gocl {
 namespace {
 

@@ -1,8 +1,6 @@
 // OpenCL C as preprocessing tokens. Any bytes may be given.
 #pragma once
 
-#include <span>
-
 #include "base/text.h"
 
 namespace gocl {

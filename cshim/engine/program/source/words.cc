@@ -1,8 +1,5 @@
 #include "program/source/words.h"
 
-#include <algorithm>
-#include <unordered_map>
-
 #include "base/type.h"
 
 namespace gocl {
