@@ -3,7 +3,7 @@
 VARIANT ?= release
 OUT = build/$(VARIANT)
 ABI = 0
-VERSION = 0.1.0
+VERSION = $(shell awk '/define GOCL_VERSION/ { printf "%d.%d.%d", $$3 / 10000, $$3 / 100 % 100, $$3 % 100 }' cshim/gocl.h)
 
 WARNINGS = -Wall -Wextra
 flags_release = -O2

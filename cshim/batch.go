@@ -2,7 +2,7 @@ package cshim
 
 /*
 #include <stdlib.h>
-#include "gocl.h"
+#include "gocl_binding.h"
 */
 import "C"
 

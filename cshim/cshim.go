@@ -7,7 +7,7 @@ package cshim
 #cgo linux LDFLAGS: -ldl
 #cgo windows LDFLAGS: -static
 #include <stdlib.h>
-#include "gocl.h"
+#include "gocl_binding.h"
 */
 import "C"
 
@@ -18,6 +18,7 @@ import (
 
 // The codes of an Error.
 const (
+	ErrorInvalid     = C.GOCL_ERROR_INVALID
 	ErrorNoDevice    = C.GOCL_ERROR_NO_DEVICE
 	ErrorOutOfMemory = C.GOCL_ERROR_OUT_OF_MEMORY
 	ErrorDeviceLost  = C.GOCL_ERROR_DEVICE_LOST
@@ -33,7 +34,7 @@ type Error struct {
 	Message                    string
 	Log                        Log
 	Kernel, Param, Wanted, Got string
-	Index                      int
+	Index, Status, Command     int
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -67,7 +68,8 @@ func take(c *C.gocl_error) error {
 	}
 	defer C.gocl_error_free(c)
 	return &Error{
-		Code: int(c.code), Message: C.GoString(c.message), Log: logOf(&c.log), Index: int(c.index),
+		Code: int(c.code), Message: C.GoString(c.message), Log: logOf(&c.log),
+		Index: int(c.index), Status: int(c.status), Command: int(c.command),
 		Kernel: C.GoString(c.kernel), Param: C.GoString(c.param), Wanted: C.GoString(c.wanted), Got: C.GoString(c.got),
 	}
 }
@@ -90,6 +92,7 @@ type arena struct {
 	block  []byte // kept by reset
 	used   int
 	extras []unsafe.Pointer
+	undo   []func() // for reset to call
 }
 
 func cBytes(size int) unsafe.Pointer {
@@ -125,5 +128,8 @@ func (a *arena) reset() {
 	for _, p := range a.extras {
 		C.free(p)
 	}
-	a.used, a.extras = 0, nil
+	for _, f := range a.undo {
+		f()
+	}
+	a.used, a.extras, a.undo = 0, nil, nil
 }

@@ -1,6 +1,6 @@
 package cshim
 
-// #include "gocl.h"
+// #include "gocl_binding.h"
 import "C"
 
 import (
@@ -116,6 +116,16 @@ func (d Device) Query(name string) (any, error) {
 
 // SharesMemory is gocl_device_shares_memory.
 func (d Device) SharesMemory() bool { return C.gocl_device_shares_memory(d.c) != 0 }
+
+// The quirks that algo's kernels allow for.
+const (
+	RunsPTX                   = C.GOCL_QUIRK_RUNS_PTX
+	WidensTrueTo255           = C.GOCL_QUIRK_WIDENS_TRUE_TO_255
+	LimitsLoopsAndLocalMemory = C.GOCL_QUIRK_LIMITS_LOOPS_AND_LOCAL_MEMORY
+)
+
+// Quirks is gocl_device_quirks.
+func (d Device) Quirks() int { return int(C.gocl_device_quirks(d.c)) }
 
 // Flush is gocl_device_flush.
 func (d Device) Flush() { C.gocl_device_flush(d.c) }

@@ -16,6 +16,9 @@
 
 #include <stdint.h>
 
+/* 10000 * major + 100 * minor + patch. gocl_version gives that of the library. */
+#define GOCL_VERSION 200
+
 #if defined(_WIN32)
 #define GOCL_API
 #else
@@ -34,6 +37,8 @@ typedef struct gocl_view gocl_view;     /* host memory that the driver holds: a 
 typedef struct gocl_job gocl_job;
 typedef struct gocl_queue gocl_queue;
 typedef struct gocl_event gocl_event;
+
+GOCL_API uint32_t gocl_version(void);
 
 /* ---- Errors ---- */
 
@@ -69,6 +74,8 @@ typedef struct gocl_error {
   gocl_log log;                              /* GOCL_ERROR_BUILD */
   const char *kernel, *param, *wanted, *got; /* GOCL_ERROR_ARGUMENT */
   int32_t index;                             /* of that parameter, from 0 */
+  int32_t status;                            /* what the driver returned, such as CL_OUT_OF_RESOURCES, or 0 */
+  int32_t command; /* from gocl_do: the first that failed or never started, from 0; else -1 */
 } gocl_error;
 
 GOCL_API void gocl_error_free(gocl_error* error);
@@ -329,8 +336,7 @@ enum {
   GOCL_ARG_LOCAL,   /* `count` of `type` */
   GOCL_ARG_MEMORY,  /* `data` is a gocl_memory */
   GOCL_ARG_PICTURE, /* `data` is a gocl_picture */
-  GOCL_ARG_SAMPLER, /* `count` is a mask of GOCL_SAMPLE_* */
-  GOCL_ARG_FOREIGN  /* a binding's value that no kernel can take; `data` is a string that says why */
+  GOCL_ARG_SAMPLER  /* `count` is a mask of GOCL_SAMPLE_* */
 };
 
 enum {
@@ -408,16 +414,17 @@ GOCL_API gocl_command gocl_call(gocl_kernel* kernel, gocl_grid grid, const gocl_
 /* Launches a kernel and waits for it. */
 GOCL_API gocl_error* gocl_run(gocl_kernel* kernel, gocl_grid grid, const gocl_arg* args, uint32_t count);
 
-/* Checks all the commands, runs them in order and waits. A null device means that of the first kernel or
- * memory among them. With a non-null `job` it waits only a moment:
- * it sets *job to the unfinished work, or to null if all is done. */
+/* Checks all the commands, runs them in order and waits. They come after the commands that queues have on
+ * the same memory. A null device means that of the first kernel or memory among them. With a non-null `job`
+ * it waits only a moment: it sets *job to the unfinished work, or to null if all is done. */
 GOCL_API gocl_error* gocl_do(gocl_device* device, const gocl_command* commands, uint32_t count,
                              gocl_job** job);
-/* A job belongs to one thread at a time, and makes progress only while it is waited for. */
+/* A negative timeout is none. */
 GOCL_API gocl_error* gocl_job_wait(gocl_job* job, int64_t timeout_ns, uint32_t* done);
-/* Once this returns, nothing more starts and nothing writes to the caller's memory. */
+/* Once this returns, nothing more starts and nothing writes to the caller's memory. Waits for the job, on any
+ * thread, end with GOCL_ERROR_CANCELED. */
 GOCL_API void gocl_job_abandon(gocl_job* job);
-/* Waits until the driver has let go of the caller's memory. */
+/* Abandons it, and waits until the driver has let go of the caller's memory. */
 GOCL_API void gocl_job_release(gocl_job* job);
 
 typedef struct gocl_result {
@@ -461,14 +468,8 @@ GOCL_API void gocl_event_cancel(gocl_event* event);
 GOCL_API gocl_error* gocl_event_timing(gocl_event* event, gocl_timing* timing);
 /* An event that the caller completes. With a queue, it takes a command's place there. */
 GOCL_API gocl_error* gocl_event_create(gocl_queue* queue, gocl_event** event);
-/* `failure` is a message or null; only the first call counts. A binding may name its own error with a
- * non-zero `cause`, which gocl_event_cause gives for every event that the failure reaches. */
+/* `failure` is a message or null, and `cause` is 0. Only the first call counts. */
 GOCL_API void gocl_event_complete(gocl_event* event, const char* failure, uint64_t cause);
-GOCL_API uint64_t gocl_event_cause(gocl_event* event);
-/* Has gocl_next_token return `token` once the event is done: soon after, or with `eager` at once. */
-GOCL_API gocl_error* gocl_event_watch(gocl_event* event, uint64_t token, uint32_t eager);
-/* Blocks until a watched event is done, or a cause is no longer in use. For one thread in a process. */
-GOCL_API uint64_t gocl_next_token(void);
 GOCL_API void gocl_event_release(gocl_event* event);
 
 /* ---- Raw OpenCL handles, valid while the object is. 0 where there is none. ---- */

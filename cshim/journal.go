@@ -1,6 +1,6 @@
 package cshim
 
-// #include "gocl.h"
+// #include "gocl_binding.h"
 import "C"
 
 import (

@@ -1,7 +1,7 @@
 package cshim
 
 /*
-#include "gocl.h"
+#include "gocl_binding.h"
 
 // Addresses of pinned memory cross as numbers: cgo would refuse a pointer to an array that lies inside
 // a struct with pointers.
@@ -94,10 +94,17 @@ type View struct {
 	pins *runtime.Pinner
 }
 
-// Map is gocl_memory_map.
-func (m Memory) Map() (data unsafe.Pointer, v View, err error) {
-	err = take(C.gocl_memory_map(m.c, &data, &v.c))
-	return data, v, err
+// Mapping is a buffer as the host sees it.
+type Mapping struct {
+	Data unsafe.Pointer
+	View View
+}
+
+// Map is gocl_begin_memory_map.
+func (m Memory) Map(cancellable bool) Pending[Mapping] {
+	return begin(new(arena), cancellable, func(out *Mapping, pending *C.gocl_pending) *C.gocl_error {
+		return C.gocl_begin_memory_map(m.c, &out.Data, &out.View.c, pending)
+	})
 }
 
 // Pin is gocl_pin.

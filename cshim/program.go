@@ -1,12 +1,13 @@
 package cshim
 
 /*
-#include "gocl.h"
+#include "gocl_binding.h"
 extern uint32_t goclReadFile(uintptr_t state, char* path, char** bytes, uint64_t* size);
 */
 import "C"
 
 import (
+	"runtime"
 	"runtime/cgo"
 	"unsafe"
 )
@@ -58,24 +59,24 @@ func goclReadFile(state C.uintptr_t, path *C.char, bytes **C.char, size *C.uint6
 	return flag(exists)
 }
 
-// Build is gocl_build.
-func (d Device) Build(input string, o *BuildOptions) (p Program, err error) {
-	var a arena
-	defer a.reset()
-	defines := allocate[C.gocl_define](&a, len(o.Defines))
+// Build is gocl_begin_build. The reader may be called on any thread.
+func (d Device) Build(input string, o *BuildOptions, cancellable bool) Pending[Program] {
+	a := new(arena)
+	defines := allocate[C.gocl_define](a, len(o.Defines))
 	for i, define := range o.Defines {
 		defines[i] = C.gocl_define{name: a.text(define[0]), value: a.text(define[1])}
 	}
-	dirs := allocate[*C.char](&a, len(o.IncludeDirs))
+	dirs := allocate[*C.char](a, len(o.IncludeDirs))
 	for i, dir := range o.IncludeDirs {
 		dirs[i] = a.text(dir)
 	}
-	constants := allocate[C.gocl_spec_constant](&a, len(o.SpecConstants))
+	constants := allocate[C.gocl_spec_constant](a, len(o.SpecConstants))
 	for i, constant := range o.SpecConstants {
 		constants[i].id, constants[i].size = C.uint32_t(constant.ID), C.uint32_t(len(constant.Value))
 		copy((*[8]byte)(unsafe.Pointer(&constants[i].value))[:], constant.Value)
 	}
-	options := C.gocl_build_options{
+	options := &allocate[C.gocl_build_options](a, 1)[0]
+	*options = C.gocl_build_options{
 		from: C.uint32_t(o.From), compile_only: flag(o.CompileOnly), flags: a.text(o.Flags),
 		defines: unsafe.SliceData(defines), define_count: C.uint32_t(len(defines)),
 		include_dirs: unsafe.SliceData(dirs), include_dir_count: C.uint32_t(len(dirs)),
@@ -83,23 +84,26 @@ func (d Device) Build(input string, o *BuildOptions) (p Program, err error) {
 	}
 	if o.Read != nil {
 		r := &reader{read: o.Read}
-		defer r.arena.reset()
 		state := cgo.NewHandle(r)
-		defer state.Delete()
+		a.undo = append(a.undo, r.arena.reset, state.Delete)
 		options.reader, options.reader_state = C.gocl_reader(C.goclReadFile), C.uintptr_t(state)
 	}
-	bytes := (*C.char)(unsafe.Pointer(unsafe.StringData(input)))
-	err = take(C.gocl_build(d.c, bytes, C.uint64_t(len(input)), &options, &p.c))
-	return p, err
+	bytes, pins := (*C.char)(unsafe.Pointer(unsafe.StringData(input))), new(runtime.Pinner)
+	if input != "" {
+		pins.Pin(bytes)
+		a.undo = append(a.undo, pins.Unpin)
+	}
+	return begin(a, cancellable, func(p *Program, pending *C.gocl_pending) *C.gocl_error {
+		return C.gocl_begin_build(d.c, bytes, C.uint64_t(len(input)), options, &p.c, pending)
+	})
 }
 
-// Link is gocl_link.
-func (d Device) Link(objects []Program, flags string) (p Program, err error) {
-	var a arena
-	defer a.reset()
-	first := (**C.gocl_program)(unsafe.Pointer(unsafe.SliceData(objects)))
-	err = take(C.gocl_link(d.c, first, C.uint32_t(len(objects)), a.text(flags), &p.c))
-	return p, err
+// Link is gocl_begin_link.
+func (d Device) Link(objects []Program, flags string, cancellable bool) Pending[Program] {
+	a, first := new(arena), (**C.gocl_program)(unsafe.Pointer(unsafe.SliceData(objects)))
+	return begin(a, cancellable, func(p *Program, pending *C.gocl_pending) *C.gocl_error {
+		return C.gocl_begin_link(d.c, first, C.uint32_t(len(objects)), a.text(flags), &p.c, pending)
+	})
 }
 
 // Source is the source in gocl_program_describe.
@@ -107,12 +111,6 @@ func (p Program) Source() string { return C.GoString(C.gocl_program_describe(p.c
 
 // Log is the log in gocl_program_describe.
 func (p Program) Log() Log { return logOf(&C.gocl_program_describe(p.c).log) }
-
-// ReadsFiles is reads_files in gocl_program_describe.
-func (p Program) ReadsFiles() bool { return C.gocl_program_describe(p.c).reads_files != 0 }
-
-// HasVariables is has_variables in gocl_program_describe.
-func (p Program) HasVariables() bool { return C.gocl_program_describe(p.c).has_variables != 0 }
 
 // Kernels names the kernels in gocl_program_describe.
 func (p Program) Kernels() []string {
@@ -179,6 +177,9 @@ func (k Kernel) Limits() KernelLimits {
 	c := C.gocl_kernel_describe(k.c)
 	return KernelLimits{int(c.max_group_size), int(c.group_multiple), ints(c.required_group), int64(c.local_memory), int64(c.private_memory)}
 }
+
+// IsCached is gocl_kernel_is_cached.
+func (k Kernel) IsCached() bool { return C.gocl_kernel_is_cached(k.c) != 0 }
 
 // Raw is gocl_kernel_raw.
 func (k Kernel) Raw() uintptr { return uintptr(C.gocl_kernel_raw(k.c)) }

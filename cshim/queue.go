@@ -4,7 +4,7 @@ package cshim
 #cgo noescape gocl_event_wait
 #cgo nocallback gocl_event_wait
 #cgo nocallback submit_command
-#include "gocl.h"
+#include "gocl_binding.h"
 
 // All are C memory. As numbers they skip cgo's check for Go pointers.
 static gocl_error* submit_command(uintptr_t queue, uintptr_t command, uintptr_t events, uint32_t after_count) {
@@ -24,6 +24,8 @@ type Queue struct{ c *C.gocl_queue }
 
 // Event is a gocl_event.
 type Event struct{ c *C.gocl_event }
+
+func jobEvent(job *C.gocl_job) Event { return Event{(*C.gocl_event)(unsafe.Pointer(job))} }
 
 // The flags of a Queue.
 const (
@@ -97,9 +99,7 @@ func (e Event) Timing() (Timing, error) {
 }
 
 // Watch is gocl_event_watch.
-func (e Event) Watch(token uint64, eager bool) error {
-	return take(C.gocl_event_watch(e.c, C.uint64_t(token), flag(eager)))
-}
+func (e Event) Watch(token uint64) error { return take(C.gocl_event_watch(e.c, C.uint64_t(token))) }
 
 // Raw is gocl_event_raw.
 func (e Event) Raw() uintptr { return uintptr(C.gocl_event_raw(e.c)) }

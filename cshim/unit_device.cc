@@ -12,7 +12,6 @@
 #include "base/thread_pool.cc"
 #include "device/choice.cc"
 #include "device/device.cc"
-#include "device/fence.cc"
 #include "device/list.cc"
 #include "device/loader.cc"
 #include "device/query.cc"

@@ -31,5 +31,4 @@
 #include "program/source/words.cc"
 #include "program/spirv.cc"
 #include "program/variables.cc"
-#include "program/variant_lock.cc"
 // NOLINTEND(bugprone-suspicious-include)

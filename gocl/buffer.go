@@ -1,8 +1,8 @@
 package gocl
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"sync/atomic"
 	"unsafe"
 
@@ -47,12 +47,6 @@ func newBuffer[T any](d *Device, kind, n int, contents *T) (*Buffer[T], error) {
 var storages atomic.Uint64
 
 func (b *Buffer[T]) storageSpan() private.Span { return b.span }
-
-func init() {
-	private.SpanOf = func(buffer any) private.Span {
-		return buffer.(interface{ storageSpan() private.Span }).storageSpan()
-	}
-}
 
 func (b *Buffer[T]) memoryHandle() (*handle[cshim.Memory], string) {
 	return orClosed(b).memory.handle, "buffer"
@@ -103,29 +97,28 @@ func (b *Buffer[T]) Slice(low, high int) (*Buffer[T], error) {
 // the host's memory. The slice must not outlive f, and no command may use the buffer meanwhile.
 func (b *Buffer[T]) Map(ctx context.Context, f func([]T) error) error {
 	if f == nil {
-		return errors.New("gocl: Map needs a function")
+		return invalid("Map needs a function")
 	}
-	// This also waits for any cancelled kernel that is still using the buffer.
-	if err := b.do(ctx, cshim.ToDevice, b); err != nil {
+	ctx = orBackground(ctx)
+	mapping, err := ask(orClosed(b).memory.handle, "buffer", func(raw cshim.Memory) (cshim.Mapping, error) {
+		calls := b.memory.device.calls
+		if err := calls.enter(ctx); err != nil {
+			return cshim.Mapping{}, err
+		}
+		return await(ctx, raw.Map(isCancellable(ctx)), waitInEngine, func(unused cshim.Mapping) {
+			unused.View.Release()
+			calls.leave()
+		})
+	})
+	if err != nil {
 		return err
 	}
-	_, err := ask(b.memory.handle, "buffer", func(raw cshim.Memory) (_ struct{}, err error) {
-		var data unsafe.Pointer
-		view, err := within(b.memory.device.calls, func() (view cshim.View, err error) {
-			data, view, err = raw.Map()
-			return view, err
-		})
-		if err != nil {
-			return struct{}{}, err
-		}
-		defer func() {
-			if closeErr := view.Close(); err == nil {
-				err = closeErr
-			}
-		}()
-		return struct{}{}, f(unsafe.Slice((*T)(data), b.length))
-	})
-	return err
+	return closeAfter(mapping.View, func() error { return f(unsafe.Slice((*T)(mapping.Data), b.length)) })
+}
+
+func closeAfter(view cshim.View, f func() error) (err error) {
+	defer func() { err = cmp.Or(err, translate(view.Close())) }()
+	return f()
 }
 
 // Address gives where kernels see a buffer from [NewSVM]. It is 0 for any other.

@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"io"
 	"io/fs"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/gocl/gocl/cshim"
@@ -39,18 +38,24 @@ func (d *Device) BuildFile(ctx context.Context, path string, opts ...BuildOption
 // BuildFS is like [Device.BuildFile], but takes the file and its includes from fsys, such as an embed.FS.
 func (d *Device) BuildFS(ctx context.Context, fsys fs.FS, name string, opts ...BuildOption) (*Program, error) {
 	if fsys == nil {
-		return nil, errors.New("gocl: the file system is nil")
+		return nil, invalid("the file system is nil")
 	}
 	o := applyOptions(opts)
 	o.IncludeDirs = append(o.IncludeDirs, ".")
+	var unreadable atomic.Pointer[error] // a cancelled build goes on reading
 	o.Read = func(path string) ([]byte, bool) {
 		contents, err := readSource(fsys, path)
 		if err != nil && fs.ValidPath(path) && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			o.err = fmt.Errorf("gocl: %w", err)
+			unreadable.Store(&err)
 		}
 		return contents, err == nil
 	}
-	return d.build(ctx, cshim.FromFile, name, o)
+	program, err := d.build(ctx, cshim.FromFile, name, o)
+	if cause := unreadable.Load(); cause != nil {
+		_ = program.Close()
+		return nil, fmt.Errorf("gocl: %w", *cause)
+	}
+	return program, err
 }
 
 // readSource gives a file's bytes or, for a path that ends in a slash, a folder's names.
@@ -93,16 +98,16 @@ func (d *Device) Link(ctx context.Context, objects []*Program, opts ...BuildOpti
 	if o.err != nil {
 		return nil, o.err
 	}
-	return d.compile(ctx, "", func(raw cshim.Device) (cshim.Program, error) {
-		var raws []cshim.Program
-		for _, h := range handles {
-			if !h.acquire() {
-				return cshim.Program{}, closedError("program")
-			}
-			defer h.release()
-			raws = append(raws, h.raw)
+	var raws []cshim.Program
+	for _, h := range handles {
+		if !h.acquire() {
+			return nil, closedError("program")
 		}
-		return raw.Link(raws, o.Flags)
+		defer h.release()
+		raws = append(raws, h.raw)
+	}
+	return d.compile(ctx, func(raw cshim.Device, cancellable bool) cshim.Pending[cshim.Program] {
+		return raw.Link(raws, o.Flags, cancellable)
 	})
 }
 
@@ -111,104 +116,23 @@ func (d *Device) build(ctx context.Context, from int, input string, o *buildOpti
 		return nil, o.err
 	}
 	o.From = from
-	key := input
-	if o.Flags != "" || o.Defines != nil {
-		key = fmt.Sprint(maphash.String(flightSeed, input), o.Flags, o.Defines)
-	}
-	return d.compile(ctx, key, func(raw cshim.Device) (cshim.Program, error) {
-		program, err := raw.Build(input, &o.BuildOptions)
-		if o.err != nil { // from reading a file
-			program.Release()
-			return cshim.Program{}, o.err
-		}
-		return program, err
+	return d.compile(ctx, func(raw cshim.Device, cancellable bool) cshim.Pending[cshim.Program] {
+		return raw.Build(input, &o.BuildOptions, cancellable)
 	})
 }
 
 // compile runs the compiler, which cannot be stopped, so a cancelled caller leaves it to finish alone.
-func (d *Device) compile(ctx context.Context, key string, run func(cshim.Device) (cshim.Program, error)) (*Program, error) {
+func (d *Device) compile(ctx context.Context, begin func(cshim.Device, bool) cshim.Pending[cshim.Program]) (*Program, error) {
 	ctx = orBackground(ctx)
-	if orClosed(d).handle == nil {
-		return nil, closedError("device")
-	}
-	land, err := d.building.join(ctx, key)
-	if err != nil {
-		return nil, err
-	}
-	if err := d.builds.enter(ctx); err != nil {
-		land()
-		return nil, err
-	}
-	finish := func() (*Program, error) {
-		defer land()
-		defer d.builds.leave()
+	return ask(orClosed(d).handle, "device", func(raw cshim.Device) (*Program, error) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		defer journal.drainIfLogging()
-		raw, err := ask(d.handle, "device", run)
+		program, err := await(ctx, begin(raw, isCancellable(ctx)), waitInGo, cshim.Program.Release)
 		if err != nil {
 			return nil, err
 		}
-		return &Program{newHandle(raw), d}, nil
-	}
-	return unlessCancelled(ctx, finish, func(p *Program) { _ = p.Close() })
-}
-
-// unlessCancelled gives f's result, or the context's error as soon as there is one. Then f goes on in
-// the background, and its result is discarded.
-func unlessCancelled[R any](ctx context.Context, f func() (R, error), discard func(R)) (R, error) {
-	if ctx.Done() == nil {
-		return f()
-	}
-	var result, zero R
-	finished := make(chan error)
-	go func() {
-		var err error
-		result, err = f()
-		select {
-		case finished <- err:
-		case <-ctx.Done():
-			discard(result)
-		}
-	}()
-	select {
-	case err := <-finished:
-		return result, err
-	case <-ctx.Done():
-		return zero, ctx.Err()
-	}
-}
-
-var flightSeed = maphash.MakeSeed()
-
-// flights keeps callers who want what is already being built from taking up the build slots. They wait
-// here, and then find it in the engine's cache.
-type flights struct {
-	mutex  sync.Mutex
-	landed map[string]chan struct{}
-}
-
-func (f *flights) join(ctx context.Context, key string) (land func(), err error) {
-	f.mutex.Lock()
-	landed, inFlight := f.landed[key]
-	if !inFlight {
-		if f.landed == nil {
-			f.landed = map[string]chan struct{}{}
-		}
-		landed = make(chan struct{})
-		f.landed[key] = landed
-	}
-	f.mutex.Unlock()
-	if !inFlight {
-		return func() {
-			f.mutex.Lock()
-			defer f.mutex.Unlock()
-			delete(f.landed, key)
-			close(landed)
-		}, nil
-	}
-	select {
-	case <-landed:
-		return func() {}, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+		return &Program{newHandle(program), d}, nil
+	})
 }

@@ -2,7 +2,6 @@ package gocl
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math"
 	"reflect"
 	"strconv"
@@ -37,7 +36,7 @@ func Define(name string, value any) BuildOption {
 	text, ok := literalOf(reflect.ValueOf(value))
 	return func(o *buildOptions) {
 		if o.Defines = append(o.Defines, [2]string{name, text}); !ok {
-			o.err = fmt.Errorf("gocl: cannot define %s as a %T; use a number, a bool or a string", name, value)
+			o.err = invalid("cannot define %s as a %T; use a number, a bool or a string", name, value)
 		}
 	}
 }
@@ -100,7 +99,7 @@ func SpecConstant(id uint32, value any) BuildOption {
 			bytes, _ = binary.Append(nil, binary.NativeEndian, value) // none for an int, which has no fixed size
 		}
 		if o.SpecConstants = append(o.SpecConstants, cshim.SpecConstant{ID: id, Value: bytes}); bytes == nil {
-			o.err = fmt.Errorf("gocl: specialisation constant %d cannot be a %T; use a bool or a sized number", id, value)
+			o.err = invalid("specialisation constant %d cannot be a %T; use a bool or a sized number", id, value)
 		}
 	}
 }

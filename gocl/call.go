@@ -2,12 +2,10 @@ package gocl
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"reflect"
 	"sync"
-	"time"
 	"unsafe"
 
 	"github.com/gocl/gocl/cshim"
@@ -79,7 +77,7 @@ func argumentClosed(k *Kernel, index int, err error) error {
 
 func (c *call) setGrid(k *Kernel, grid *Grid) error {
 	if grid.fault != "" {
-		return errors.New("gocl: " + k.Name() + ": " + grid.fault)
+		return invalid("%s: %s", k.Name(), grid.fault)
 	}
 	c.batch.SetGrid(&grid.shape)
 	return nil
@@ -160,36 +158,30 @@ func (c *call) addOther(arg any) {
 }
 
 // run runs the commands, unless describing them failed, and frees the call. The zero raw device means
-// that of the first kernel or buffer.
-func (c *call) run(ctx context.Context, d *Device, raw cshim.Device, err error) error {
-	const lookAtContextEvery = 2 * time.Millisecond
+// that of the first kernel or buffer. With an error it gives the position of the first command not to succeed.
+func (c *call) run(ctx context.Context, d *Device, raw cshim.Device, err error) (int, error) {
 	ctx = orBackground(ctx)
 	if err == nil {
 		err = d.calls.enter(ctx)
 	}
 	if err != nil {
 		c.free()
-		return err
+		return 0, err
 	}
-	job, err := c.batch.Do(raw, ctx.Done() != nil)
-	if job != (cshim.Job{}) {
-		for done := false; !done; done, err = job.Wait(lookAtContextEvery) {
-			if ctx.Err() != nil {
-				job.Abandon()
-				go c.outlast(job, d)
-				return ctx.Err()
-			}
-		}
-		job.Release()
+	job, err := c.batch.Do(raw, isCancellable(ctx))
+	if job == (cshim.Event{}) {
+		c.leave(d)
+	} else {
+		err = waitInEngine(ctx, job)
+		releaseJob(job, func() { c.leave(d) })
 	}
-	d.calls.leave()
-	c.free()
-	return translate(err)
+	if failure, ok := err.(*cshim.Error); ok { //nolint:errorlint // the engine's errors are never wrapped
+		return max(failure.Command, 0), translateCall(ctx, err)
+	}
+	return 0, nil
 }
 
-// outlast keeps an abandoned job's memory pinned, and its slot taken, until the driver is done with it.
-func (c *call) outlast(job cshim.Job, d *Device) {
-	job.Release()
+func (c *call) leave(d *Device) {
 	d.calls.leave()
 	c.free()
 }

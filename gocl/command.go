@@ -49,14 +49,24 @@ type Box struct {
 }
 
 // Do checks the commands, runs them in order, and waits once, which makes it the fastest way to chain
-// kernels. Cancellation is as for [Kernel.Run].
+// kernels. Its error is a [CommandError], which gives the position of the command that failed.
+//
+// Cancellation is as for [Kernel.Run]. The commands that the driver has, which are about 10 ms of work, run to
+// their end. The rest never start.
 func (d *Device) Do(ctx context.Context, commands ...Command) error {
 	c := newCall(len(commands))
 	raw, err := hold(c, orClosed(d).handle, "device")
+	described := 0
 	for i := 0; i < len(commands) && err == nil; i++ {
-		err = c.add(&commands[i])
+		if err = c.add(&commands[i]); err != nil {
+			described = i
+		}
 	}
-	return c.run(ctx, d, raw, err)
+	ran, err := c.run(ctx, d, raw, err)
+	if err != nil && len(commands) > 0 {
+		return &CommandError{max(described, ran), err, len(commands)}
+	}
+	return err
 }
 
 func (c *call) add(command *Command) error {

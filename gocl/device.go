@@ -1,7 +1,6 @@
 package gocl
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/gocl/gocl/cshim"
@@ -10,15 +9,13 @@ import (
 // Device is an opened device, with its own context, memory pool and program cache. Objects of two
 // Devices do not mix, so open one and share it.
 type Device struct {
-	handle   *handle[cshim.Device]
-	info     DeviceInfo
-	calls    *slots
-	builds   *slots
-	building flights
-	svm      svmBuffers
+	handle *handle[cshim.Device]
+	info   DeviceInfo
+	calls  *slots
+	makers *slots // for what makes an object, which must not wait behind kernels
+	svm    svmBuffers
+	algo   algoState
 }
-
-const buildSlots = 8
 
 // callSlots is how many blocking calls a device takes at once. A CPU needs one for each core, in case
 // they are single tasks. On a GPU more than six only fight over the driver's lock.
@@ -53,7 +50,7 @@ func WithIndex(platform, device int) Option {
 func WithMemoryBudget(bytes int64) Option {
 	return func(o *openOptions) {
 		if o.MemoryBudget = bytes; bytes <= 0 {
-			o.err = fmt.Errorf("gocl: a memory budget must be positive, not %d", bytes)
+			o.err = invalid("a memory budget must be positive, not %d", bytes)
 		}
 	}
 }
@@ -97,7 +94,7 @@ func applyOptions[Options any, F ~func(*Options)](opts []F) *Options {
 
 func newDevice(raw cshim.Device) *Device {
 	info := DeviceInfo(cshim.Describe[DeviceType](raw))
-	return &Device{handle: newHandle(raw), info: info, calls: newSlots(callSlots(&info)), builds: newSlots(buildSlots)}
+	return &Device{handle: newHandle(raw), info: info, calls: newSlots(callSlots(&info)), makers: newSlots(8)}
 }
 
 // orClosed lets a nil pointer act as a closed object, whose handle is nil.
@@ -108,10 +105,10 @@ func orClosed[T any](p *T) *T {
 	return p
 }
 
-// create calls f, which may block, in one of the device's slots.
+// create calls f, which may block, in a slot.
 func create[R any](d *Device, f func(cshim.Device) (R, error)) (R, error) {
 	return ask(orClosed(d).handle, "device", func(raw cshim.Device) (R, error) {
-		return within(d.calls, func() (R, error) { return f(raw) })
+		return within(d.makers, func() (R, error) { return f(raw) })
 	})
 }
 
@@ -144,11 +141,13 @@ func (d *Device) Handle() uintptr { return peek(orClosed(d).handle, cshim.Device
 // ContextHandle gives the cl_context.
 func (d *Device) ContextHandle() uintptr { return peek(orClosed(d).handle, cshim.Device.RawContext) }
 
-// Close lets go of the device. Kernels, buffers and queues made from it keep working until they are closed.
+// Close lets go of the device. Programs, kernels, buffers and queues made from it keep working, and it is freed
+// when the last of them is closed.
 func (d *Device) Close() error {
 	h := orClosed(d).handle
 	if h.acquire() {
 		h.close()
+		d.algo.close()
 		h.raw.Flush()
 		h.release()
 	}

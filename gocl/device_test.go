@@ -112,7 +112,7 @@ func TestLoggerAndTrace(t *testing.T) {
 			spans = append(spans, event.Name)
 		}
 	}
-	wantSame(t, spans, []string{"build", "increment", "read"})
+	wantSame(t, spans, []string{"clear", "build", "increment", "read"})
 }
 
 func TestSpansNeverOverlapInOneThreadOfATrace(t *testing.T) {

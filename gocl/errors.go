@@ -4,20 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/gocl/gocl/cshim"
 )
 
 // The kinds of failure that a caller may want to tell apart, with [errors.Is].
 var (
+	// ErrInvalid means that a grid, a size, an option or an argument is wrong.
+	ErrInvalid = errors.New("gocl: invalid")
 	// ErrNoDevice means that there is no OpenCL loader, no driver, or no device of the kind asked for.
 	ErrNoDevice = errors.New("gocl: no device")
 	// ErrOutOfMemory means that the device, its budget or one allocation cannot hold the data.
 	ErrOutOfMemory = errors.New("gocl: out of memory")
 	// ErrDeviceLost means that the device no longer answers, as after a kernel's bad access on a GPU.
 	ErrDeviceLost = errors.New("gocl: device lost")
-	// ErrUnsupported means that the device lacks a feature, which the message names.
-	ErrUnsupported = errors.New("gocl: unsupported")
+	// ErrUnsupported means that the device lacks a feature, which the message names. It also matches
+	// [errors.ErrUnsupported].
+	ErrUnsupported error = &kindError{"gocl: unsupported", errors.ErrUnsupported}
 	// ErrClosed means that an object was used after its Close.
 	ErrClosed = errors.New("gocl: closed")
 )
@@ -61,6 +65,36 @@ type ArgError struct {
 // Error names the kernel, the parameter and the cause.
 func (e *ArgError) Error() string { return e.message }
 
+// Unwrap gives [ErrInvalid].
+func (e *ArgError) Unwrap() error { return ErrInvalid }
+
+// DriverError reports a failure of the driver. It may also match [ErrOutOfMemory], [ErrDeviceLost] or
+// [ErrUnsupported].
+type DriverError struct {
+	Status int // what the driver returned, such as -5 for CL_OUT_OF_RESOURCES
+	kindError
+}
+
+// CommandError is the error of [Device.Do].
+type CommandError struct {
+	// Index is the position, from 0, of the command that failed. After a cancellation it is that of the first
+	// command never to start, and so the number that ran.
+	Index int
+	Err   error
+	count int
+}
+
+// Error gives the position, counted from 1, or the number of commands that ran.
+func (e *CommandError) Error() string {
+	if errors.Is(e.Err, context.Canceled) || errors.Is(e.Err, context.DeadlineExceeded) {
+		return fmt.Sprintf("gocl: %d of %d commands ran: %v", e.Index, e.count, e.Err)
+	}
+	return fmt.Sprintf("gocl: command %d of %d: %s", e.Index+1, e.count, strings.TrimPrefix(e.Err.Error(), "gocl: "))
+}
+
+// Unwrap gives Err.
+func (e *CommandError) Unwrap() error { return e.Err }
+
 // kindError is a message that is also one of the Err values.
 type kindError struct {
 	message string
@@ -70,11 +104,16 @@ type kindError struct {
 func (e *kindError) Error() string { return e.message }
 func (e *kindError) Unwrap() error { return e.kind }
 
+func invalid(format string, args ...any) error {
+	return &kindError{"gocl: " + fmt.Sprintf(format, args...), ErrInvalid}
+}
+
 func closedError(what string) error {
 	return &kindError{"gocl: the " + what + " is closed or nil", ErrClosed}
 }
 
 var errorKinds = map[int]error{
+	cshim.ErrorInvalid:     ErrInvalid,
 	cshim.ErrorNoDevice:    ErrNoDevice,
 	cshim.ErrorOutOfMemory: ErrOutOfMemory,
 	cshim.ErrorDeviceLost:  ErrDeviceLost,
@@ -82,20 +121,27 @@ var errorKinds = map[int]error{
 	cshim.ErrorCanceled:    context.Canceled,
 }
 
+// goNames turns the C functions that the engine's remedies name into this package's.
+var goNames = strings.NewReplacer("with gocl_over", "with Over", "use gocl_run", "use Run",
+	"with gocl_execute", "with ExecuteAs", "(gocl_local)", "(Local)")
+
 // translate turns the engine's errors into this package's, and passes others through.
 func translate(err error) error {
 	e, ok := err.(*cshim.Error) //nolint:errorlint // the engine's errors are never wrapped
 	if !ok {
 		return err
 	}
-	message := "gocl: " + e.Message
-	switch e.Code {
-	case cshim.ErrorBuild:
-		return &BuildError{e.Log.Text, diagnosticsOf(e.Log), message}
-	case cshim.ErrorArgument:
-		return &ArgError{e.Kernel, e.Index, e.Param, e.Wanted, e.Got, message}
+	if e.Code == cshim.ErrorBuild {
+		return &BuildError{e.Log.Text, diagnosticsOf(e.Log), "gocl: " + e.Message}
 	}
-	return &kindError{message, errorKinds[e.Code]}
+	failure := kindError{"gocl: " + goNames.Replace(e.Message), errorKinds[e.Code]}
+	switch {
+	case e.Code == cshim.ErrorArgument:
+		return &ArgError{e.Kernel, e.Index, e.Param, e.Wanted, e.Got, failure.message}
+	case e.Status != 0:
+		return &DriverError{e.Status, failure}
+	}
+	return &failure
 }
 
 func mapSlice[From, To any](from []From, convert func(From) To) []To {

@@ -49,18 +49,6 @@ func (e *Event) use(f func(cshim.Event)) error {
 	return nil
 }
 
-// watch has the token reader call f once the event is done.
-func (e *Event) watch(eager bool, f func()) {
-	token := tokens.add(f)
-	var err error
-	if closed := e.use(func(raw cshim.Event) { err = raw.Watch(token, eager) }); closed != nil || err != nil {
-		go func() {
-			_, _ = e.wait(-1)
-			tokens.redeem(token)
-		}()
-	}
-}
-
 func (e *Event) wait(timeout time.Duration) (done bool, err error) {
 	var cause uint64
 	if closed := e.use(func(raw cshim.Event) {
@@ -92,8 +80,10 @@ func (e *Event) Wait(ctx context.Context) error {
 	ctx = orBackground(ctx)
 	entered := ctx.Err() == nil && waiting.tryEnter()
 	var patience time.Duration
-	if entered {
+	if entered && isCancellable(ctx) {
 		patience = 5 * time.Millisecond
+	} else if entered {
+		patience = -1
 	}
 	done, err := e.wait(patience)
 	if entered {
@@ -116,11 +106,14 @@ func (e *Event) Done() <-chan struct{} {
 	e.watching.Do(func() {
 		e.done = make(chan struct{})
 		done := true
-		if _ = e.use(func(raw cshim.Event) { done = raw.IsDone() }); done {
+		_ = e.use(func(raw cshim.Event) {
+			if done = raw.IsDone(); !done {
+				whenDone(raw, func() { close(e.done) })
+			}
+		})
+		if done {
 			close(e.done)
-			return
 		}
-		e.watch(true, func() { close(e.done) })
 	})
 	return e.done
 }

@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync"
 	"time"
+
+	"github.com/gocl/gocl/cshim"
 )
 
 // borrowers are events that have lately pinned slices. Waiting for one unpins them, and most are waited
@@ -33,7 +35,7 @@ func watchBorrowers() {
 	borrowers.Unlock()
 	for _, e := range events {
 		if e.pins.Load() != nil {
-			e.watch(false, e.unpin)
+			_ = e.use(func(raw cshim.Event) { whenDone(raw, e.unpin) })
 		}
 	}
 }

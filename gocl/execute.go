@@ -1,7 +1,6 @@
 package gocl
 
 import (
-	"errors"
 	"image"
 	"strings"
 	"unsafe"
@@ -47,17 +46,10 @@ func ExecuteImage(program, programName string, platform, device int, progArgs ..
 		return nil, err
 	}
 	bounds := image.Rect(0, 0, result.Width, result.Height)
-	img := &image.RGBA{Pix: pixels, Stride: 4 * result.Width, Rect: bounds}
-	for _, arg := range progArgs {
-		switch v := arg.(type) {
-		case image.Image:
-			img.Rect = v.Bounds()
-		case Grid:
-			img.Rect = bounds
-			return img, nil
-		}
+	if result.Model >= 0 {
+		bounds = progArgs[result.Model].(image.Image).Bounds()
 	}
-	return img, nil
+	return &image.RGBA{Pix: pixels, Stride: 4 * result.Width, Rect: bounds}, nil
 }
 
 func executeAs[T any](t cshim.Type, program, name string, platform, device int, args []any) ([]T, error) {
@@ -120,7 +112,7 @@ func (c *call) addExecution(k *Kernel, args []any) error {
 				return argumentClosed(k, i, err)
 			}
 		} else if hasGrid {
-			return errors.New("gocl: " + k.name + ": there is more than one Grid among the arguments")
+			return invalid("%s: there is more than one Grid among the arguments", k.name)
 		} else if err := c.setGrid(k, &grid); err != nil {
 			return err
 		} else {

@@ -3,12 +3,9 @@ package gocl
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
-
-	"github.com/gocl/gocl/cshim"
 )
 
 type kernelKey struct {
@@ -19,7 +16,6 @@ type kernelKey struct {
 type cachedKernel struct {
 	key    kernelKey
 	kernel *Kernel
-	used   atomic.Bool // since eviction last passed it over
 	// lastResult is the size of the last result, above a hash of the lengths that it came from.
 	lastResult atomic.Uint64
 }
@@ -39,23 +35,17 @@ func (e *cachedKernel) noteSize(shape uint64, size int) {
 }
 
 // executeCache finds Execute's kernel without reading its source, which only Go can do: a string that is
-// kept alive never changes, so its address identifies it.
+// kept alive never changes, so its address identifies it. It keeps just the kernels whose programs are in their
+// device's cache, so the engine alone sets the bounds.
 type executeCache struct {
 	byAddress [251]atomic.Pointer[cachedKernel]
 
-	mutex       sync.Mutex
-	byContent   map[kernelKey]*cachedKernel
-	byAge       []*cachedKernel // the next to be evicted first
-	sourceBytes int
+	mutex     sync.Mutex
+	byContent map[kernelKey]*cachedKernel
 
 	devicesMutex sync.Mutex
 	devices      map[[2]int]*Device
 }
-
-const (
-	mostCachedKernels     = 128
-	mostCachedSourceBytes = 64 << 20
-)
 
 var kernelCache = executeCache{byContent: map[kernelKey]*cachedKernel{}, devices: map[[2]int]*Device{}}
 
@@ -81,37 +71,26 @@ func (e *executeCache) hold(c *call, key *kernelKey) (*cachedKernel, error) {
 	}
 	if entry != nil && entry.kernel.handle.acquire() {
 		c.held = append(c.held, entry.kernel.handle)
-		if !entry.used.Load() { // a store each time would be shared by all callers
-			entry.used.Store(true)
-		}
 		return entry, nil
 	}
-	kernel, keep, err := e.build(key)
+	kernel, err := e.build(key)
 	if err != nil {
 		return nil, err
 	}
 	entry = &cachedKernel{key: *key, kernel: kernel}
 	_, err = hold(c, kernel.handle, "kernel")
-	if !keep || !e.add(entry) {
+	if !e.add(entry) {
 		kernel.handle.close()
 	}
 	return entry, err
 }
 
-// build says not to keep a kernel whose includes may have changed by the next call, or whose program's
-// variables belong to this one.
-func (e *executeCache) build(key *kernelKey) (kernel *Kernel, keep bool, err error) {
+func (e *executeCache) build(key *kernelKey) (*Kernel, error) {
 	device, err := e.open(key.platform, key.device)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	program, err := device.Build(context.Background(), key.source)
-	if err != nil {
-		return nil, false, err
-	}
-	defer program.handle.close()
-	kernel, err = program.Kernel(key.name)
-	return kernel, !peek(program.handle, cshim.Program.ReadsFiles) && !peek(program.handle, cshim.Program.HasVariables), err
+	return device.BuildKernel(context.Background(), key.source, key.name)
 }
 
 func (e *executeCache) open(platform, index int) (*Device, error) {
@@ -134,25 +113,20 @@ func (e *executeCache) open(platform, index int) (*Device, error) {
 func (e *executeCache) add(entry *cachedKernel) bool {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	if e.byContent[entry.key] != nil {
-		return false
-	}
-	e.sourceBytes += len(entry.key.source)
-	for spared := 0; len(e.byAge) >= mostCachedKernels || len(e.byAge) > 0 && e.sourceBytes > mostCachedSourceBytes; {
-		if oldest := e.byAge[0]; oldest.used.Swap(false) && spared < mostCachedKernels {
-			e.byAge, spared = append(slices.Delete(e.byAge, 0, 1), oldest), spared+1
-		} else {
-			e.remove(oldest)
+	for _, other := range e.byContent {
+		if !other.kernel.isCached() {
+			e.remove(other)
 		}
 	}
-	e.byContent[entry.key], e.byAge = entry, append(e.byAge, entry)
+	if e.byContent[entry.key] != nil || !entry.kernel.isCached() {
+		return false
+	}
+	e.byContent[entry.key] = entry
 	return true
 }
 
 func (e *executeCache) remove(entry *cachedKernel) {
 	delete(e.byContent, entry.key)
-	e.byAge = slices.DeleteFunc(e.byAge, func(other *cachedKernel) bool { return other == entry })
-	e.sourceBytes -= len(entry.key.source)
 	for i := range e.byAddress {
 		e.byAddress[i].CompareAndSwap(entry, nil)
 	}

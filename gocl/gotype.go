@@ -1,7 +1,6 @@
 package gocl
 
 import (
-	"errors"
 	"math/bits"
 	"reflect"
 	"strings"
@@ -135,7 +134,7 @@ func describeField(name string, offset int, t reflect.Type) []cshim.Field {
 func elementType[T any]() (cshim.Type, error) {
 	g := goTypeFor[T]()
 	if g.fault != "" {
-		return cshim.Type{}, errors.New("gocl: " + g.fault)
+		return cshim.Type{}, invalid("%s", g.fault)
 	}
 	return g.raw, nil
 }

@@ -8,9 +8,6 @@ import (
 	"time"
 )
 
-// briefShardSeconds is how long cancellation may be put off, so that a CPU device needs no copies.
-const briefShardSeconds = 0.05
-
 // A shardOutcome is a member's answer to an assignment.
 type shardOutcome struct {
 	member int
@@ -43,7 +40,7 @@ func (j *groupJob) run(ctx context.Context) error {
 		if err := d.runners[0].share(ctx); err != nil {
 			return err
 		}
-		return d.runners[0].runShard(ctx, rowSpan{0, j.rows}, true)
+		return d.runners[0].runShard(ctx, rowSpan{0, j.rows})
 	}
 
 	members, lineUp, par := j.paces(), everyone, 0.0
@@ -98,18 +95,15 @@ func (d *dispatcher) step(ctx context.Context) error {
 }
 
 func (d *dispatcher) launch(ctx context.Context, member int, shard assignment) {
-	runner, shardCtx := &d.runners[member], ctx
+	runner := &d.runners[member]
 	if !shard.inPlace {
 		ctx, d.recalls[member] = context.WithCancel(ctx)
-		shardCtx = ctx
-	} else if d.members[member].peak > 0 && shard.due-shard.began < briefShardSeconds {
-		shardCtx = context.WithoutCancel(ctx)
 	}
 	go func() {
 		outcome := shardOutcome{member: member, began: shard.began, err: runner.share(ctx)}
 		if outcome.err == nil {
 			outcome.began = d.now()
-			outcome.err = runner.runShard(shardCtx, shard.rowSpan, shard.inPlace)
+			outcome.err = runner.runShard(ctx, shard.rowSpan)
 		}
 		outcome.ended = d.now()
 		d.outcomes <- outcome

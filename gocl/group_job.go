@@ -2,8 +2,6 @@ package gocl
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -29,11 +27,11 @@ type groupJob struct {
 func newGroupJob(g *Group, grid Grid, args []any) (*groupJob, error) {
 	kernel, shape := g.members[0].kernel, grid.shape
 	if fault := grid.fault; fault != "" || shape.Dims == 0 || shape.Offset != [3]int64{} || slices.Min(shape.Size[:]) < 0 {
-		return nil, errors.New("gocl: " + kernel.name + ": " + cmp.Or(fault, "a group needs a grid from Over, with no offset and no negative size"))
+		return nil, invalid("%s: %s", kernel.name, cmp.Or(fault, "a group needs a grid from Over, with no offset and no negative size"))
 	}
 	j := &groupJob{group: g, grid: grid, rows: int(shape.Size[shape.Dims-1]), rowItems: 1}
 	if height := j.groupHeight(); j.rows%height != 0 {
-		return nil, fmt.Errorf("gocl: %s: work-groups of %d rows do not divide the grid's %d", kernel.name, height, j.rows)
+		return nil, invalid("%s: work-groups of %d rows do not divide the grid's %d", kernel.name, height, j.rows)
 	}
 	for _, size := range shape.Size[:shape.Dims-1] {
 		j.rowItems *= float64(size)

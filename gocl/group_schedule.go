@@ -17,7 +17,7 @@ type rowSpan struct{ start, length int }
 type assignment struct {
 	rowSpan
 	began, due float64
-	inPlace    bool // the kernel works in the caller's memory, and so cannot be walked away from
+	inPlace    bool // it is never recalled, so a CPU may write the caller's memory unless the job can be cancelled
 	recalled   bool
 }
 

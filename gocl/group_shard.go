@@ -2,11 +2,11 @@ package gocl
 
 import (
 	"context"
+	"errors"
 	"image"
 	"io"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"github.com/gocl/gocl/cshim"
 )
@@ -19,15 +19,6 @@ type shardRunner struct {
 	shared []io.Closer // those replacements
 }
 
-// await waits for f or, if it may be left behind, until ctx ends.
-func await(ctx context.Context, mayLeave bool, f func() error) error {
-	if !mayLeave {
-		return f()
-	}
-	_, err := unlessCancelled(ctx, func() (any, error) { return nil, f() }, func(any) {})
-	return err
-}
-
 // share sends the arguments that all shards have in common, unless they are there.
 func (r *shardRunner) share(ctx context.Context) error {
 	for i, arg := range r.args {
@@ -36,23 +27,35 @@ func (r *shardRunner) share(ctx context.Context) error {
 			continue
 		}
 		device := r.kernel.device
-		// Allocating takes no context, and a server may never answer. A late room is closed by the collector.
-		var room io.Closer
-		err := await(ctx, true, func() (err error) {
-			if room, err = roomFor(device, shared.value); err != nil {
-				return err
-			}
-			if err = device.Do(ctx, Copy(room, shared.value)); err != nil {
-				_ = room.Close()
-			}
-			return err
-		})
+		room, err := roomWithin(ctx, device, shared.value)
 		if err != nil {
 			return err
+		}
+		if err := device.Do(ctx, Copy(room, shared.value)); err != nil {
+			_ = room.Close()
+			return errors.Unwrap(err) // its position says nothing
 		}
 		r.args[i], r.shared = room, append(r.shared, room)
 	}
 	return nil
+}
+
+// roomWithin is roomFor, which takes no context, for a server that may never answer. The garbage collector closes
+// a room that comes late.
+func roomWithin(ctx context.Context, d *Device, value any) (io.Closer, error) {
+	var room io.Closer
+	made := make(chan error, 1)
+	go func() {
+		var err error
+		room, err = roomFor(d, value)
+		made <- err
+	}()
+	select {
+	case err := <-made:
+		return room, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // roomFor makes a buffer for an Arg, or an image for a Go image.
@@ -83,13 +86,10 @@ func copyOfRows(rows []byte) []byte {
 	return slices.Clone(rows)
 }
 
-// runShard leaves the shard's rows with their results or, after an error, fit for another try.
-//
-// A recalled kernel runs on. Where it could still reach the caller's memory it works on copies, which
-// become the rows on success. Elsewhere it works on the rows, and copies put back those that it reads too.
-func (r *shardRunner) runShard(ctx context.Context, shard rowSpan, inPlace bool) error {
-	onCopies := !inPlace && r.kernel.device.SharesMemory()
-	args, grid, run := slices.Clone(r.args), r.job.gridOf(shard), r.run
+// runShard leaves the shard's rows with their results or, after an error, fit for another try: copies put back
+// those that the kernel reads too.
+func (r *shardRunner) runShard(ctx context.Context, shard rowSpan) error {
+	args := slices.Clone(r.args)
 	var parts []shardPart
 	for i, arg := range args {
 		whole, ok := arg.(ShardArg)
@@ -101,21 +101,15 @@ func (r *shardRunner) runShard(ctx context.Context, shard rowSpan, inPlace bool)
 		}
 		own := whole.part(shard, r.job.rows)
 		part := shardPart{access: own.slice.access, rows: own.bytes()}
-		if onCopies || part.access == cshim.InOut {
+		if part.access == cshim.InOut {
 			part.copied = copyOfRows(part.rows)
-		}
-		if onCopies {
-			own.slice.data = unsafe.Pointer(unsafe.SliceData(part.copied))
 		}
 		args[i], parts = own.slice, append(parts, part)
 	}
-	err := await(ctx, onCopies, func() error { return run(ctx, grid, args...) })
-	if onCopies && err != nil {
-		return err // and the copies may still be in use
-	}
+	err := r.run(ctx, r.job.gridOf(shard), args...)
 	for _, part := range parts {
 		switch {
-		case onCopies && part.access != cshim.In, err != nil && part.access == cshim.InOut:
+		case err != nil && part.access == cshim.InOut:
 			copy(part.rows, part.copied)
 		case err != nil && part.access == cshim.Out && ctx.Err() == nil:
 			clear(part.rows) // the next try may skip elements that a broken device wrote

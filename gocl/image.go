@@ -40,7 +40,7 @@ type Image struct {
 // NewImage makes a 2D image of 8-bit RGBA that holds img, converted as image/draw would.
 func NewImage(d *Device, img image.Image) (*Image, error) {
 	if v := reflect.ValueOf(img); !v.IsValid() || (v.Kind() == reflect.Pointer && v.IsNil()) {
-		return nil, errors.New("gocl: the image is nil")
+		return nil, invalid("the image is nil")
 	}
 	bounds := img.Bounds()
 	m, err := NewBlankImage(d, ImageSpec{Width: bounds.Dx(), Height: bounds.Dy()})

@@ -2,7 +2,6 @@ package gocl
 
 import (
 	"context"
-	"errors"
 	"io"
 	"log/slog"
 	"strings"
@@ -23,12 +22,12 @@ func SetLogger(logger *slog.Logger) {
 // open, until stop is called. One trace runs at a time.
 func StartTrace(w io.Writer) (stop func() error, err error) {
 	if w == nil {
-		return nil, errors.New("gocl: the trace's writer is nil")
+		return nil, invalid("the trace's writer is nil")
 	}
 	trace := newTrace(w)
 	journal.change(func() {
 		if journal.trace != nil {
-			err = errors.New("gocl: a trace is already running")
+			err = invalid("a trace is already running")
 		} else {
 			journal.trace = trace
 		}

@@ -3,7 +3,6 @@ package gocl
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/gocl/gocl/cshim"
@@ -20,10 +19,12 @@ type Kernel struct {
 // Run runs the kernel over the grid and waits for it. A plain slice behaves as in a Go call: the caller
 // sees what the kernel wrote. See the package's documentation for what else an argument may be.
 //
-// If ctx ends first, Run returns its error, and from then on nothing writes to the slices.
+// It comes after the commands that queues have on its buffers and images, but for those that a user event
+// holds back. If ctx ends first, Run returns its error, and from then on nothing writes to the slices.
 func (k *Kernel) Run(ctx context.Context, grid Grid, args ...any) error {
 	c := newCall(1)
-	return c.run(ctx, orClosed(k).device, cshim.Device{}, c.addCommand(cshim.Launch, k, &grid, args))
+	_, err := c.run(ctx, orClosed(k).device, cshim.Device{}, c.addCommand(cshim.Launch, k, &grid, args))
+	return err
 }
 
 // Call gives a launch as a value, for [Queue.Submit] or [Device.Do].
@@ -46,15 +47,9 @@ func (k *Kernel) Tune(ctx context.Context, grid Grid, args ...any) (Grid, error)
 		c.free()
 		return grid, err
 	}
-	stop := new(uint32)
-	defer atomic.StoreUint32(stop, 1)
-	best, err := unlessCancelled(ctx, func() (cshim.Grid, error) {
-		defer k.device.calls.leave()
-		defer c.free()
-		return c.batch.Tune(budget, stop)
-	}, func(cshim.Grid) {})
+	best, err := await(ctx, c.batch.Tune(budget, isCancellable(ctx)), waitInEngine, func(cshim.Grid) { c.leave(k.device) })
 	if err != nil {
-		return grid, translate(err)
+		return grid, err
 	}
 	return Grid{shape: best}, nil
 }

@@ -26,7 +26,8 @@ func (m memory) do(ctx context.Context, what string, kind int, args ...any) erro
 		return closedError(what)
 	}
 	c := newCall(1)
-	return c.run(ctx, m.device, cshim.Device{}, c.addCommand(kind, nil, &Grid{}, args))
+	_, err := c.run(ctx, m.device, cshim.Device{}, c.addCommand(kind, nil, &Grid{}, args))
+	return err
 }
 
 // allocate makes memory of about that size. Go's collector knows nothing of device memory, so when there

@@ -34,11 +34,14 @@ func (p *Program) Diagnostics() []Diagnostic {
 	return diagnosticsOf(peek(orClosed(p).handle, cshim.Program.Log))
 }
 
+// saving bounds the threads in Binary, for which a driver may compile.
+var saving = newSlots(8)
+
 // Binary saves the program, with its signatures and without its source, for [Device.BuildBinary] on the
 // same device and driver.
 func (p *Program) Binary() ([]byte, error) {
 	return ask(orClosed(p).handle, "program", func(raw cshim.Program) ([]byte, error) {
-		return within(p.device.builds, raw.Binary)
+		return within(saving, raw.Binary)
 	})
 }
 

@@ -2,6 +2,7 @@ package gocl
 
 import (
 	"context"
+	"errors"
 	"runtime"
 
 	"github.com/gocl/gocl/cshim"
@@ -78,8 +79,22 @@ func (q *Queue) Submit(command Command, after ...*Event) *Event {
 }
 
 // Finish waits for all that has been submitted, and for commands that others have put on the queue's
-// [Queue.Handle]. It returns a failure among them that has not been reported yet.
-func (q *Queue) Finish(ctx context.Context) error { return q.Submit(Marker()).Wait(ctx) }
+// [Queue.Handle]. It returns the failures among them that have not been reported yet.
+func (q *Queue) Finish(ctx context.Context) error {
+	ctx = orBackground(ctx)
+	first := q.Submit(Marker()).Wait(ctx)
+	// A failure ends a marker early, while other commands may still be running.
+	for err := first; err != nil && !errors.Is(err, ErrDeviceLost) && ctx.Err() == nil && q.isOpen(); {
+		if err = q.Submit(Marker()).Wait(ctx); err != nil {
+			first = errors.Join(first, err)
+		}
+	}
+	return first
+}
+
+func (q *Queue) isOpen() bool {
+	return peek(orClosed(q).handle, func(cshim.Queue) bool { return true })
+}
 
 // Handle gives the in-order cl_command_queue, for libraries such as CLBlast. Wait for submitted commands
 // before using it, since they may not have reached the driver. What is submitted afterwards to an

@@ -77,9 +77,7 @@ func TestOutOfOrderMarkersAndBarriers(t *testing.T) {
 	mustDo(t, q.Submit(k.Call(gocl.Task(), free)).Wait(ctx))
 	q.Submit(gocl.Barrier())
 	behind := q.Submit(k.Call(gocl.Task(), held))
-	brief, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
-	defer cancel()
-	wantKind(t, behind.Wait(brief), context.DeadlineExceeded)
+	mustDo(t, k.Run(ctx, gocl.Task(), []float32{0}))
 	wantSame(t, []bool{isDone(first), isDone(marker), isDone(behind)}, []bool{false, false, false})
 	wantError(t, errorOf(behind.Timing()), "not done")
 	open(nil)
@@ -124,7 +122,8 @@ func TestACancelledCommandNeverRuns(t *testing.T) {
 	cancelled.Cancel()
 	wantKind(t, cancelled.Wait(ctx), context.Canceled)
 	last := q.Submit(increment)
-	if time.Sleep(10 * time.Millisecond); isDone(last) || isDone(first) {
+	mustDo(t, device(t).Do(ctx, kernel(t, common, "increment").Call(gocl.Task(), []float32{0})))
+	if isDone(last) || isDone(first) {
 		t.Error("a command overtook the one that is held")
 	}
 	open(nil)
@@ -159,25 +158,35 @@ func TestEventsHaveTimingsAndHandles(t *testing.T) {
 	}
 }
 
-func TestACommandIsNotHeldUpByALongOneAfterIt(t *testing.T) {
-	const n = 1 << 14
-	d := ownDevice(t)
-	slow, increment := kernelOn(t, d, common, "dawdle"), kernelOn(t, d, common, "increment")
-	q, counter, out := must(d.NewQueue()), must(gocl.NewBuffer[float32](d, 1)), must(gocl.NewBuffer[uint32](d, n))
-	rounds := must(gocl.BufferOf(d, longRounds(t, slow, gocl.Over(n), out)))
-	mustDo(t, increment.Run(ctx, gocl.Task(), counter))
-	for _, count := range []int{1, 9} {
-		brief := tabulate(count, func(int) *gocl.Event { return q.Submit(increment.Call(gocl.Task(), counter)) })
-		long := q.Submit(slow.Call(gocl.Over(n), rounds, out))
-		for _, e := range slices.Backward(brief) {
-			mustDo(t, e.Wait(ctx))
+func TestABlockingCallComesAfterWhatWasSubmittedOnItsBuffer(t *testing.T) {
+	d, k := device(t), kernel(t, common, "increment")
+	for _, opt := range []gocl.QueueOption{nil, gocl.OutOfOrder()} {
+		q, counter := must(d.NewQueue(opt)), must(gocl.NewBuffer[float32](d, 1))
+		submit := func(after *gocl.Event) {
+			for range 200 {
+				after = q.Submit(k.Call(gocl.Task(), counter), after)
+			}
 		}
-		soon, cancel := context.WithTimeout(ctx, time.Millisecond)
-		wantKind(t, long.Wait(soon), context.DeadlineExceeded)
-		cancel()
-		mustDo(t, long.Wait(ctx))
+		gate, open := gocl.NewUserEvent()
+		submit(nil)
+		submit(gate)
+		wantSame(t, contents(t, counter), []float32{200})
+		open(nil)
+		mustDo(t, counter.Map(ctx, func(s []float32) error {
+			wantSame(t, s, []float32{400})
+			return nil
+		}))
 	}
-	wantSame(t, contents(t, counter), []float32{11})
+}
+
+func TestFinishWaitsForEverythingEvenAfterAFailure(t *testing.T) {
+	q, k, counter := must(device(t).NewQueue()), kernel(t, common, "increment"), []float32{0}
+	for range 100 {
+		q.Submit(k.Call(gocl.Task(), counter))
+	}
+	q.Submit(k.Call(gocl.Over(-1), counter))
+	wantKind(t, q.Finish(ctx), gocl.ErrInvalid)
+	wantSame(t, counter, []float32{100})
 }
 
 func TestEveryCommandOnTheDeviceHasAHandle(t *testing.T) {

@@ -16,6 +16,14 @@ type tokenTable struct {
 
 var tokens tokenTable
 
+// whenDone has the goroutine that reads tokens call f once the event is done.
+func whenDone(event cshim.Event, f func()) {
+	if token := tokens.add(f); event.Watch(token) != nil { // there is no memory
+		_, _ = event.Wait(-1)
+		tokens.redeem(token)
+	}
+}
+
 func (t *tokenTable) add(value any) uint64 {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()

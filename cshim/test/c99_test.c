@@ -38,6 +38,7 @@ static void lists_devices(void) {
   uint32_t count = 0;
   OK(gocl_devices(NULL, 0, &count));
   OK(gocl_devices(&first, 1, &count));
+  CHECK(gocl_version() == GOCL_VERSION);
   CHECK(count >= 1 && first.name[0] != '\0' && first.compute_units >= 1);
 }
 
@@ -59,6 +60,10 @@ static void executes_once_the_result_fits(void) {
   result.capacity = sizeof y;
   OK(gocl_execute(&launch, &result));
   CHECK(is_input_plus(y, 20));
+  args[0] = gocl_out(GOCL_INT, y, 4);
+  gocl_error* error = gocl_execute(&launch, &result);
+  CHECK(error != NULL && strstr(error->message, "use gocl_run") != NULL);
+  FAILS(error, GOCL_ERROR_ARGUMENT);
 }
 
 static void work_outlives_released_handles(void) {

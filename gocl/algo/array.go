@@ -35,7 +35,7 @@ func (s hostSlice[T]) Device() *gocl.Device { return s.dev }
 
 func (s hostSlice[T]) Read(_ context.Context, dst []T) error {
 	if len(dst) != len(s.items) {
-		return fmt.Errorf("algo: cannot read %d elements into a slice of %d", len(s.items), len(dst))
+		return invalidError{fmt.Errorf("algo: cannot read %d elements into a slice of %d", len(s.items), len(dst))}
 	}
 	copy(dst, s.items)
 	return nil

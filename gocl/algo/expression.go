@@ -1,7 +1,6 @@
 package algo
 
 import (
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -50,16 +49,16 @@ func elements(o operand) expression { return expression{"x", []variable{{"x", o}
 // expression checks the caller's vars, and adds them to those that the algorithm names itself.
 func (j *job) expression(text string, vars Vars, own ...variable) expression {
 	if len(vars) > maxVars {
-		j.fail(fmt.Errorf("%d names in Vars, over the limit of %d", len(vars), maxVars))
+		j.refuse("%d names in Vars, over the limit of %d", len(vars), maxVars)
 		return expression{}
 	}
 	e := expression{text, own}
 	for _, name := range slices.Sorted(maps.Keys(vars)) {
 		switch {
 		case !identifier.MatchString(name):
-			j.fail(fmt.Errorf("%q in Vars is no name: use ASCII letters, then digits and _ too", name))
+			j.refuse("%q in Vars is no name: use ASCII letters, then digits and _ too", name)
 		case reserved[name] || strings.HasPrefix(name, "gocl_") || len(own) > 0 && name == own[0].name:
-			j.fail(fmt.Errorf("the name %q in Vars is reserved: choose another", name))
+			j.refuse("the name %q in Vars is reserved: choose another", name)
 		}
 		e.vars = append(e.vars, variable{name, j.operand(name, vars[name])})
 	}

@@ -2,7 +2,6 @@ package algo
 
 import (
 	"context"
-	"fmt"
 )
 
 // Filter copies the elements of src for which keep is true to the start of dst, in order, and returns how many
@@ -36,7 +35,7 @@ func Filter[T Number](ctx context.Context, dst, src Array[T], keep string, vars 
 	j.launch(p, "compact", counts.n, in.n, out.n, total.arg, out.arg, in.arg, ends.arg)
 	kept := fetch[int64](j, total)
 	if kept > int64(out.n) {
-		j.fail(fmt.Errorf("%d elements pass, but dst has room for %d", kept, out.n))
+		j.refuse("%d elements pass, but dst has room for %d", kept, out.n)
 	}
 	return int(kept), j.finish()
 }

@@ -2,7 +2,6 @@ package algo
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/gocl/gocl/gocl"
 )
@@ -23,7 +22,7 @@ func Histogram[C, T Number](ctx context.Context, counts Array[C], src Array[T], 
 	e := j.expression(bin, vars, variable{"x", in})
 	j.wantLengths(e, in.n)
 	if out.n > maxBins {
-		j.fail(fmt.Errorf("%d bins, over the limit of %d", out.n, maxBins))
+		j.refuse("%d bins, over the limit of %d", out.n, maxBins)
 	}
 	if !j.start() {
 		return j.finish()

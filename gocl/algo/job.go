@@ -2,8 +2,8 @@ package algo
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/gocl/gocl/gocl"
 )
@@ -16,6 +16,7 @@ type job struct {
 	ctx       context.Context
 	name      string
 	dev       *gocl.Device
+	state     *deviceState
 	shape     shape
 	commands  []gocl.Command
 	scratches []*operand
@@ -33,19 +34,27 @@ func (j *job) fail(err error) {
 	}
 }
 
+// invalidError is a mistake of the caller's.
+type invalidError struct{ error }
+
+func (invalidError) Is(target error) bool { return target == gocl.ErrInvalid }
+func (e invalidError) Unwrap() error      { return e.error }
+
+func (j *job) refuse(format string, args ...any) { j.fail(invalidError{fmt.Errorf(format, args...)}) }
+
 // operand checks one of the caller's values and takes its device.
 func (j *job) operand(name string, v any) operand {
 	o, err := operandOf(v)
 	switch {
 	case err != nil:
-		j.fail(fmt.Errorf("%s: %w", name, err))
+		j.refuse("%s: %w", name, err)
 	case j.dev == nil:
 		j.dev = o.dev
 	case o.dev != nil && o.dev != j.dev:
-		j.fail(fmt.Errorf("%s is on another *gocl.Device than the call's other arrays", name))
+		j.refuse("%s is on another *gocl.Device than the call's other arrays", name)
 	}
 	if dst := j.written; o.storage != 0 && o.overlaps(dst.operand) && (!o.alignedWith(dst.operand) || o.n != dst.n) {
-		j.fail(fmt.Errorf("%s overlaps %s, which is written: pass the same elements for both, or a copy", name, dst.name))
+		j.refuse("%s overlaps %s, which is written: pass the same elements for both, or a copy", name, dst.name)
 	}
 	return o
 }
@@ -58,7 +67,7 @@ func (j *job) destination(name string, v any) operand {
 
 func (j *job) wantLength(name string, o operand, n int) {
 	if o.n != n {
-		j.fail(fmt.Errorf("%s has %d elements, want %d like the call's other arrays", name, o.n, n))
+		j.refuse("%s has %d elements, want %d like the call's other arrays", name, o.n, n)
 	}
 }
 
@@ -70,7 +79,7 @@ func (j *job) start() bool {
 		j.fail(err)
 	}
 	if j.err == nil {
-		j.shape = shapeOf(j.dev)
+		j.state, j.shape = stateOf(j.dev), shapeOf(j.dev)
 	}
 	return j.err == nil
 }
@@ -111,7 +120,7 @@ func (j *job) call(p program, name string, grid gocl.Grid, args ...any) {
 	if j.err != nil {
 		return
 	}
-	kernel, err := p.kernel(j.ctx, j.dev, j.shape, name)
+	kernel, err := j.kernel(p, name)
 	if err != nil {
 		j.fail(err)
 		return
@@ -122,7 +131,11 @@ func (j *job) call(p program, name string, grid gocl.Grid, args ...any) {
 // run runs what is planned so far.
 func (j *job) run() {
 	if j.err == nil {
-		j.fail(j.dev.Do(j.ctx, j.commands...))
+		err := j.dev.Do(j.ctx, j.commands...)
+		if inner := errors.Unwrap(err); inner != nil { // the position of a command means nothing to the caller
+			err = inner
+		}
+		j.fail(err)
 	}
 	j.commands = nil
 }
@@ -144,23 +157,11 @@ func (j *job) finish() error {
 		j.run()
 	}
 	j.releaseScratch()
+	if errors.Is(j.err, gocl.ErrDeviceLost) {
+		forgetDevice(j.dev)
+	}
 	return j.err
 }
 
 // tiles gives the number of tiles that cover n elements. An empty input has one, so that it needs no other path.
 func tiles(n, tile int) int { return max(1, (n+tile-1)/tile) }
-
-var shared struct {
-	sync.Mutex
-	dev *gocl.Device
-}
-
-// defaultDevice does not remember a failure, which may pass.
-func defaultDevice() (dev *gocl.Device, err error) {
-	shared.Lock()
-	defer shared.Unlock()
-	if shared.dev == nil {
-		shared.dev, err = gocl.Open()
-	}
-	return shared.dev, err
-}

@@ -1,7 +1,6 @@
 package algo
 
 import (
-	"errors"
 	"slices"
 	"strings"
 )
@@ -26,7 +25,7 @@ var (
 
 func (j *job) wantOp(op Op) {
 	if strings.TrimSpace(op.Expr) == "" || strings.TrimSpace(op.Identity) == "" {
-		j.fail(errors.New("the operator needs both its Expr and its Identity"))
+		j.refuse("the operator needs both its Expr and its Identity")
 	}
 }
 

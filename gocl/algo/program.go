@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"sync"
-	"weak"
 
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/internal/private"
@@ -84,41 +82,22 @@ func (p program) source(s shape) string {
 }
 
 type kernelKey struct {
-	dev                         weak.Pointer[gocl.Device]
 	shape                       shape
 	typ                         *number
 	op                          Op
 	name, files, value, defines string
 }
 
-const maxRecentKernels = 256
-
-// recentKernels saves writing and hashing the source on each call. Its pointers are weak, so it keeps no device
-// alive: a kernel lasts until the next garbage collection, and then comes from the device's own cache.
-var recentKernels = struct {
-	sync.RWMutex
-	byKey map[kernelKey]weak.Pointer[gocl.Kernel]
-}{byKey: map[kernelKey]weak.Pointer[gocl.Kernel]{}}
-
-func (p program) kernel(ctx context.Context, dev *gocl.Device, s shape, name string) (*gocl.Kernel, error) {
-	key := kernelKey{weak.Make(dev), s, p.typ, p.op, name, p.files, p.value.source, p.defines}
-	recentKernels.RLock()
-	kernel := recentKernels.byKey[key].Value()
-	recentKernels.RUnlock()
-	if kernel != nil {
+func (j *job) kernel(p program, name string) (*gocl.Kernel, error) {
+	key := kernelKey{j.shape, p.typ, p.op, name, p.files, p.value.source, p.defines}
+	if kernel := j.state.findKernel(&key); kernel != nil {
 		return kernel, nil
 	}
-	kernel, err := p.build(ctx, dev, s, name)
+	kernel, err := p.build(j.ctx, j.dev, j.shape, name)
 	if err != nil {
 		return nil, err
 	}
-	recentKernels.Lock()
-	defer recentKernels.Unlock()
-	if len(recentKernels.byKey) >= maxRecentKernels {
-		clear(recentKernels.byKey)
-	}
-	recentKernels.byKey[key] = weak.Make(kernel)
-	return kernel, nil
+	return j.state.keepKernel(&key, kernel), nil
 }
 
 func (p program) build(ctx context.Context, dev *gocl.Device, s shape, name string) (*gocl.Kernel, error) {

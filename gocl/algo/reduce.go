@@ -85,7 +85,7 @@ func reduceExpression[T Number](j *job, op Op, e expression) (result T, err erro
 	j.wantOp(op)
 	first := slices.IndexFunc(e.vars, func(v variable) bool { return !v.scalar })
 	if first < 0 {
-		j.fail(errors.New("no array in Vars to take the length from"))
+		j.refuse("no array in Vars to take the length from")
 		return 0, j.finish()
 	}
 	n := e.vars[first].n

@@ -3,7 +3,6 @@ package algo
 import (
 	"fmt"
 	"slices"
-	"sync"
 	"weak"
 
 	"github.com/gocl/gocl/gocl"
@@ -14,19 +13,12 @@ const (
 	maxSpares     = 16
 )
 
-// spares are small scratch buffers of finished jobs. One from the device's pool is zeroed first, and the wait for
-// that is as long as a small call. The pointers are weak, so the next garbage collection returns them to the pool.
-var spares struct {
-	sync.Mutex
-	buffers []weak.Pointer[operand]
-}
-
-func takeSpare(dev *gocl.Device, typ *number, n int) *operand {
-	spares.Lock()
-	defer spares.Unlock()
-	for i, spare := range spares.buffers {
-		if o := spare.Value(); o != nil && o.dev == dev && o.typ == typ && o.n == n {
-			spares.buffers = slices.Delete(spares.buffers, i, i+1)
+func (s *deviceState) takeSpare(typ *number, n int) *operand {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for i, spare := range s.spares {
+		if o := spare.Value(); o != nil && o.typ == typ && o.n == n {
+			s.spares = slices.Delete(s.spares, i, i+1)
 			return o
 		}
 	}
@@ -34,14 +26,17 @@ func takeSpare(dev *gocl.Device, typ *number, n int) *operand {
 }
 
 // keepSpare adds o, and returns the oldest if that makes too many.
-func keepSpare(o *operand) (evicted *operand) {
-	spares.Lock()
-	defer spares.Unlock()
-	if len(spares.buffers) == maxSpares {
-		evicted = spares.buffers[0].Value()
-		spares.buffers = slices.Delete(spares.buffers, 0, 1)
+func (s *deviceState) keepSpare(o *operand) (evicted *operand) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.closed {
+		return o
 	}
-	spares.buffers = append(spares.buffers, weak.Make(o))
+	if len(s.spares) == maxSpares {
+		evicted = s.spares[0].Value()
+		s.spares = slices.Delete(s.spares, 0, 1)
+	}
+	s.spares = append(s.spares, weak.Make(o))
 	return evicted
 }
 
@@ -50,7 +45,7 @@ func (j *job) scratch(typ *number, n int) operand {
 	if j.err != nil {
 		return operand{typ: typ, n: n}
 	}
-	o := takeSpare(j.dev, typ, n)
+	o := j.state.takeSpare(typ, n)
 	if o == nil {
 		b, err := typ.newBuffer(j.dev, n)
 		if err != nil {
@@ -75,7 +70,7 @@ func (j *job) zeros(typ *number, n int) operand {
 func (j *job) releaseScratch() {
 	for _, o := range j.scratches {
 		if j.err == nil && o.n*o.typ.size <= maxSpareBytes {
-			o = keepSpare(o)
+			o = j.state.keepSpare(o)
 		}
 		if o != nil {
 			j.fail(o.arg.(buffer).Close())

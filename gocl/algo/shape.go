@@ -1,9 +1,8 @@
 package algo
 
 import (
-	"slices"
-
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/private"
 )
 
 // A shape is how the kernels are laid out for a kind of device.
@@ -34,30 +33,30 @@ var (
 )
 
 // shapeOf is a variable so that tests can run each portable shape on any device.
-var shapeOf = func(dev *gocl.Device) shape {
-	info := dev.Info()
-	return preferredShape(&info).fittedTo(&info)
+var shapeOf = func(dev *gocl.Device) shape { return stateOf(dev).shape }
+
+func shapeFor(info *gocl.DeviceInfo, quirks private.Quirks) shape {
+	return preferredShape(info, quirks).fittedTo(info, quirks)
 }
 
-func preferredShape(info *gocl.DeviceInfo) shape {
+func preferredShape(info *gocl.DeviceInfo, quirks private.Quirks) shape {
 	s := groupShape
 	switch {
 	case info.MaxGroupSize < s.group || info.LocalMemory < 32<<10:
 		return serialShape
-	case info.PlatformName == "rusticl":
-		// Mesa counts a kernel's local arrays twice. Its CPU device runs as a GPU does, and cuts long loops short.
+	case quirks.LimitsLoopsAndLocalMemory: // even if it is a CPU
 		s.scanBytes, s.sortBytes = 32, 16
 	case info.Type == gocl.CPU:
 		return serialShape
-	case info.LocalMemory >= 48<<10 && slices.Contains(info.Extensions, "cl_nv_pragma_unroll"):
+	case info.LocalMemory >= 48<<10 && quirks.RunsPTX:
 		s.nvidia, s.scanBytes, s.sortBytes = true, 128, 144
 	}
 	return s
 }
 
-func (s shape) fittedTo(info *gocl.DeviceInfo) shape {
+func (s shape) fittedTo(info *gocl.DeviceInfo, quirks private.Quirks) shape {
 	s.units, s.localMemory, s.double = max(1, info.ComputeUnits), int(info.LocalMemory), info.Double
-	s.simulated = info.PlatformName == "Oclgrind"
+	s.simulated = quirks.WidensTrueTo255
 	return s
 }
 

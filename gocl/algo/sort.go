@@ -2,7 +2,6 @@ package algo
 
 import (
 	"context"
-	"errors"
 
 	"github.com/gocl/gocl/gocl"
 )
@@ -25,7 +24,7 @@ func SortByKey[K, V Number](ctx context.Context, keys Array[K], values Array[V])
 	k, v := j.operand("keys", keys), j.operand("values", values)
 	j.wantLength("values", v, k.n)
 	if j.err == nil && k.overlaps(v) {
-		j.fail(errors.New("keys and values overlap"))
+		j.refuse("keys and values overlap")
 	}
 	if j.start() {
 		j.sort(k, v)

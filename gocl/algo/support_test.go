@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/private"
 )
 
 // Each type costs a build for each kernel, so by default a few stand for all.
@@ -36,10 +37,10 @@ func forShapes(t *testing.T, f func(t *testing.T)) {
 	defer func() { shapeOf = own }()
 	shapes := []shape{own(device())}
 	if shapes[0].nvidia || shapes[0].serial() && info.MaxGroupSize >= groupShape.group {
-		shapes = append(shapes, groupShape.fittedTo(&info))
+		shapes = append(shapes, groupShape.fittedTo(&info, private.QuirksOf(device())))
 	}
 	if simulated() {
-		shapes = append(shapes, serialShape.fittedTo(&info))
+		shapes = append(shapes, serialShape.fittedTo(&info, private.QuirksOf(device())))
 	}
 	for _, s := range shapes {
 		shapeOf = func(*gocl.Device) shape { return s }

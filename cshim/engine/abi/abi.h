@@ -1,7 +1,7 @@
 // What the ABI's entry points share. They only translate.
 #pragma once
 
-#include "launch/runtime.h"
+#include "schedule/device_job.h"
 
 namespace gocl {
 
@@ -40,6 +40,16 @@ void on_device(Runtime& runtime, Body body) {
     throw;
   }
 }
+
+// A handle is the event itself, which saves an allocation for each command.
+gocl_event* export_event(const Event::Ptr& event);
+const Event::Ptr& event_of(gocl_event* event, const char* name = "event");
+
+// A blocking call with no commands yet.
+Job::Ptr new_call(const std::shared_ptr<Runtime>& runtime, const gocl_pending* pending,
+                  bool profiled = false);
+// Adds a last command to the call, and runs it. With `pending` it may return before that is done.
+void run_call(const Job::Ptr& call, std::unique_ptr<Task> last, gocl_pending* pending);
 
 // A copy with a NUL after it, for gocl_free.
 char* export_bytes(std::string_view bytes);

@@ -53,6 +53,8 @@ uint32_t gocl_device_shares_memory(gocl_device* device) {
   return device != nullptr && device->runtime->device->shares_memory() ? 1 : 0;
 }
 
+uint32_t gocl_device_quirks(gocl_device* device) { return device->runtime->device->quirks().of_kernels; }
+
 gocl_error* gocl_device_query(gocl_device* device, const char* name, gocl_answer* answer) {
   return guarded([&] {
     gocl_answer& out = GOCL_REQUIRED(answer);

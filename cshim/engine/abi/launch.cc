@@ -1,19 +1,28 @@
 
 #include "abi/abi.h"
-#include "launch/result.h"
-#include "schedule/job.h"
-#include "schedule/tune.h"
+#include "launch/commands.h"
+#include "schedule/scheduler.h"
 
 using namespace gocl;
 
-struct gocl_job : Job {
-  using Job::Job;
-};
-
 namespace {
 
-// How long gocl_do waits before it hands back a job.
+// How long a call that may be cancelled waits before it hands back a job.
 constexpr Nanos kPatience = 2 * kMillisecond;
+
+gocl_event* as_event(gocl_job* job) { return reinterpret_cast<gocl_event*>(job); }
+
+// That of the first kernel or memory among the commands.
+const std::shared_ptr<Runtime>& runtime_of(std::span<const gocl_command> commands) {
+  for (const gocl_command& command : commands) {
+    if (command.kind == GOCL_LAUNCH) return required(command.kernel, "the kernel").runtime;
+    for (const gocl_arg& arg : std::span(command.args, command.args != nullptr ? command.arg_count : 0)) {
+      if (arg.kind == GOCL_ARG_MEMORY && arg.data != nullptr)
+        return static_cast<gocl_memory*>(arg.data)->runtime;
+    }
+  }
+  refuse_null("device");
+}
 
 gocl_arg inline_value(uint32_t scalar, const void* value) {
   gocl_arg arg{GOCL_ARG_VALUE, GOCL_INOUT, number_type(scalar, 1), nullptr, 0, {}};
@@ -33,6 +42,22 @@ const gocl_command& checked_launch(const gocl_command* launch) {
 }
 
 }  // namespace
+
+Job::Ptr gocl::new_call(const std::shared_ptr<Runtime>& runtime, const gocl_pending* pending, bool profiled) {
+  auto call = std::make_shared<DeviceJob>(runtime, profiled);
+  call->is_call = true;
+  call->is_cancellable = pending != nullptr && pending->is_cancelable != 0;
+  return call;
+}
+
+void gocl::run_call(const Job::Ptr& call, std::unique_ptr<Task> last, gocl_pending* pending) {
+  Event::Ptr event = call->events.emplace_back(std::make_shared<Event>(std::move(last)));
+  bool may_leave = pending != nullptr && pending->is_cancelable != 0;
+  Scheduler::get().call(call, may_leave ? Blocking::kBriefly : Blocking::kIndefinitely,
+                        may_leave ? kPatience : kNever);
+  if (!Scheduler::get().wait(event, pending != nullptr ? 0 : -1))
+    pending->job = reinterpret_cast<gocl_job*>(export_event(event));
+}
 
 gocl_arg gocl_int(int64_t value) { return inline_value(GOCL_LONG, &value); }
 gocl_arg gocl_real(double value) { return inline_value(GOCL_DOUBLE, &value); }
@@ -65,63 +90,74 @@ gocl_error* gocl_run(gocl_kernel* kernel, gocl_grid grid, const gocl_arg* args, 
 gocl_error* gocl_do(gocl_device* device, const gocl_command* commands, uint32_t count, gocl_job** job) {
   return guarded([&] {
     if (count > 0) required(commands, "commands");
-    const std::shared_ptr<Runtime>* runtime = device != nullptr ? &device->runtime : nullptr;
-    for (const gocl_command& command : std::span(commands, runtime == nullptr ? count : 0)) {
-      if (command.kind == GOCL_LAUNCH) runtime = &required(command.kernel, "the kernel").runtime;
-      for (const gocl_arg& arg :
-           std::span(command.args, runtime == nullptr && command.args != nullptr ? command.arg_count : 0)) {
-        if (arg.kind == GOCL_ARG_MEMORY && arg.data != nullptr)
-          runtime = &static_cast<gocl_memory*>(arg.data)->runtime;
+    const auto& runtime = device != nullptr ? device->runtime : runtime_of({commands, count});
+    gocl_pending pending{job != nullptr ? 1U : 0U, nullptr};
+    Job::Ptr call = new_call(runtime, &pending);
+    std::unique_ptr<Task> last;
+    for (uint32_t i = 0; i < count; ++i) {
+      if (i > 0) call->events.push_back(std::make_shared<Event>(std::move(last)));
+      try {
+        last = make_task(*runtime, commands[i]);
+      } catch (Error& error) {
+        error.command = static_cast<int>(i);
+        throw;
       }
-      if (runtime != nullptr) break;
     }
-    auto run = [&](Job& work, Nanos deadline) {
-      for (const gocl_command& command : std::span(commands, count)) work.add(make_task(**runtime, command));
-      return work.advance(deadline);
-    };
-    if (job == nullptr) {
-      Job work(required(runtime, "device"), {});
-      run(work, kNever);
-    } else {
-      auto work =
-          std::make_unique<gocl_job>(required(runtime, "device"), Stream::Options{.abandonable = true});
-      *job = run(*work, now() + kPatience) ? nullptr : work.release();
-    }
+    run_call(call, std::move(last), job != nullptr ? &pending : nullptr);
+    if (job != nullptr) *job = pending.job;
   });
 }
 
 gocl_error* gocl_job_wait(gocl_job* job, int64_t timeout_ns, uint32_t* done) {
-  return guarded([&] {
-    uint32_t& out = GOCL_REQUIRED(done);
-    out = GOCL_REQUIRED(job).advance(deadline_after(timeout_ns)) ? 1 : 0;
-  });
+  return gocl_event_wait(as_event(job), timeout_ns, done);
 }
 
-void gocl_job_abandon(gocl_job* job) {
-  if (job != nullptr) job->abandon();
-}
+void gocl_job_abandon(gocl_job* job) { gocl_event_cancel(as_event(job)); }
 
-void gocl_job_release(gocl_job* job) { delete job; }
+void gocl_job_release(gocl_job* job) {
+  if (job == nullptr) return;
+  if (gocl_event_is_done(as_event(job)) == 0) {
+    gocl_job_abandon(job);
+    Scheduler::get().wait_until_done(event_of(as_event(job)));
+  }
+  gocl_event_release(as_event(job));
+}
 
 gocl_error* gocl_execute(const gocl_command* launch, gocl_result* result) {
+  int32_t model = 0;
+  return gocl_execute_like(launch, result, &model);
+}
+
+gocl_error* gocl_execute_like(const gocl_command* launch, gocl_result* result, int32_t* model) {
   return guarded([&] {
     const gocl_command& command = checked_launch(launch);
     gocl_result outcome = GOCL_REQUIRED(result);
     if (outcome.data == nullptr) outcome.capacity = 0;
-    Job job(command.kernel->runtime, {});
-    try {
-      job.add(launch_for_result(*command.kernel->runtime, command, outcome));
-    } catch (const Error&) {
-      rethrow_for(command.kernel->kernel->info().name);
-    }
-    job.advance(kNever);
+    if (std::unique_ptr<Task> task = make_execution(command, outcome, *model))
+      run_call(new_call(command.kernel->runtime, nullptr), std::move(task), nullptr);
     *result = outcome;
   });
 }
 
-gocl_error* gocl_tune(const gocl_command* launch, int64_t budget_ns, const uint32_t* stop, gocl_grid* best) {
+gocl_error* gocl_begin_tune(const gocl_command* launch, int64_t budget_ns, gocl_grid* best,
+                            gocl_pending* pending) {
   return guarded([&] {
-    gocl_grid& out = GOCL_REQUIRED(best);
-    out = tune_launch(checked_launch(launch), budget_ns, stop);
+    const gocl_command& command = checked_launch(launch);
+    run_call(new_call(command.kernel->runtime, pending, true), make_tuning(command, budget_ns, *best),
+             pending);
   });
+}
+
+gocl_error* gocl_tune(const gocl_command* launch, int64_t budget_ns, const uint32_t* stop, gocl_grid* best) {
+  if (best == nullptr) return guarded([] { refuse_null("best"); });
+  gocl_grid found{};
+  gocl_pending pending{1, nullptr};
+  gocl_error* error = gocl_begin_tune(launch, budget_ns, &found, stop != nullptr ? &pending : nullptr);
+  for (uint32_t done = 0; pending.job != nullptr && error == nullptr && done == 0;) {
+    if (__atomic_load_n(stop, __ATOMIC_RELAXED) != 0) gocl_job_abandon(pending.job);
+    error = gocl_job_wait(pending.job, kPatience, &done);
+  }
+  gocl_job_release(pending.job);
+  if (error == nullptr) *best = found;
+  return error;
 }

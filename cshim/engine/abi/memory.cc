@@ -1,5 +1,7 @@
 #include "abi/abi.h"
+#include "launch/commands.h"
 #include "memory/view.h"
+#include "schedule/scheduler.h"
 
 using namespace gocl;
 
@@ -8,16 +10,44 @@ struct gocl_view {
   View view;
 };
 
+namespace {
+
+// Making memory must not wait behind kernels. So if the device is slow to fill it, what uses it waits
+// instead.
+gocl_memory* initialize(const std::shared_ptr<Runtime>& runtime, Memory::Ptr memory, const void* contents) {
+  Scheduler& scheduler = Scheduler::get();
+  Job::Ptr call = new_call(runtime, nullptr);
+  bool from_copy = contents != nullptr && memory->block().host() == nullptr && scheduler.is_busy(*call);
+  bool may_leave = contents == nullptr || from_copy;
+  Event::Ptr event = call->events.emplace_back(
+      std::make_shared<Event>(make_initializer(*runtime, memory, contents, from_copy)));
+  scheduler.call(call, Blocking::kIndefinitely, may_leave ? kMillisecond : kNever);
+  if (!may_leave || !scheduler.detach(event)) scheduler.wait(event, -1);
+  return new gocl_memory{runtime, std::move(memory)};
+}
+
+// Calls `work` after the commands on the memory.
+void after_commands(const Job::Ptr& call, const gocl_memory& memory, gocl_pending* pending,
+                    std::function<void()> work) {
+  auto task = std::make_unique<HostTask>([work = std::move(work)] { return work(), nullptr; });
+  task->needs.memory = {&memory.memory->storage()};
+  // Where the host reaches it, the driver has no part, and any such task is as quick as the last.
+  if (memory.memory->block().host() != nullptr) task->needs.fingerprint = kHashSeed;
+  run_call(call, std::move(task), pending);
+}
+
+}  // namespace
+
 gocl_error* gocl_memory_create(gocl_device* device, uint32_t kind, const gocl_type* type, int64_t count,
                                const void* contents, gocl_memory** memory) {
   return guarded([&] {
     gocl_memory*& out = GOCL_REQUIRED(memory);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
-    on_device(*runtime, [&] {
-      Memory::Ptr made = Memory::create(runtime->pool, runtime->staging, kind, type, count, contents);
-      if (kind == GOCL_SVM) runtime->svm.add(made->shared_storage());
-      out = new gocl_memory{runtime, std::move(made)};
-    });
+    if (kind == GOCL_PIPE && contents != nullptr) refuse({"a pipe starts empty"});
+    Memory::Ptr made;
+    on_device(*runtime, [&] { made = Memory::create(runtime->pool, kind, type, count); });
+    if (kind == GOCL_SVM) runtime->svm.add(made->shared_storage());
+    out = kind == GOCL_PIPE ? new gocl_memory{runtime, made} : initialize(runtime, made, contents);
   });
 }
 
@@ -34,7 +64,14 @@ uint64_t gocl_memory_address(gocl_memory* memory) {
 }
 
 uintptr_t gocl_memory_raw(gocl_memory* memory) {
-  return memory != nullptr ? export_raw(memory->memory->raw()) : 0;
+  if (memory == nullptr) return 0;
+  // Another library would not know to wait for its zeros.
+  gocl_error_free(guarded([&] {
+    Job::Ptr call = new_call(memory->runtime, nullptr);
+    call->arrival = Admission::kFirst + 1;
+    after_commands(call, *memory, nullptr, [] {});
+  }));
+  return export_raw(memory->memory->raw());
 }
 
 void gocl_memory_release(gocl_memory* memory) { delete memory; }
@@ -43,10 +80,9 @@ gocl_error* gocl_image_create(gocl_device* device, const gocl_image_spec* spec, 
   return guarded([&] {
     gocl_memory*& out = GOCL_REQUIRED(image);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
-    on_device(*runtime, [&] {
-      out = new gocl_memory{runtime,
-                            Memory::create_image(runtime->pool, runtime->staging, GOCL_REQUIRED(spec))};
-    });
+    Memory::Ptr made;
+    on_device(*runtime, [&] { made = Memory::create_image(runtime->pool, GOCL_REQUIRED(spec)); });
+    out = initialize(runtime, made, nullptr);
   });
 }
 
@@ -66,12 +102,17 @@ gocl_error* gocl_image_formats(gocl_device* device, gocl_format* formats, uint32
 }
 
 gocl_error* gocl_memory_map(gocl_memory* memory, void** data, gocl_view** view) {
+  return gocl_begin_memory_map(memory, data, view, nullptr);
+}
+
+gocl_error* gocl_begin_memory_map(gocl_memory* memory, void** data, gocl_view** view, gocl_pending* pending) {
   return guarded([&] {
-    gocl_view*& out = GOCL_REQUIRED(view);
-    void*& start = GOCL_REQUIRED(data);
     const gocl_memory& buffer = GOCL_REQUIRED(memory);
-    on_device(*buffer.runtime, [&] { out = new gocl_view{buffer.runtime, View(buffer.memory)}; });
-    start = out->view.start();
+    after_commands(new_call(buffer.runtime, pending), buffer, pending,
+                   [buffer, &start = GOCL_REQUIRED(data), &out = GOCL_REQUIRED(view)] {
+                     out = new gocl_view{buffer.runtime, View(buffer.memory)};
+                     start = out->view.start();
+                   });
   });
 }
 

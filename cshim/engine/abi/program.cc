@@ -5,36 +5,79 @@ using namespace gocl;
 
 namespace {
 
-gocl_kernel* new_kernel(const std::shared_ptr<Runtime>& runtime, const Program::Ptr& program,
-                        const char* name) {
-  return new gocl_kernel{runtime, {program, &program->kernel(&GOCL_REQUIRED(name))}};
+constexpr uint64_t kMostBuilds = 8;  // for each device at once
+
+// A build is a call on a device of its own, the compiler, where each one counts as a long work-group.
+void run_build(const std::shared_ptr<Runtime>& runtime, std::unique_ptr<Task> task, gocl_pending* pending) {
+  Job::Ptr call = new_call(runtime, pending);
+  call->device = &runtime->programs;
+  call->capacity = kMostBuilds;
+  call->is_cancellable = true;
+  task->needs.groups = 1;
+  run_call(call, std::move(task), pending);
+}
+
+// Null if the cache has the program. Callers that miss together take turns, and all but the first then find
+// it.
+std::unique_ptr<Task> find_or_build(const std::shared_ptr<Runtime>& runtime, BuildSpec spec,
+                                    gocl_program*& out) {
+  std::string key = spec.complete && spec.from != GOCL_FROM_BINARY ? spec.key() : "";
+  Nanos asked = now();
+  if (Program::Ptr found = runtime->programs.find(key, asked))
+    return out = new gocl_program{runtime, found}, nullptr;
+  uint64_t subject = key.empty() ? 0 : hash_number(std::hash<std::string>()(key), export_raw(runtime.get()));
+  auto build = std::make_unique<HostTask>(
+      [runtime, spec = std::move(spec), key = std::move(key), asked, &out]() mutable {
+        Program::Ptr found = runtime->programs.find(key, asked);
+        out = new gocl_program{runtime, found ? found : runtime->programs.build(std::move(spec), key)};
+        return nullptr;
+      });
+  build->needs.groups = 1;
+  if (subject != 0) build->needs.variants = {Variant::exclusive(subject)};
+  return build;
 }
 
 }  // namespace
 
 gocl_error* gocl_build(gocl_device* device, const char* input, uint64_t size,
                        const gocl_build_options* options, gocl_program** program) {
+  return gocl_begin_build(device, input, size, options, program, nullptr);
+}
+
+gocl_error* gocl_begin_build(gocl_device* device, const char* input, uint64_t size,
+                             const gocl_build_options* options, gocl_program** program,
+                             gocl_pending* pending) {
   return guarded([&] {
     gocl_program*& out = GOCL_REQUIRED(program);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
-    BuildSpec spec = make_build_spec({size > 0 ? &GOCL_REQUIRED(input) : "", size},
-                                     options != nullptr ? *options : gocl_build_options{});
-    out = new gocl_program{runtime, runtime->programs.get(std::move(spec))};
+    std::string_view text(size > 0 ? &GOCL_REQUIRED(input) : "", size);
+    auto read = [runtime, text, options, &out] {
+      return find_or_build(runtime,
+                           make_build_spec(text, options != nullptr ? *options : gocl_build_options{}), out);
+    };
+    run_build(runtime, std::make_unique<HostTask>(read), pending);
   });
 }
 
 gocl_error* gocl_link(gocl_device* device, gocl_program* const* objects, uint32_t count, const char* flags,
                       gocl_program** program) {
+  return gocl_begin_link(device, objects, count, flags, program, nullptr);
+}
+
+gocl_error* gocl_begin_link(gocl_device* device, gocl_program* const* objects, uint32_t count,
+                            const char* flags, gocl_program** program, gocl_pending* pending) {
   return guarded([&] {
     gocl_program*& out = GOCL_REQUIRED(program);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
     std::vector<Program::Ptr> programs;
     for (uint32_t i = 0; i < count; ++i)
       programs.push_back(required((&GOCL_REQUIRED(objects))[i], "an object").program);
-    on_device(*runtime, [&] {
+    auto link = [runtime, programs, flags, &out] {
       out =
           new gocl_program{runtime, Program::link(runtime->device, programs, flags != nullptr ? flags : "")};
-    });
+      return nullptr;
+    };
+    run_build(runtime, std::make_unique<HostTask>(link), pending);
   });
 }
 
@@ -46,7 +89,17 @@ gocl_error* gocl_program_binary(gocl_program* program, char** bytes, uint64_t* s
   return guarded([&] {
     char*& out = GOCL_REQUIRED(bytes);
     uint64_t& out_size = GOCL_REQUIRED(size);
-    std::string saved = GOCL_REQUIRED(program).program->save("", true);
+    const Program& built = *GOCL_REQUIRED(program).program;
+    std::string saved;
+    auto save = std::make_unique<HostTask>([&] { return saved = built.save("", true), nullptr; });
+    // Making the binary adds a variant of each kernel that requires a group size.
+    for (const auto& kernel : built.kernels()) {
+      if (const uint64_t* group = kernel->info().required_group;
+          group[0] != 0 && built.device().quirks().confuses_variants)
+        save->needs.variants.push_back(
+            Variant::exclusive(kernel->subject_for({group[0], group[1], group[2]})));
+    }
+    run_build(program->runtime, std::move(save), nullptr);
     out = export_bytes(saved);
     out_size = saved.size();
   });
@@ -56,17 +109,23 @@ gocl_error* gocl_program_kernel(gocl_program* program, const char* name, gocl_ke
   return guarded([&] {
     gocl_kernel*& out = GOCL_REQUIRED(kernel);
     const gocl_program& from = GOCL_REQUIRED(program);
-    out = new_kernel(from.runtime, from.program, name);
+    out = new gocl_kernel{
+        from.runtime, {from.program, &from.program->kernel(&GOCL_REQUIRED(name))}, from.program.get()};
   });
 }
 
 gocl_error* gocl_kernel_build(gocl_device* device, const char* source, const char* name,
                               gocl_kernel** kernel) {
-  return guarded([&] {
-    gocl_kernel*& out = GOCL_REQUIRED(kernel);
-    const auto& runtime = GOCL_REQUIRED(device).runtime;
-    out = new_kernel(runtime, runtime->programs.get(make_build_spec(&GOCL_REQUIRED(source), {})), name);
-  });
+  gocl_program* program = nullptr;
+  gocl_error* error =
+      gocl_build(device, source, source != nullptr ? std::strlen(source) : 1, nullptr, &program);
+  if (error == nullptr) error = gocl_program_kernel(program, name, kernel);
+  gocl_program_release(program);
+  return error;
+}
+
+uint32_t gocl_kernel_is_cached(gocl_kernel* kernel) {
+  return kernel->program->is_cached && kernel->program->info().reads_files == 0 ? 1 : 0;
 }
 
 const gocl_kernel_info* gocl_kernel_describe(gocl_kernel* kernel) {

@@ -1,33 +1,54 @@
 #include "abi/abi.h"
-#include "schedule/event.h"
-#include "schedule/tokens.h"
+#include "launch/commands.h"
+#include "schedule/scheduler.h"
 
 using namespace gocl;
 
 struct gocl_queue {
+  gocl_queue(const std::shared_ptr<Runtime>& runtime, uint32_t flags)
+      : job(std::make_shared<DeviceJob>(runtime, (flags & GOCL_PROFILED) != 0)),
+        queue(std::make_shared<Queue>(Queue{.is_in_order = (flags & GOCL_OUT_OF_ORDER) == 0})),
+        alive(runtime->device->stats(), &gocl_stats::queues) {
+    *job->queue = runtime->device->create_queue(job->is_profiled);
+  }
+
+  void submit(const Event::Ptr& event, std::span<const Event::Ptr> after) const {
+    event->runtime = job->runtime;
+    Scheduler::get().submit(
+        queue, queue->is_in_order ? job : std::make_shared<DeviceJob>(job->runtime, job->is_profiled), event,
+        after);
+  }
+
+  std::shared_ptr<DeviceJob> job;  // has the OpenCL queue that the caller sees
   std::shared_ptr<Queue> queue;
+  Alive alive;
 };
 
 namespace {
 
-// A handle is the event itself, which saves an allocation for each command.
-gocl_event* export_event(Event::Ptr event) {
-  Event& itself = *event;
-  itself.held_by_caller = std::move(event);
-  return reinterpret_cast<gocl_event*>(&itself);
-}
-
-const Event::Ptr& event_of(gocl_event* event, const char* name = "event") {
-  return required(reinterpret_cast<Event*>(event), name).held_by_caller;
-}
+// Waits for the commands that others have put on the queue through its raw handle.
+struct DriverMarker : Task {
+  std::string_view name() const override { return "marker"; }
+  void start(Stream& stream) override { stream.mark(); }
+};
 
 }  // namespace
+
+gocl_event* gocl::export_event(const Event::Ptr& event) {
+  event->handle = event;
+  Stats::of_process().add(&gocl_stats::events);
+  return reinterpret_cast<gocl_event*>(event.get());
+}
+
+const Event::Ptr& gocl::event_of(gocl_event* event, const char* name) {
+  return required(reinterpret_cast<Event*>(event), name).handle;
+}
 
 gocl_error* gocl_queue_create(gocl_device* device, uint32_t flags, gocl_queue** queue) {
   return guarded([&] {
     gocl_queue*& out = GOCL_REQUIRED(queue);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
-    on_device(*runtime, [&] { out = new gocl_queue{std::make_shared<Queue>(runtime, flags)}; });
+    on_device(*runtime, [&] { out = new gocl_queue(runtime, flags); });
   });
 }
 
@@ -37,41 +58,47 @@ gocl_error* gocl_queue_submit(gocl_queue* queue, const gocl_command* command, go
     std::vector<Event::Ptr> earlier;
     for (uint32_t i = 0; i < after_count; ++i)
       earlier.push_back(event_of((&GOCL_REQUIRED(after))[i], "an event to wait for"));
-    Event::Ptr submitted = submit_command(GOCL_REQUIRED(queue).queue, GOCL_REQUIRED(command), earlier);
-    if (event != nullptr) *event = export_event(std::move(submitted));
+    auto submitted =
+        std::make_shared<Event>(make_task(*GOCL_REQUIRED(queue).job->runtime, GOCL_REQUIRED(command)));
+    submitted->is_marker = submitted->task == nullptr;
+    submitted->is_barrier = command->kind == GOCL_BARRIER;
+    if (queue->job->is_exposed &&
+        (submitted->is_marker || (queue->queue->is_in_order && submitted->needs.waits_after))) {
+      earlier.push_back(std::make_shared<Event>(std::make_unique<DriverMarker>()));
+      Scheduler::get().submit(queue->queue, queue->job, earlier.back(), {});
+    }
+    queue->submit(submitted, earlier);
+    if (event != nullptr) *event = export_event(submitted);
   });
 }
 
 uintptr_t gocl_queue_raw(gocl_queue* queue) {
   if (queue == nullptr) return 0;
-  queue->queue->exposed = true;
-  return export_raw(queue->queue->lane.get());
+  queue->job->is_exposed = true;
+  return export_raw(queue->job->queue->get());
 }
 
 void gocl_queue_release(gocl_queue* queue) { delete queue; }
 
 gocl_error* gocl_event_wait(gocl_event* event, int64_t timeout_ns, uint32_t* done) {
   return guarded([&] {
-    const Event::Ptr& awaited = event_of(event);
-    bool over = timeout_ns == 0 ? awaited->done.load() : wait_for_event(awaited, deadline_after(timeout_ns));
-    if (over && awaited->failure) {
-      awaited->failure->reported = true;
-      throw Error(awaited->failure->error);
-    }
-    if (done != nullptr) *done = over ? 1 : 0;
+    bool is_done = Scheduler::get().wait(event_of(event), timeout_ns);
+    if (done != nullptr) *done = is_done ? 1 : 0;
   });
 }
 
-uint32_t gocl_event_is_done(gocl_event* event) { return event == nullptr || event_of(event)->done ? 1 : 0; }
+uint32_t gocl_event_is_done(gocl_event* event) {
+  return event == nullptr || event_of(event)->is_done ? 1 : 0;
+}
 
 void gocl_event_cancel(gocl_event* event) {
-  gocl_error_free(guarded([&] { cancel_event(event_of(event)); }));
+  gocl_error_free(guarded([&] { Scheduler::get().cancel(event_of(event)); }));
 }
 
 gocl_error* gocl_event_timing(gocl_event* event, gocl_timing* timing) {
   return guarded([&] {
     const Event& timed = *event_of(event);
-    if (!timed.done) refuse({"the event is not done"});
+    if (!timed.is_done) refuse({"the event is not done"});
     if (timed.failure) throw Error(timed.failure->error);
     GOCL_REQUIRED(timing) = timed.timing;
   });
@@ -80,40 +107,42 @@ gocl_error* gocl_event_timing(gocl_event* event, gocl_timing* timing) {
 gocl_error* gocl_event_create(gocl_queue* queue, gocl_event** event) {
   return guarded([&] {
     gocl_event*& out = GOCL_REQUIRED(event);
-    out = export_event(create_user_event(queue != nullptr ? queue->queue : nullptr));
+    Event::Ptr made = Event::of_user(now());
+    if (queue != nullptr) queue->submit(std::make_shared<Event>(), {&made, 1});
+    out = export_event(made);
   });
 }
 
 void gocl_event_complete(gocl_event* event, const char* failure, uint64_t cause) {
   gocl_error_free(guarded([&] {
-    complete_user_event(
+    Scheduler::get().complete(
         event_of(event),
         failure != nullptr ? std::make_shared<Failure>(Error{GOCL_ERROR_INVALID, failure}, cause) : nullptr);
   }));
 }
 
 uint64_t gocl_event_cause(gocl_event* event) {
-  if (event == nullptr) return 0;
   const Event& asked = *event_of(event);
-  return asked.done && asked.failure ? asked.failure->cause : 0;
+  return asked.is_done && asked.failure ? asked.failure->cause : 0;
 }
 
-gocl_error* gocl_event_watch(gocl_event* event, uint64_t token, uint32_t eager) {
-  return guarded([&] { watch_event(event_of(event), token, eager != 0); });
+gocl_error* gocl_event_watch(gocl_event* event, uint64_t token) {
+  return guarded([&] { Scheduler::get().watch(event_of(event), token); });
 }
 
-uint64_t gocl_next_token(void) { return TokenBox::get().take(); }
+uint64_t gocl_next_token(void) { return TokenChannel::get().take(); }
 
 uintptr_t gocl_event_raw(gocl_event* event) {
   cl_event raw = nullptr;
-  gocl_error_free(guarded([&] { raw = raw_event(event_of(event)); }));
+  gocl_error_free(guarded([&] { raw = raw_event(*event_of(event)); }));
   return export_raw(raw);
 }
 
 void gocl_event_release(gocl_event* event) {
   if (event == nullptr) return;
   // Nobody could complete it any more, and what waits for it would wait for ever.
-  if (event_of(event)->by_user)
+  if (event_of(event)->is_user)
     gocl_event_complete(event, "a user event was dropped before it was completed", 0);
-  Event::Ptr last_use = std::move(event_of(event)->held_by_caller);
+  Stats::of_process().add(&gocl_stats::events, -1);
+  Event::Ptr last_use = std::move(event_of(event)->handle);
 }

@@ -3,7 +3,7 @@
 
 #include "base/opencl.h"
 #include "base/text.h"
-#include "gocl.h"
+#include "gocl_binding.h"
 
 namespace gocl {
 
@@ -14,6 +14,7 @@ struct Error {
   std::string kernel{}, param{}, wanted{}, got{};
   int index = 0;
   cl_int status = CL_SUCCESS;  // what the driver returned, if that is the cause
+  int command = -1;            // its position in a call of several
 };
 
 [[noreturn]] void fail(int code, Pieces message);

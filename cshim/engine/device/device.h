@@ -39,10 +39,6 @@ class Device {
   // the device no longer answers.
   void diagnose(Error& error);
 
-  bool has_one_job() const { return jobs <= 1; }
-
-  std::atomic<int> jobs{0};  // builds and commands under way
-
  private:
   size_t find_wrap_alignment();
   bool answers() const;
@@ -54,18 +50,6 @@ class Device {
   ObjectPool<OwnedQueue, 32> queues_, profiled_queues_;
   size_t wrap_alignment_ = 0;
   std::atomic<bool> lost_{false};
-};
-
-// Counts a build or a command as work on the device.
-class Working {
- public:
-  explicit Working(Device& device) : device_(device) { device_.jobs.fetch_add(1, std::memory_order_relaxed); }
-  ~Working() { device_.jobs.fetch_sub(1, std::memory_order_relaxed); }
-  Working(const Working&) = delete;
-  Working& operator=(const Working&) = delete;
-
- private:
-  Device& device_;
 };
 
 }  // namespace gocl

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "gocl_binding.h"
 
 namespace gocl {
 
@@ -25,7 +26,7 @@ struct Quirks {
   bool events_are_costly = false;
   // Commands reach the device without clFlush, which takes a microsecond.
   bool starts_unflushed = false;
-  // Enqueuing a kernel, or asking after it, keeps the thread until the kernel has ended.
+  // A call may keep its thread until a kernel has ended, or a silent server has answered.
   bool holds_its_caller = false;
   // On a sub-device, a command with a region ends the process: any on an image, and a rectangular copy.
   bool sub_devices_lack_regions = false;
@@ -34,8 +35,8 @@ struct Quirks {
   // An interpreter: host addresses mean nothing to its kernels, it is not safe for two threads, and it is
   // never the best device.
   bool simulated = false;
-  // Any call may wait for a silent server, or for a whole kernel.
-  bool may_stall = false;
+  // The GOCL_QUIRK_* that algo's kernels allow for.
+  uint32_t of_kernels = 0;
   // The private memory of a whole group lies on one thread's stack, and no query tells how much it is.
   bool stacks_private_memory = false;
   // Each variant of a kernel is linked by running ld, and the process aborts if there is none.
@@ -76,7 +77,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
   uint64_t release = 0;
   parse_number(driver_version.substr(0, driver_version.find('.')), release);
   if (contains(platform_name, "Portable Computing Language")) {
-    bool remote = quirks.may_stall = quirks.compiles_remotely = contains(device_version, "pocl-remote");
+    bool remote = quirks.compiles_remotely = contains(device_version, "pocl-remote");
     quirks.compiles_each_group_size = quirks.sleeps_while_waiting = quirks.stacks_private_memory = is_cpu;
     quirks.binaries_are_slow = quirks.prefers_newest_language = true;
     quirks.runs_linker = is_cpu && !remote;
@@ -85,7 +86,8 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     quirks.shares_variables = release < 5;
     quirks.confuses_variants = !remote && release < 7;
     quirks.never_unloads_variants = is_cpu && quirks.confuses_variants;
-    quirks.holds_its_caller = device_name.starts_with("basic-") || device_name.starts_with("cpu-minimal-");
+    quirks.holds_its_caller =
+        remote || device_name.starts_with("basic-") || device_name.starts_with("cpu-minimal-");
     quirks.misreads_typedef_images = true;
     if (is_cpu) quirks.image_dialect = ImageDialect::kPocl;
     quirks.sub_devices_lack_regions = true;
@@ -96,16 +98,20 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
   } else if (contains(platform_name, "NVIDIA")) {
     quirks.starts_unflushed = quirks.binaries_are_ptx = quirks.prints_on_missing_include = true;
     quirks.orders_sub_buffers = true;
+    quirks.of_kernels = GOCL_QUIRK_RUNS_PTX;
     quirks.longest_kernel_name = 255;
     quirks.compiler_library = "libnvidia-nvvm.so.4";
     // The options are not documented, and a release that lacked them would fail every build.
     if (release >= 580) quirks.quiet_flags = "--Xclang -fno-caret-diagnostics";
     if (release >= 580) quirks.working_folder_flags = " --Xclang -working-directory=";
   } else if (contains(platform_name, "Oclgrind")) {
-    quirks.simulated = quirks.may_stall = quirks.quotes_by_line_number = quirks.reports_variables = true;
+    quirks.simulated = quirks.holds_its_caller = quirks.quotes_by_line_number = quirks.reports_variables =
+        true;
+    quirks.of_kernels = GOCL_QUIRK_WIDENS_TRUE_TO_255;
     quirks.quiet_flags = "-fno-caret-diagnostics";
   } else if (platform_name == "rusticl") {
     quirks.holds_its_caller = true;
+    quirks.of_kernels = GOCL_QUIRK_LIMITS_LOOPS_AND_LOCAL_MEMORY;
   } else if (is_cpu && contains(platform_name, "Intel")) {
     quirks.image_dialect = ImageDialect::kIntel;
     quirks.reports_variables = true;

@@ -4,31 +4,42 @@
 
 #include "base/os.h"
 
-#include "base/os.h"
-
 namespace gocl {
 namespace {
 
-// Callbacks ring these to end a sleep early. They last for ever, since a callback may come late, and
+// Callbacks use these to end a sleep early. They last for ever, since a callback may come late, and
 // sleepers also poll, since one may never come.
-struct Bell {
+struct Notifier {
   std::mutex mutex;
-  std::condition_variable rung;
-  uint64_t rings = 0;
+  std::condition_variable changed;
+  std::atomic<uint64_t> count{0};
 };
 
-Bell& bell_for(cl_event event) {
-  static auto* bells = new std::array<Bell, 61>;
-  return (*bells)[reinterpret_cast<uintptr_t>(event) / 16 % bells->size()];
+void CL_CALLBACK notify(cl_event /*event*/, cl_int /*status*/, void* which) {
+  Notifier& notifier = *static_cast<Notifier*>(which);
+  std::unique_lock lock(notifier.mutex);
+  ++notifier.count;
+  lock.unlock();
+  notifier.changed.notify_all();
 }
 
-void CL_CALLBACK ring_bell(cl_event /*event*/, cl_int /*status*/, void* which) {
-  Bell& bell = *static_cast<Bell*>(which);
-  {
-    std::lock_guard lock(bell.mutex);
-    ++bell.rings;
+bool spin_for_event(bool is_cpu, cl_event event, const Wait& wait) {
+  // A CPU device wants this core too. For others, a sleep's delay of 60 us must be small beside the wait.
+  if (is_cpu && wait.expected > 50 * kMicrosecond) return false;
+  // A short kernel on a CPU ends sooner if a lone caller keeps its core. Among several, the core is wanted.
+  static const bool has_other_core = os::core_count() > 1;
+  Nanos keep_core = !is_cpu || (wait.other_work == 0 && has_other_core) ? 30 * kMicrosecond : 0;
+  Nanos start = now();
+  Nanos give_up = is_cpu ? start + 60 * kMicrosecond : wait.began + 3 * kMillisecond;
+  for (Nanos time = start; time < give_up && !wait.has_ended(time); time = now()) {
+    if (is_complete(event)) return true;
+    if (time >= start + keep_core) {
+      std::this_thread::yield();
+    } else if (is_cpu) {
+      for (int i = 0; i < 30; ++i) relax_cpu();  // asking takes the lock that the worker needs
+    }
   }
-  bell.rung.notify_all();
+  return false;
 }
 
 }  // namespace
@@ -39,49 +50,27 @@ bool is_complete(cl_event event) {
   return status == CL_COMPLETE;
 }
 
-bool Waiter::wait(Nanos deadline) {
-  if (spins_ && spin(deadline)) return true;
-  if (deadline != kNever || !hardware_->quirks.sleeps_while_waiting) return sleep(deadline);
-  GOCL_CALL(clWaitForEvents, 1, &event_);
-  return is_complete(event_);
-}
-
-bool Waiter::spin(Nanos deadline) {
-  // A CPU device wants this core too. For others, a sleep's delay of 60 us must be small beside the wait.
-  Nanos give_up = std::min(deadline, began_ + (hardware_->is_cpu() ? 60 * kMicrosecond : 3 * kMillisecond));
-  // A short kernel on a CPU ends sooner if a lone caller keeps its core. Among several, the core is wanted.
-  static const bool has_other_core = os::core_count() > 1;
-  bool keeps_core = !hardware_->is_cpu() || (is_alone_ && has_other_core);
-  Nanos keep_core_until = keeps_core ? began_ + 30 * kMicrosecond : 0;
-  for (Nanos time = 0; time < give_up; time = now()) {
-    if (is_complete(event_)) return true;
-    if (time >= keep_core_until) {
-      std::this_thread::yield();
-    } else if (hardware_->is_cpu()) {
-      for (int i = 0; i < 30; ++i) relax_cpu();  // asking takes the lock that the worker needs
-    }
+bool wait_for_event(const Hardware& hardware, cl_event event, const Wait& wait, bool& has_callback) {
+  if (wait.deadline == 0) return is_complete(event);
+  if (spin_for_event(hardware.is_cpu(), event, wait)) return true;
+  if (!wait.may_end_early() && hardware.quirks.sleeps_while_waiting) {
+    GOCL_CALL(clWaitForEvents, 1, &event);
+    return is_complete(event);
   }
-  return false;
-}
-
-bool Waiter::sleep(Nanos deadline) {
-  Bell& bell = bell_for(event_);
-  if (!has_callback_ && hardware_->is_cpu() && now() < deadline) {
-    has_callback_ = api.clSetEventCallback(event_, CL_COMPLETE, ring_bell, &bell) == CL_SUCCESS;
-  }
-  for (;;) {
-    std::unique_lock lock(bell.mutex);
-    uint64_t rings = bell.rings;
-    lock.unlock();  // the driver may ring while it holds the event's lock
-    if (is_complete(event_)) return true;
+  static auto* notifiers = new std::array<Notifier, 61>;
+  Notifier& notifier = (*notifiers)[reinterpret_cast<uintptr_t>(event) / 16 % notifiers->size()];
+  if (!has_callback && hardware.is_cpu())
+    has_callback = api.clSetEventCallback(event, CL_COMPLETE, notify, &notifier) == CL_SUCCESS;
+  for (uint64_t count = notifier.count; !is_complete(event); count = notifier.count) {
     Nanos time = now();
-    if (time >= deadline) return false;
+    if (wait.has_ended(time)) return false;
     // Naps grow with the wait, so that waking late costs a fixed small share of it.
     Nanos nap =
-        std::clamp((time - began_) / 128, has_callback_ ? kMillisecond : kMicrosecond, 4 * kMillisecond);
-    lock.lock();
-    if (bell.rings == rings) wait_until(bell.rung, lock, std::min(deadline, time + nap));
+        std::clamp((time - wait.began) / 128, has_callback ? kMillisecond : kMicrosecond, 4 * kMillisecond);
+    std::unique_lock lock(notifier.mutex);
+    if (notifier.count == count) wait_until(notifier.changed, lock, std::min(wait.deadline, time + nap));
   }
+  return true;
 }
 
 cl_int drain(cl_command_queue queue) noexcept {

@@ -1,7 +1,6 @@
-#include "launch/copy.h"
-
 #include "base/type_layout.h"
 #include "launch/box.h"
+#include "launch/commands.h"
 #include "launch/value.h"
 
 namespace gocl {
@@ -14,7 +13,7 @@ void check_arg_count(const gocl_command& command, uint32_t wanted) {
 void check_contents(const Operand& to, const Operand& from) {
   if (to.type == nullptr && from.type == nullptr) {
     if (!same_format(to.format, from.format))
-      refuse({"the images' formats differ; a Go image is 8-bit normalised RGBA"});
+      refuse({"the images' formats differ; a picture on the host is 8-bit normalised RGBA"});
   } else if (to.type == nullptr || from.type == nullptr) {
     const gocl_type& type = to.type != nullptr ? *to.type : *from.type;
     uint32_t channel = channel_scalar(to.type == nullptr ? to.format : from.format);
@@ -39,7 +38,14 @@ std::string describe_size(const Operand& operand) {
       {text, operand.type != nullptr ? " elements" : " pixels", " (", operand.extent.bytes(), " bytes)"});
 }
 
-class Copy : public Task {
+void set_transfer_needs(Runtime& runtime, DeviceTask& task, const Extent& extent, bool on_host) {
+  uint64_t identity = hash_bytes(task.name(), reinterpret_cast<uintptr_t>(&runtime));
+  for (size_t size : {extent.bytes(), extent.rows * extent.planes})
+    identity = hash_number(std::bit_width(size), identity);
+  task.set_needs(*runtime.device, identity, on_host, on_host ? extent.bytes() : 0);
+}
+
+class Copy : public DeviceTask {
  public:
   Copy(Runtime& runtime, const gocl_command& command) {
     check_arg_count(command, 2);
@@ -59,9 +65,8 @@ class Copy : public Task {
     overlap_ = to_.mem == from_.mem && (to_.image != nullptr || (to_.offset < from_.offset + from.span() &&
                                                                  from_.offset < to_.offset + to.span()));
     // Where the host reaches both sides, its threads copy faster than a CPU driver's one.
-    on_host = to_.mem == nullptr || from_.mem == nullptr || (to_.host != nullptr && from_.host != nullptr);
-    host_bytes = on_host ? extent_.bytes() : 0;
-    brief = extent_.bytes() <= (1 << 20);
+    on_host_ = to_.mem == nullptr || from_.mem == nullptr || (to_.host != nullptr && from_.host != nullptr);
+    set_transfer_needs(runtime, *this, extent_, on_host_);
   }
 
   std::string_view name() const override {
@@ -71,7 +76,7 @@ class Copy : public Task {
   void start(Stream& stream) override {
     if (to_.mem == nullptr) return stream.download(to_, from_, extent_);
     auto move = [&](const Location& to, const Location& from) {
-      on_host ? stream.upload(to, from, extent_) : stream.copy(to, from, extent_);
+      on_host_ ? stream.upload(to, from, extent_) : stream.copy(to, from, extent_);
     };
     if (!overlap_ || extent_.bytes() == 0) return move(to_, from_);
     // As with memmove, the destination gets what the source held before.
@@ -83,10 +88,10 @@ class Copy : public Task {
  private:
   Location to_, from_;
   Extent extent_;
-  bool overlap_;
+  bool overlap_, on_host_;
 };
 
-class Fill : public Task {
+class Fill : public DeviceTask {
  public:
   Fill(Runtime& runtime, const gocl_command& command) {
     check_arg_count(command, 2);
@@ -103,9 +108,7 @@ class Fill : public Task {
     if (!fault.empty()) refuse({"the value: ", fault});
     to_ = to.location.pitched(to.extent);
     extent_ = to.extent;
-    on_host = to_.host != nullptr && to_.image == nullptr;
-    host_bytes = on_host ? extent_.bytes() : 0;
-    brief = extent_.bytes() <= (1 << 20);
+    set_transfer_needs(runtime, *this, extent_, to_.host != nullptr && to_.image == nullptr);
   }
 
   std::string_view name() const override { return "fill"; }
@@ -125,7 +128,7 @@ class Fill : public Task {
   std::string pattern_;
 };
 
-class Migration : public Task {
+class Migration : public DeviceTask {
  public:
   Migration(Runtime& runtime, const gocl_command& command) : to_host_(command.kind == GOCL_TO_HOST) {
     bindings.resize(command.arg_count);
@@ -133,6 +136,7 @@ class Migration : public Task {
       Operand operand(runtime, command.args[i], {}, "memory", bindings[i]);
       if (!bindings[i].memory) refuse({"only a buffer or an image on the device can migrate"});
     }
+    set_transfer_needs(runtime, *this, {bindings.empty() ? 0 : bindings[0].memory->size()}, false);
   }
 
   std::string_view name() const override { return "migrate"; }
@@ -153,24 +157,41 @@ class Migration : public Task {
   bool to_host_;
 };
 
-// Waits for commands that others have put on the queue through its raw handle.
-class Marker : public Task {
+class Initializer : public DeviceTask {
  public:
-  std::string_view name() const override { return "marker"; }
-  void start(Stream& stream) override { stream.mark(); }
+  Initializer(Runtime& runtime, const Memory::Ptr& memory, const void* contents, bool from_copy)
+      : contents_(memory->size() > 0 ? contents : nullptr), from_copy_(from_copy) {
+    bindings.emplace_back().memory = memory;
+    set_transfer_needs(runtime, *this, {memory->size()}, contents != nullptr);
+  }
+
+  std::string_view name() const override { return contents_ != nullptr ? "write" : "clear"; }
+
+  void start(Stream& stream) override {
+    const Memory& memory = *bindings[0].memory;
+    // An empty buffer still has a block, which a kernel could look into.
+    if (contents_ == nullptr)
+      return stream.clear(memory.block(), memory.size() > 0 ? memory.size() : memory.block().spec().size);
+    if (from_copy_) return stream.upload_copy(memory.location(), contents_, memory.size());
+    stream.upload(memory.location(), Location::of_host(const_cast<void*>(contents_)), {memory.size()});
+  }
+
+ private:
+  const void* contents_;
+  bool from_copy_;
 };
 
 }  // namespace
 
-std::unique_ptr<Task> make_copy(Runtime& runtime, const gocl_command& command) {
-  return std::make_unique<Copy>(runtime, command);
-}
-std::unique_ptr<Task> make_fill(Runtime& runtime, const gocl_command& command) {
-  return std::make_unique<Fill>(runtime, command);
-}
-std::unique_ptr<Task> make_migration(Runtime& runtime, const gocl_command& command) {
+std::unique_ptr<Task> make_transfer(Runtime& runtime, const gocl_command& command) {
+  if (command.kind == GOCL_COPY) return std::make_unique<Copy>(runtime, command);
+  if (command.kind == GOCL_FILL) return std::make_unique<Fill>(runtime, command);
   return std::make_unique<Migration>(runtime, command);
 }
-std::unique_ptr<Task> make_marker() { return std::make_unique<Marker>(); }
+
+std::unique_ptr<Task> make_initializer(Runtime& runtime, const Memory::Ptr& memory, const void* contents,
+                                       bool from_copy) {
+  return std::make_unique<Initializer>(runtime, memory, contents, from_copy);
+}
 
 }  // namespace gocl

@@ -20,25 +20,28 @@ bool is_same_memory(const Binding& a, const Binding& b) {
 }
 
 // Whole numbers come back, as one put together from the bytes of two would be a value that nothing wrote.
-void return_changes(const Binding& binding, const std::byte* before, const std::byte* after) {
+void return_changes(const Binding& binding, const std::byte* before, const std::byte* after, Stream& stream) {
   size_t row = binding.kind == GOCL_ARG_PICTURE ? binding.picture.stride : binding.size;
-  for (size_t at = 0, end = 0; at < binding.size; at = end) {
-    end = std::min(
-        {at - at % row + end_of_number(*binding.element, at % row), at - at % row + row, binding.size});
-    if (!std::equal(before + at, before + end, after + at))
-      std::copy(after + at, after + end, binding.host + at);
+  for (size_t at = 0, end = 0; at < binding.size && !stream.is_cancelled();) {
+    Cancellation::guard(stream.cancellation(), [&] {
+      for (size_t pause = std::min(at + (64 << 10), binding.size); at < pause; at = end) {
+        end = std::min(at - at % row + std::min<size_t>(end_of_number(*binding.element, at % row), row),
+                       binding.size);
+        if (!std::equal(before + at, before + end, after + at))
+          std::copy(after + at, after + end, binding.host + at);
+      }
+    });
   }
 }
 
 }  // namespace
 
 void LaunchMemory::find_sharing(const Context& context) {
-  const std::vector<Binding>& bindings = task_.bindings;
-  for (size_t i = 0; i < bindings.size(); ++i) {
-    const Binding& binding = bindings[i];
+  for (size_t i = 0; i < bindings_.size(); ++i) {
+    const Binding& binding = bindings_[i];
     const Param& param = context.kernel.signature().params[i];
     size_t leader = 0;
-    while (leader < i && !is_same_memory(bindings[leader], binding)) ++leader;
+    while (leader < i && !is_same_memory(bindings_[leader], binding)) ++leader;
     placements_[i].leader = leader = leader < i ? placements_[leader].leader : i;
     Placement& placement = placements_[leader];
     placement.facts = leader == i ? param.facts : placement.facts & param.facts;
@@ -53,11 +56,11 @@ void LaunchMemory::prepare(const Context& context) {
     return !binding.is_host() && (!binding.memory || (binding.memory->offset() == 0 && !binding.is_apart));
   };
   bool may_move = context.inline_images || context.runtime.checks_overruns;
-  if (!may_move && std::ranges::all_of(task_.bindings, is_in_place)) return;
-  placements_.resize(task_.bindings.size());
+  if (!may_move && std::ranges::all_of(bindings_, is_in_place)) return;
+  placements_.resize(bindings_.size());
   find_sharing(context);
   for (size_t i = 0; i < placements_.size(); ++i) {
-    const Binding& binding = task_.bindings[i];
+    const Binding& binding = bindings_[i];
     Placement& placement = placements_[i];
     if (placement.leader != i) {
       placement.mem = placements_[placement.leader].mem;
@@ -73,11 +76,11 @@ void LaunchMemory::prepare(const Context& context) {
 
 // Two outputs over some of the same bytes each get a copy, and the later must not undo the earlier.
 void LaunchMemory::watch_changes(Stream& stream, size_t index) {
-  const Binding& binding = task_.bindings[index];
+  const Binding& binding = bindings_[index];
   Placement& placement = placements_[index];
   for (size_t other = 0; other < placements_.size() && placement.comes_back() && placement.before == nullptr;
        ++other) {
-    const Binding& its = task_.bindings[other];
+    const Binding& its = bindings_[other];
     if (other == index || !placements_[other].is_output || !its.is_host() || !binding.overlaps(its)) continue;
     placement.before =
         static_cast<std::byte*>(std::memcpy(stream.scratch(binding.size), binding.host, binding.size));
@@ -88,20 +91,20 @@ void LaunchMemory::watch_changes(Stream& stream, size_t index) {
 }
 
 bool LaunchMemory::may_wrap(const Context& context, size_t index) const {
-  const Binding& binding = task_.bindings[index];
+  const Binding& binding = bindings_[index];
   const Placement& placement = placements_[index];
   Device& device = *context.runtime.device;
   if (!device.shares_memory() || binding.size <= kLargestCopied || context.runtime.checks_overruns)
     return false;
   if (placement.writes &&
-      (!placement.is_output || !context.may_write_in_place || placement.before != nullptr))
+      (!placement.is_output || !context.may_write_in_place() || placement.before != nullptr))
     return false;
   // A kernel may cast the pointer to a wider type, as every real buffer's alignment lets it.
   size_t alignment = (placement.facts & kOnlyIndexed) != 0
                          ? device.wrap_alignment()
                          : std::max(device.wrap_alignment(), device.hardware().base_alignment);
   for (size_t other = 0; other < placements_.size(); ++other) {
-    const Binding& its = task_.bindings[other];
+    const Binding& its = bindings_[other];
     if (placements_[other].leader == index) {
       alignment = std::max<size_t>(alignment, context.kernel.signature().params[other].type->align);
     } else if (its.is_host() && binding.overlaps(its) &&
@@ -113,7 +116,7 @@ bool LaunchMemory::may_wrap(const Context& context, size_t index) const {
 }
 
 void LaunchMemory::lease_copy(const Context& context, size_t index, BlockSpec::Kind kind) {
-  const Binding& binding = task_.bindings[index];
+  const Binding& binding = bindings_[index];
   Placement& placement = placements_[index];
   if (!context.runtime.checks_overruns || binding.size == 0) {
     placement.block = &context.stream.lease({kind, binding.size});
@@ -129,7 +132,7 @@ void LaunchMemory::lease_copy(const Context& context, size_t index, BlockSpec::K
 }
 
 void LaunchMemory::place_slice(const Context& context, size_t index) {
-  const Binding& binding = task_.bindings[index];
+  const Binding& binding = bindings_[index];
   Placement& placement = placements_[index];
   Stream& stream = context.stream;
   watch_changes(stream, index);
@@ -137,7 +140,6 @@ void LaunchMemory::place_slice(const Context& context, size_t index) {
     if (binding.is_result) fill_on_host(binding.host, binding.size, {"", 1});
     placement.mem = stream.hold(wrap_host_memory(stream.device(), binding.host, binding.size));
     placement.wrapped = true;
-    task_.in_place |= placement.writes;
     return;
   }
   bool streams = context.runtime.staging.has_host_visible() && context.kernel.has_fact(kLoopFree) &&
@@ -155,12 +157,11 @@ void LaunchMemory::place_slice(const Context& context, size_t index) {
 }
 
 void LaunchMemory::place_picture(const Context& context, size_t index) {
-  const Binding& binding = task_.bindings[index];
+  const Binding& binding = bindings_[index];
   Placement& placement = placements_[index];
-  if (context.inline_images && may_use_in_place(binding, task_.bindings, context.may_write_in_place)) {
+  if (context.inline_images && may_use_in_place(binding, bindings_, context.may_write_in_place())) {
     placement.image = use_in_place(binding);
     placement.wrapped = true;
-    task_.in_place |= binding.writes;
     return;
   }
   watch_changes(context.stream, index);
@@ -170,11 +171,11 @@ void LaunchMemory::place_picture(const Context& context, size_t index) {
 }
 
 void LaunchMemory::place_memory(const Context& context, size_t index) {
-  const Memory& memory = *task_.bindings[index].memory;
+  const Memory& memory = *bindings_[index].memory;
   Placement& placement = placements_[index];
   placement.mem = memory.raw();
   placement.image = memory.block().inline_image();
-  bool is_shielded = task_.bindings[index].is_apart && placement.writes;
+  bool is_shielded = bindings_[index].is_apart && placement.writes;
   if (memory.is_image() && is_shielded) {
     Block& copy = context.stream.lease(memory.block().spec());
     Location from = memory.location();
@@ -186,7 +187,7 @@ void LaunchMemory::place_memory(const Context& context, size_t index) {
   if (!memory.is_buffer() || memory.svm() != nullptr || memory.size() == 0) return;
   bool guarded = context.runtime.checks_overruns;
   for (size_t other = 0; other < placements_.size() && guarded; ++other) {
-    const Memory::Ptr& its = task_.bindings[other].memory;
+    const Memory::Ptr& its = bindings_[other].memory;
     guarded = !its || placements_[other].leader == index || !memory.overlaps(*its);
   }
   if (placement.mem != nullptr && !guarded && !is_shielded) return;
@@ -197,7 +198,7 @@ void LaunchMemory::place_memory(const Context& context, size_t index) {
 
 void LaunchMemory::collect(Stream& stream) {
   for (size_t i = 0; i < placements_.size(); ++i) {
-    const Binding& binding = task_.bindings[i];
+    const Binding& binding = bindings_[i];
     const Placement& placement = placements_[i];
     if (placement.block == nullptr || !placement.comes_back()) continue;
     Location from = Location::of_block(*placement.block, placement.offset);
@@ -213,11 +214,10 @@ void LaunchMemory::collect(Stream& stream) {
   for (Guard& guard : guards_) guard.fetch(stream);
 }
 
-void LaunchMemory::finish(const Kernel& kernel) {
+void LaunchMemory::finish(const Kernel& kernel, Stream& stream) {
   for (size_t i = 0; i < placements_.size(); ++i) {
-    const Binding& binding = task_.bindings[i];
-    const Placement& placement = placements_[i];
-    if (placement.before != nullptr) return_changes(binding, placement.before, placement.after);
+    if (placements_[i].before != nullptr)
+      return_changes(bindings_[i], placements_[i].before, placements_[i].after, stream);
   }
   for (const Guard& guard : guards_) guard.verify(kernel);
 }

@@ -14,24 +14,26 @@ class LaunchMemory {
   static constexpr size_t kLargestCopied = 16 << 10;
 
   struct Context {
+    // A cancelled call would have to wait for a kernel that writes the caller's memory.
+    bool may_write_in_place() const { return stream.cancellation() == nullptr; }
+
     Runtime& runtime;
     const Kernel& kernel;
     const Plan& plan;
     Stream& stream;
-    bool may_write_in_place;
     bool inline_images;
   };
 
-  explicit LaunchMemory(Task& task) : task_(task) {}
+  explicit LaunchMemory(const std::vector<Binding>& bindings) : bindings_(bindings) {}
 
   // Before the kernel is enqueued, after it is, and after the stream has delivered.
   void prepare(const Context& context);
   void collect(Stream& stream);
-  void finish(const Kernel& kernel);
+  void finish(const Kernel& kernel, Stream& stream);
 
   cl_mem mem(size_t index) const {
     if (!placements_.empty()) return placements_[index].mem;
-    const Memory::Ptr& memory = task_.bindings[index].memory;
+    const Memory::Ptr& memory = bindings_[index].memory;
     return memory ? memory->raw() : nullptr;
   }
   const InlineImage& inline_image(size_t index) const { return placements_[index].image; }
@@ -59,7 +61,7 @@ class LaunchMemory {
   void lease_copy(const Context& context, size_t index, BlockSpec::Kind kind);
   void watch_changes(Stream& stream, size_t index);
 
-  Task& task_;
+  const std::vector<Binding>& bindings_;
   std::vector<Placement> placements_;  // empty if every argument is on the device as it is
   std::vector<Guard> guards_;
 };

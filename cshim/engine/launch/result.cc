@@ -1,6 +1,6 @@
-#include "launch/result.h"
-
 #include "base/os.h"
+#include "launch/commands.h"
+#include "launch/launch.h"
 #include "launch/value.h"
 
 namespace gocl {
@@ -17,19 +17,19 @@ gocl_grid grid_of_slices(const Launch& launch) {
     refuse_argument(
         launch.kernel(), i, cat({binding.count(), " elements"}),
         {"it has ", binding.count(), " elements but ", params[first - launch.bindings.data()].name, " has ",
-         first->count(), "; pass slices of one length, or set the work-items with Over"});
+         first->count(), "; pass slices of one length, or set the work-items with gocl_over"});
   }
-  if (first == nullptr) refuse({"no slice tells how many work-items to run; set them with Over"});
+  if (first == nullptr) refuse({"no slice tells how many work-items to run; set them with gocl_over"});
   return {1, 0, {static_cast<int64_t>(first->count())}, {}, {}};
 }
 
-gocl_grid grid_of_pictures(const Launch& launch) {
-  for (size_t i = launch.bindings.size() - 1; i-- > 0;) {
-    const Binding& binding = launch.bindings[i];
+gocl_grid grid_of_pictures(const Launch& launch, int32_t& model) {
+  for (model = static_cast<int32_t>(launch.bindings.size()) - 2; model >= 0; --model) {
+    const Binding& binding = launch.bindings[model];
     if (binding.kind == GOCL_ARG_PICTURE)
       return {2, 0, {binding.picture.width, binding.picture.height}, {}, {}};
   }
-  refuse({"no image tells how large the result is; set that with Over"});
+  refuse({"no image tells how large the result is; set that with gocl_over"});
 }
 
 void check_result_param(const Kernel& kernel, const gocl_result& result) {
@@ -45,15 +45,16 @@ void check_result_param(const Kernel& kernel, const gocl_result& result) {
 
 }  // namespace
 
-std::unique_ptr<Launch> launch_for_result(Runtime& runtime, const gocl_command& command,
-                                          gocl_result& result) {
+std::unique_ptr<Task> make_execution(const gocl_command& command, gocl_result& result, int32_t& model) try {
+  Runtime& runtime = *command.kernel->runtime;
   Kernel& kernel = *command.kernel->kernel;
   if (!kernel.signature().params.empty()) check_result_param(kernel, result);
   auto launch = std::make_unique<Launch>(runtime, command, Launch::kExecute);
   size_t index = launch->bindings.size() - 1;
   gocl_grid grid = command.grid;
+  model = -1;
   if (grid.dims == 0 && grid.spmd == 0)
-    grid = result.type != nullptr ? grid_of_slices(*launch) : grid_of_pictures(*launch);
+    grid = result.type != nullptr ? grid_of_slices(*launch) : grid_of_pictures(*launch, model);
   launch->plan(grid);
   // The result reaches as far as the global ids do.
   const Plan& plan = launch->planned();
@@ -70,7 +71,7 @@ std::unique_ptr<Launch> launch_for_result(Runtime& runtime, const gocl_command& 
     std::string fault = match_elements(element, *result.type, 0, kernel.accepted_layouts);
     if (!fault.empty())
       refuse_argument(kernel, index, describe_argument(arg),
-                      {"the result's ", fault, "; ask for its own type with ExecuteAs"});
+                      {"the result's ", fault, "; ask for its own type with gocl_execute"});
     arg.count = static_cast<int64_t>(checked_product(count, is_void(element) ? 1 : element.size / given));
   } else {
     if (reach[2] != 1 || std::max(reach[0], reach[1]) > INT32_MAX)
@@ -89,9 +90,11 @@ std::unique_ptr<Launch> launch_for_result(Runtime& runtime, const gocl_command& 
   if (result.size > result.capacity) return nullptr;
   binding.picture.pixels = binding.host = static_cast<std::byte*>(result.data);
   binding.is_result = true;
-  launch->count_host_memory(binding);
+  launch->declare_needs();
   os::prefer_huge_pages(result.data, result.size);
   return launch;
+} catch (const Error&) {
+  rethrow_for(command.kernel->kernel->info().name);
 }
 
 }  // namespace gocl

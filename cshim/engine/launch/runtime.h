@@ -1,7 +1,6 @@
 // An opened device with all that launches need, and the objects behind the ABI's handles.
 #pragma once
 
-#include "launch/traffic.h"
 #include "memory/object.h"
 #include "program/cache.h"
 
@@ -12,8 +11,7 @@ struct Runtime {
       : device(std::make_shared<Device>(std::move(hardware))),
         pool(std::make_shared<MemoryPool>(device, budget)),
         staging(device),
-        programs(device, cache_dir),
-        traffic(device->hardware()) {}
+        programs(device, cache_dir) {}
 
   std::shared_ptr<Device> device;
   std::shared_ptr<MemoryPool> pool;
@@ -21,7 +19,6 @@ struct Runtime {
   Samplers samplers;
   SvmList svm;
   ProgramCache programs;
-  Traffic traffic;
   const bool checks_overruns = !environment("GOCL_CHECK").empty() && environment("GOCL_CHECK") != "0";
 };
 
@@ -39,6 +36,7 @@ struct gocl_program {
 struct gocl_kernel {
   std::shared_ptr<gocl::Runtime> runtime;
   std::shared_ptr<gocl::Kernel> kernel;  // owns its program
+  gocl::Program* program;
 };
 
 struct gocl_memory {

@@ -12,6 +12,7 @@ namespace {
 
 // Below this, waking a helper costs more than it saves.
 constexpr size_t kParallelFrom = 1 << 20;
+constexpr size_t kLargestShare = 16 << 20;
 // memcpy skips the cache for a copy this large, but sees only one share of it.
 constexpr size_t kBeyondCaches = 128 << 20;
 
@@ -33,8 +34,31 @@ void copy_bytes(const Location& to, size_t offset, const std::byte* from, size_t
   std::memcpy(start + done, from + done, size - done);
 }
 
+void copy_box(const Location& to, const Location& from, const Extent& extent) {
+  std::unique_ptr<std::byte[]> row;
+  if (from.picture != nullptr && to.skips_cache) row.reset(new (std::nothrow) std::byte[extent.row_bytes]);
+  if (row) {
+    for (size_t i = 0; i < extent.rows; ++i) {
+      copy_box(Location::of_host(row.get()), from.moved(0, i), {extent.row_bytes});
+      copy_bytes(to, i * to.row_pitch, row.get(), extent.row_bytes);
+    }
+  } else if (from.picture != nullptr) {
+    convert_rows(*from.picture, from.origin[1], extent.rows, reinterpret_cast<unsigned char*>(to.host),
+                 to.row_pitch);
+  } else if (to.is_tight(extent) && from.is_tight(extent)) {
+    copy_bytes(to, 0, from.host, extent.bytes());
+  } else {
+    for (size_t plane = 0; plane < extent.planes; ++plane) {
+      for (size_t row = 0; row < extent.rows; ++row) {
+        copy_bytes(to, plane * to.plane_pitch + row * to.row_pitch,
+                   from.host + plane * from.plane_pitch + row * from.row_pitch, extent.row_bytes);
+      }
+    }
+  }
+}
+
 size_t share_size(size_t bytes) {
-  return std::clamp<size_t>(bytes / (size_t{4} * copy_thread_count()), 256 << 10, 16 << 20);
+  return std::clamp<size_t>(bytes / (size_t{4} * copy_thread_count()), 256 << 10, kLargestShare);
 }
 
 }  // namespace
@@ -71,26 +95,7 @@ Location Location::pitched(const Extent& extent) const {
 }
 
 void copy_on_this_thread(const Location& to, const Location& from, const Extent& extent) {
-  std::unique_ptr<std::byte[]> row;
-  if (from.picture != nullptr && to.skips_cache) row.reset(new (std::nothrow) std::byte[extent.row_bytes]);
-  if (row) {
-    for (size_t i = 0; i < extent.rows; ++i) {
-      copy_on_this_thread(Location::of_host(row.get()), from.moved(0, i), {extent.row_bytes});
-      copy_bytes(to, i * to.row_pitch, row.get(), extent.row_bytes);
-    }
-  } else if (from.picture != nullptr) {
-    convert_rows(*from.picture, from.origin[1], extent.rows, reinterpret_cast<unsigned char*>(to.host),
-                 to.row_pitch);
-  } else if (to.is_tight(extent) && from.is_tight(extent)) {
-    copy_bytes(to, 0, from.host, extent.bytes());
-  } else {
-    for (size_t plane = 0; plane < extent.planes; ++plane) {
-      for (size_t row = 0; row < extent.rows; ++row) {
-        copy_bytes(to, plane * to.plane_pitch + row * to.row_pitch,
-                   from.host + plane * from.plane_pitch + row * from.row_pitch, extent.row_bytes);
-      }
-    }
-  }
+  Cancellation::guard(to.cancellation, [&] { copy_box(to, from, extent); });
 }
 
 void copy_on_host(const Location& to, const Location& from, const Extent& extent) {
@@ -107,7 +112,10 @@ void copy_on_host(const Location& to, const Location& from, const Extent& extent
     size[axis] = std::min(step, length - at[axis]);
     Location part = to.moved(at[0], at[1], at[2]);
     part.skips_cache = part.skips_cache || bytes >= kBeyondCaches;
-    copy_on_this_thread(part, from.moved(at[0], at[1], at[2]), {size[0], size[1], size[2]});
+    // A cancellation waits for one share, so a single large plane or row is cut up in turn.
+    bool is_large = axis > 0 && from.picture == nullptr && bytes / length > kLargestShare;
+    (is_large ? copy_on_host : copy_on_this_thread)(part, from.moved(at[0], at[1], at[2]),
+                                                    {size[0], size[1], size[2]});
   });
 }
 

@@ -1,6 +1,7 @@
 // Where a box of bytes lies, and moving it with the host's own threads.
 #pragma once
 
+#include "base/cancellation.h"
 #include "memory/block.h"
 
 namespace gocl {
@@ -25,6 +26,10 @@ struct Location {
   std::array<size_t, 3> rect_origin() const {
     return {offset % plane_pitch % row_pitch, offset % plane_pitch / row_pitch, offset / plane_pitch};
   }
+  // The bytes from the first of a pitched box to its last.
+  size_t span(const Extent& extent) const {
+    return (extent.planes - 1) * plane_pitch + (extent.rows - 1) * row_pitch + extent.row_bytes;
+  }
   bool is_tight(const Extent& extent) const {
     return (extent.rows == 1 || row_pitch == extent.row_bytes) &&
            (extent.planes == 1 || plane_pitch == extent.row_bytes * extent.rows);
@@ -37,8 +42,9 @@ struct Location {
   const gocl_image_spec* image = nullptr;  // if `mem` is one
   std::array<size_t, 3> origin{};
   size_t row_pitch = 0, plane_pitch = 0;
-  bool is_new = false;       // host memory that may never have been touched
-  bool skips_cache = false;  // host memory that no core will find in its cache anyway
+  bool is_new = false;                   // host memory that may never have been touched
+  bool skips_cache = false;              // host memory that no core will find in its cache anyway
+  Cancellation* cancellation = nullptr;  // guards writes to it
 };
 
 // Both locations are on the host and pitched.

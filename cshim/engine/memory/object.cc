@@ -31,8 +31,8 @@ Memory::~Memory() {
   if (part_ != nullptr) storage_->parts.release({offset_, offset_ + size_});
 }
 
-Memory::Ptr Memory::create(const std::shared_ptr<MemoryPool>& pool, Staging& staging, uint32_t kind,
-                           const gocl_type* type, int64_t count, const void* contents) {
+Memory::Ptr Memory::create(const std::shared_ptr<MemoryPool>& pool, uint32_t kind, const gocl_type* type,
+                           int64_t count) {
   const Hardware& hardware = pool->device().hardware();
   auto memory = std::make_shared<Memory>();
   memory->size_ = size_of_elements(type, count, kind == GOCL_PIPE ? "a pipe" : "a buffer");
@@ -45,35 +45,21 @@ Memory::Ptr Memory::create(const std::shared_ptr<MemoryPool>& pool, Staging& sta
     auto largest = GOCL_INFO(cl_uint, clGetDeviceInfo, hardware.id, CL_DEVICE_PIPE_MAX_PACKET_SIZE);
     if (type->size > largest)
       refuse({"a pipe's packets may have ", largest, " bytes at most, not ", type->size});
-    if (count < 1 || count > INT32_MAX || contents != nullptr)
-      refuse({"a pipe starts empty, with room for 1 to ", INT32_MAX, " packets"});
+    if (count < 1 || count > INT32_MAX) refuse({"a pipe has room for 1 to ", INT32_MAX, " packets"});
     spec = {BlockSpec::kPipe, spec.size, {}, type->size};
   } else if (kind != GOCL_BUFFER) {
     refuse({"unknown kind of memory ", kind});
   }
   memory->storage_ = std::make_shared<Storage>(pool, spec);
   memory->type_ = memory->storage_->types.copy(*type);
-  if (kind == GOCL_PIPE) return memory;
-  Stream stream(*pool, staging, {});
-  if (contents != nullptr && count > 0) {
-    stream.upload(memory->location(), Location::of_host(const_cast<void*>(contents)), {memory->size_});
-  } else {
-    // An empty buffer still has a block, which a kernel could look into.
-    stream.clear(memory->block(), count > 0 ? memory->size_ : memory->block().spec().size);
-  }
-  stream.finish();
   return memory;
 }
 
-Memory::Ptr Memory::create_image(const std::shared_ptr<MemoryPool>& pool, Staging& staging,
-                                 const gocl_image_spec& spec) {
+Memory::Ptr Memory::create_image(const std::shared_ptr<MemoryPool>& pool, const gocl_image_spec& spec) {
   auto memory = std::make_shared<Memory>();
   memory->storage_ =
       std::make_shared<Storage>(pool, BlockSpec::of_image(settle_image_spec(pool->device(), spec)));
   memory->size_ = memory->block().spec().size;
-  Stream stream(*pool, staging, {});
-  stream.clear(memory->block(), memory->size_);
-  stream.finish();
   return memory;
 }
 

@@ -20,8 +20,6 @@ struct Storage {
   SubBuffers parts;
   Alive alive;
   TypeStore types;
-  // Cancelled calls whose kernels may still be using it. New work waits for them.
-  std::atomic<int> abandoned{0};
 };
 
 // A device's living SVM buffers, any of which a kernel may reach from another.
@@ -44,11 +42,10 @@ class Memory {
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
 
-  // `kind` is GOCL_BUFFER, GOCL_SVM or GOCL_PIPE.
-  static Ptr create(const std::shared_ptr<MemoryPool>& pool, Staging& staging, uint32_t kind,
-                    const gocl_type* type, int64_t count, const void* contents);
-  static Ptr create_image(const std::shared_ptr<MemoryPool>& pool, Staging& staging,
-                          const gocl_image_spec& spec);
+  // These leave garbage in it. `kind` is GOCL_BUFFER, GOCL_SVM or GOCL_PIPE.
+  static Ptr create(const std::shared_ptr<MemoryPool>& pool, uint32_t kind, const gocl_type* type,
+                    int64_t count);
+  static Ptr create_image(const std::shared_ptr<MemoryPool>& pool, const gocl_image_spec& spec);
   Ptr slice(int64_t low, int64_t high) const;
 
   Storage& storage() const { return *storage_; }

@@ -42,12 +42,12 @@ class Pipeline {
     host_limit_ = to_device ? std::min(slots_, chunks_) : 0;
   }
 
-  void run() {
+  bool run(const Cancellation* cancellation) {
     auto assist = [this] {
       ++helpers_;
-      while (populate_page()) {
+      while (!stopped_ && populate_page()) {
       }
-      for (unsigned idle = 0; !failed_ && next_ < chunks_;) {
+      for (unsigned idle = 0; !stopped_ && next_ < chunks_;) {
         idle = copy_chunk() ? 0 : idle + 1;
         idle % 256 == 255 ? std::this_thread::yield() : relax_cpu();
       }
@@ -55,6 +55,10 @@ class Pipeline {
     ParallelWork parallel(chunks_ - (to_device_ ? 1 : 0), assist);
     try {
       while (arrived_ < chunks_ || copied_ < chunks_) {
+        if (cancellation != nullptr && cancellation->is_set()) {
+          stopped_ = true;
+          return false;
+        }
         bool busy = submit();
         busy = collect() || busy;
         // With enough helpers, a copy here would only hold up the submissions.
@@ -62,10 +66,11 @@ class Pipeline {
         if (!busy && !(short_handed && copy_chunk())) std::this_thread::yield();
       }
     } catch (...) {
-      failed_ = true;
+      stopped_ = true;
       drain(queue_);
       throw;
     }
+    return true;
   }
 
  private:
@@ -139,7 +144,7 @@ class Pipeline {
   std::deque<std::pair<OwnedEvent, size_t>> in_flight_;
   alignas(64) std::atomic<size_t> next_{0};
   std::atomic<size_t> host_limit_{0}, helpers_{0}, populated_{0};
-  std::atomic<bool> failed_{false};
+  std::atomic<bool> stopped_{false};
   alignas(64) std::array<std::atomic<size_t>, kMostSlots> finished_{};
 };
 
@@ -214,20 +219,23 @@ bool Staging::is_pinned(const void* start, size_t size) const {
   });
 }
 
-bool Staging::can_move(const Location& on_device, const Extent& extent) const {
-  bool by_rows = extent.rows > 1 || on_device.image != nullptr;
+Staging::Ring Staging::lease_ring(const Location& on_device, const Location& on_host, const Extent& extent,
+                                  bool needed) {
+  bool by_rows = extent.rows > 1 || on_device.image != nullptr || on_host.picture != nullptr;
   // One or two threads stage more slowly than the driver does.
-  return useful_ && copy_thread_count() >= 3 && extent.planes == 1 &&
-         (!by_rows || extent.row_bytes <= kLargestChunk);
+  if (!useful_ || (copy_thread_count() < 3 && !needed) || extent.planes > 1 ||
+      (by_rows && extent.row_bytes > kLargestChunk))
+    return {};
+  Ring ring = rings_.borrow();
+  if (!*ring && !ring.is_spare())
+    *ring = std::make_unique<Block>(*device_, BlockSpec{BlockSpec::kPinned, kRingBytes});
+  return ring;
 }
 
-bool Staging::move(cl_command_queue queue, const Location& on_device, const Location& on_host,
-                   const Extent& extent, bool to_device) {
-  auto ring = rings_.borrow();
-  if (ring.is_spare() || (on_host.picture != nullptr && extent.row_bytes > kLargestChunk)) return false;
-  if (!*ring) *ring = std::make_unique<Block>(*device_, BlockSpec{BlockSpec::kPinned, kRingBytes});
-  Pipeline(queue, (*ring)->host(), on_device, on_host, extent, to_device).run();
-  return true;
+bool move_through_ring(cl_command_queue queue, Block& ring, const Location& on_device,
+                       const Location& on_host, const Extent& extent, bool to_device,
+                       const Cancellation* cancellation) {
+  return Pipeline(queue, ring.host(), on_device, on_host, extent, to_device).run(cancellation);
 }
 
 }  // namespace gocl

@@ -1,14 +1,14 @@
 // Page-locked host memory, which a discrete GPU reads and writes several times faster than any other.
 #pragma once
 
-#include <shared_mutex>
-
 #include "memory/location.h"
 
 namespace gocl {
 
 class Staging {
  public:
+  using Ring = ObjectPool<std::unique_ptr<Block>, 4>::Lease;
+
   explicit Staging(std::shared_ptr<Device> device);
 
   // Whether the device gains from it at all.
@@ -21,12 +21,9 @@ class Staging {
   void remove_pinned(const void* start, size_t size);
   bool is_pinned(const void* start, size_t size) const;
 
-  // Whether move could take such a transfer.
-  bool can_move(const Location& on_device, const Extent& extent) const;
-  // Streams the box through a ring: the thread pool copies chunks while this thread submits them. It returns
-  // when all has arrived, or false, having done nothing, if every ring is in use.
-  bool move(cl_command_queue queue, const Location& on_device, const Location& on_host, const Extent& extent,
-            bool to_device);
+  // An empty lease if no ring is free, or none would help. One is `needed` where the driver must not write
+  // the host's side.
+  Ring lease_ring(const Location& on_device, const Location& on_host, const Extent& extent, bool needed);
 
  private:
   using Range = std::pair<uintptr_t, size_t>;
@@ -41,6 +38,12 @@ class Staging {
   std::vector<Range> pinned_;
   std::atomic<bool> any_pinned_{false};
 };
+
+// Streams a box through a ring: the thread pool copies chunks while this thread submits them. It returns when
+// all has arrived, or false, with commands still on the queue, once the call is cancelled.
+bool move_through_ring(cl_command_queue queue, Block& ring, const Location& on_device,
+                       const Location& on_host, const Extent& extent, bool to_device,
+                       const Cancellation* cancellation);
 
 // Enqueues a transfer between device memory and host memory, without blocking.
 void enqueue_transfer(cl_command_queue queue, const Location& on_device, const Location& on_host,

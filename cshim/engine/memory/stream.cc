@@ -2,40 +2,20 @@
 
 namespace gocl {
 
-bool Stream::settle() noexcept {
-  try {
-    return wait(kNever);
-  } catch (...) {
-    abort();
-    return false;
-  }
-}
-
 cl_command_queue Stream::queue() {
-  if (options_.queue == nullptr) {
-    queue_lease_ = device().lease_queue(options_.profiled);
-    options_.queue = queue_lease_->get();
-  }
-  return options_.queue;
-}
-
-size_t Stream::queue_index() {
-  queue();
-  return queue_lease_.index();
+  if (!*queue_) queue_ = device().lease_queue(profiled_);
+  return queue_->get();
 }
 
 Block& Stream::lease(const BlockSpec& spec) {
+  queue();
   leases_.reserve(4);
-  return *leases_.emplace_back(pool_.lease(spec, queue_index()));
+  return *leases_.emplace_back(pool_.lease(spec, queue_.index()));
 }
-
-cl_mem Stream::hold(OwnedMem mem) { return held_.emplace_back(std::move(mem)).get(); }
-
-std::byte* Stream::scratch(size_t size) { return scratch_.emplace_back(new std::byte[size]).get(); }
 
 void Stream::note_event(cl_event event, bool timed) {
   last_ = OwnedEvent(event);
-  submitted_ = false;
+  is_flushed_ = has_callback_ = false;
   if (!timed) return;
   if (!first_timed_) first_timed_ = retain_event(event);
   last_timed_ = retain_event(event);
@@ -43,66 +23,52 @@ void Stream::note_event(cl_event event, bool timed) {
 
 void Stream::mark() {
   cl_event event = nullptr;
-  busy_ = true;
+  is_busy_ = true;
   GOCL_CALL(clEnqueueMarkerWithWaitList, queue(), 0, nullptr, &event);
   note_event(event, false);
 }
 
-void Stream::submit() {
-  if (!busy_ || submitted_) return;
-  if (!last_ && fence_) last_ = options_.fences->marker_of(*fence_, false);
-  if (!last_) mark();
-  flush();
-  waiter_ = Waiter(device().hardware(), last_.get(), spins_, device().has_one_job());
-  submitted_ = true;
+void Stream::flush(bool marked) {
+  if (!is_busy_) return;
+  if (marked && !last_) mark();
+  if (!std::exchange(is_flushed_, true) && !device().quirks().starts_unflushed) GOCL_CALL(clFlush, queue());
 }
 
-void Stream::submit_brief() {
-  if (!busy_ || last_ || options_.is_exposed) return submit();
-  if (options_.fences != nullptr) fence_ = options_.fences->join();
-  flush();
-}
-
-void Stream::flush() {
-  if (!device().quirks().starts_unflushed) GOCL_CALL(clFlush, queue());
-}
-
-bool Stream::wait(Nanos deadline, bool brief) {
-  if (!busy_) return true;
-  if (!last_ && fence_) last_ = options_.fences->marker_of(*fence_, brief);
-  if (last_ || (!fence_ && (!brief || options_.is_exposed))) {
-    submit();
-    if (!waiter_.wait(deadline)) return false;
-  } else if (!fence_) {
+bool Stream::wait_for_commands(const Wait& wait) {
+  if (!is_busy_) return true;
+  if (!last_ && wait.deadline == 0) return false;  // a look is not worth a marker
+  // clFinish is the quickest wait, but it may spin, and nothing ends it early.
+  if (!last_ && !wait.may_end_early() && wait.expected + wait.other_work < 2 * kMillisecond) {
     GOCL_CALL(clFinish, queue());
+  } else {
+    flush(true);
+    if (!wait_for_event(device().hardware(), last_.get(), wait, has_callback_)) return false;
   }
-  if (fence_) std::exchange(fence_, nullptr)->passed = true;
-  busy_ = false;
+  is_busy_ = false;
   return true;
 }
 
-void Stream::release() {
-  held_.clear();
-  leases_.clear();
-  scratch_.clear();
+bool Stream::finish(const Wait& wait) {
+  while (wait_for_commands(wait)) {
+    if (downloads_.empty()) return true;
+    for (const Download& download : std::exchange(downloads_, {})) deliver(download);
+  }
+  return false;
 }
 
 void Stream::abort() noexcept {
-  if (busy_ && options_.queue != nullptr) drain(options_.queue);
-  busy_ = false;
-  fence_.reset();
-  deliveries_.clear();
-  release();
+  if (std::exchange(is_busy_, false) && *queue_) drain(queue_->get());
+  drop_downloads();
 }
 
-bool Stream::profile(Nanos& start, Nanos& end) const {
-  if (!first_timed_) return false;
-  auto queued = GOCL_INFO(cl_ulong, clGetEventProfilingInfo, first_timed_.get(), CL_PROFILING_COMMAND_QUEUED);
-  start = static_cast<Nanos>(
-      GOCL_INFO(cl_ulong, clGetEventProfilingInfo, first_timed_.get(), CL_PROFILING_COMMAND_START) - queued);
-  end = static_cast<Nanos>(
-      GOCL_INFO(cl_ulong, clGetEventProfilingInfo, last_timed_.get(), CL_PROFILING_COMMAND_END) - queued);
-  return true;
+std::optional<std::pair<Nanos, Nanos>> Stream::profile() const {
+  if (!first_timed_) return std::nullopt;
+  auto time_of = [](const OwnedEvent& event, cl_profiling_info moment) {
+    return static_cast<Nanos>(GOCL_INFO(cl_ulong, clGetEventProfilingInfo, event.get(), moment));
+  };
+  Nanos queued = time_of(first_timed_, CL_PROFILING_COMMAND_QUEUED);
+  return std::pair(time_of(first_timed_, CL_PROFILING_COMMAND_START) - queued,
+                   time_of(last_timed_, CL_PROFILING_COMMAND_END) - queued);
 }
 
 }  // namespace gocl

@@ -1,5 +1,3 @@
-// The part of Stream that chooses how bytes travel.
-
 #include "memory/stream.h"
 
 namespace gocl {
@@ -29,10 +27,8 @@ bool Stream::is_small(const Extent& extent) const {
 
 // Whether nothing beats handing the caller's memory to the driver.
 bool Stream::is_direct(const Location& on_device, const Location& on_host, const Extent& extent) const {
-  size_t span =
-      (extent.planes - 1) * on_host.plane_pitch + (extent.rows - 1) * on_host.row_pitch + extent.row_bytes;
   return driver_takes(on_device, on_host, extent) &&
-         (!staging_.is_useful() || staging_.is_pinned(on_host.host, span));
+         (!staging_.is_useful() || staging_.is_pinned(on_host.host, on_host.span(extent)));
 }
 
 void Stream::transfer(const Location& on_device, const Location& on_host, const Extent& extent,
@@ -40,6 +36,24 @@ void Stream::transfer(const Location& on_device, const Location& on_host, const 
   enqueue([&](cl_command_queue queue,
               cl_event* event) { enqueue_transfer(queue, on_device, on_host, extent, to_device, event); },
           false);
+}
+
+// False, having done nothing, if the staging ring cannot take it.
+bool Stream::stage(const Location& on_device, const Location& on_host, const Extent& extent, bool to_device) {
+  if (is_cancelled()) return true;
+  Staging::Ring ring =
+      staging_.lease_ring(on_device, on_host, extent, cancellation_ != nullptr && !to_device);
+  if (!*ring) return false;
+  if (move_through_ring(queue(), **ring, on_device, on_host, extent, to_device, cancellation_)) return true;
+  ring_ = std::move(ring);
+  mark();
+  return true;
+}
+
+Location Stream::bounce_buffer(const Extent& extent) {
+  std::byte* start =
+      is_small(extent) ? lease({BlockSpec::kPinned, extent.bytes()}).host() : scratch(extent.bytes());
+  return Location::of_host(start).pitched(extent);
 }
 
 void Stream::upload(Location to, Location from, const Extent& extent) {
@@ -51,50 +65,44 @@ void Stream::upload(Location to, Location from, const Extent& extent) {
   if (is_reachable(to)) return copy_on_host(to, from, extent);
   bool tiny = extent.bytes() <= kLargestInlineWrite && to.image == nullptr && driver_takes(to, from, extent);
   if (tiny || is_direct(to, from, extent)) return transfer(to, from, extent, true);
-  bool small = is_small(extent);
-  if (!small && staging_.can_move(to, extent) && staging_.move(queue(), to, from, extent, true)) return;
-  if (small || !driver_takes(to, from, extent)) {
-    Location stop = Location::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host()
-                                            : scratch(extent.bytes()))
-                        .pitched(extent);
-    stop.skips_cache = small;
-    copy_on_host(stop, from, extent);
-    from = stop;
-  }
-  transfer(to, from, extent, true);
+  if (!is_small(extent) && stage(to, from, extent, true)) return;
+  if (!is_small(extent) && driver_takes(to, from, extent)) return transfer(to, from, extent, true);
+  Location copy = bounce_buffer(extent);
+  copy.skips_cache = is_small(extent);
+  copy_on_host(copy, from, extent);
+  transfer(to, copy, extent, true);
+}
+
+void Stream::upload_copy(const Location& to, const void* from, size_t size) {
+  device().stats().add(&gocl_stats::bytes_to_device, static_cast<int64_t>(size));
+  transfer(to.pitched({size}), Location::of_host(std::memcpy(scratch(size), from, size)).pitched({size}),
+           {size}, true);
 }
 
 void Stream::download(Location to, Location from, const Extent& extent) {
   if (extent.bytes() == 0) return;
   to = to.pitched(extent);
+  to.cancellation = cancellation_;
   from = from.pitched(extent);
   device().stats().add(&gocl_stats::bytes_to_host, static_cast<int64_t>(extent.bytes()));
   if (!is_reachable(from)) {
-    if (!options_.abandonable && is_direct(from, to, extent)) return transfer(from, to, extent, false);
-    // deliver() cannot be abandoned, so it must not need such a driver.
-    bool may_stall = options_.abandonable && device().quirks().may_stall;
-    if (bool small = is_small(extent); small || may_stall || !driver_takes(from, to, extent)) {
-      Location stop = Location::of_host(small ? lease({BlockSpec::kPinned, extent.bytes()}).host()
-                                              : scratch(extent.bytes()))
-                          .pitched(extent);
-      transfer(from, stop, extent, false);
-      from = stop;
-    }
+    if (cancellation_ == nullptr && is_direct(from, to, extent)) return transfer(from, to, extent, false);
+    if (is_small(extent) || !driver_takes(from, to, extent)) return download_copy({to, from, extent});
   }
-  deliveries_.push_back({to, from, extent});
+  downloads_.push_back({to, from, extent});
 }
 
-void Stream::deliver() {
-  for (const auto& [to, from, extent] : deliveries_) {
-    if (is_reachable(from)) {
-      copy_on_host(to, from, extent);
-    } else if (is_direct(from, to, extent) || !staging_.can_move(from, extent) ||
-               !staging_.move(queue(), from, to, extent, false)) {
-      transfer(from, to, extent, false);
-    }
-  }
-  deliveries_.clear();
-  wait(kNever);
+void Stream::download_copy(const Download& download) {
+  Location copy = bounce_buffer(download.extent);
+  transfer(download.from, copy, download.extent, false);
+  downloads_.push_back({download.to, copy, download.extent});
+}
+
+void Stream::deliver(const Download& download) {
+  const auto& [to, from, extent] = download;
+  if (is_reachable(from)) return copy_on_host(to, from, extent);
+  if (stage(from, to, extent, false)) return;
+  cancellation_ != nullptr ? download_copy(download) : transfer(from, to, extent, false);
 }
 
 void Stream::copy(Location to, Location from, const Extent& extent) {
@@ -135,7 +143,7 @@ void Stream::copy(Location to, Location from, const Extent& extent) {
                     to.plane_pitch, 0, nullptr, event);
         }
       },
-      options_.times_copies);
+      times_copies);
 }
 
 void Stream::fill_natively(const Location& buffer, size_t size, std::string_view pattern) {
@@ -145,7 +153,7 @@ void Stream::fill_natively(const Location& buffer, size_t size, std::string_view
           GOCL_CALL(clEnqueueFillBuffer, queue, buffer.mem, pattern.data(), pattern.size(),
                     buffer.offset + done, std::min(kLargestFill, size - done), 0, nullptr, event);
         },
-        options_.times_copies);
+        times_copies);
   }
 }
 
@@ -157,7 +165,7 @@ void Stream::fill(const Location& buffer, size_t size, std::string_view pattern)
   bool widens = (buffer.offset | size) % kBestPattern == 0 || size / pattern.size() > (4 << 20);
   // A GPU fills with a kernel, which costs more than a small write.
   bool native = std::has_single_bit(pattern.size()) && pattern.size() <= 32 &&
-                (size > kLargestInlineWrite || !staging_.is_useful() || options_.profiled);
+                (size > kLargestInlineWrite || !staging_.is_useful() || profiled_);
   if (native && pattern.size() < kBestPattern && widens) {
     std::string wide;
     while (wide.size() < kBestPattern) wide += pattern;
@@ -183,7 +191,7 @@ void Stream::fill_image(const Location& image, const Extent& extent, const void*
         GOCL_CALL(clEnqueueFillImage, queue, image.mem, color, image.origin.data(), region, 0, nullptr,
                   event);
       },
-      options_.times_copies);
+      times_copies);
 }
 
 void Stream::clear(Block& block, size_t size) {

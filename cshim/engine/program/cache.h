@@ -1,4 +1,4 @@
-// A device's recently used programs.
+// A device's recently used programs. It alone decides which stay: a binding's index of kernels follows it.
 #pragma once
 
 #include "program/disk.h"
@@ -10,30 +10,24 @@ class ProgramCache {
   ProgramCache(std::shared_ptr<Device> device, std::string_view disk_dir)
       : device_(std::move(device)), disk_(device_->plain_only ? "off" : disk_dir) {}
 
-  // Callers that miss together share one build. No lock is held while it runs. A program with
-  // variables is never shared.
-  Program::Ptr get(BuildSpec spec);
+  // Null on a miss. If a build of that key has failed `since` then, it throws that failure.
+  Program::Ptr find(const std::string& key, Nanos since);
+  // Builds the program and, unless it has variables or `key` is empty, keeps it.
+  Program::Ptr build(BuildSpec spec, const std::string& key);
   const DiskCache& disk() const { return disk_; }
 
  private:
-  struct Entry {
-    std::string key;
-    bool done = false;
-    Program::Ptr program;
-    std::exception_ptr failure;
-  };
-  using Entries = std::list<std::shared_ptr<Entry>>;
-
-  Program::Ptr make(BuildSpec spec);
-  void remove(Entries::iterator entry, Entries& removed);
+  Program::Ptr load_or_compile(BuildSpec spec);
 
   std::shared_ptr<Device> device_;
   DiskCache disk_;
   std::mutex mutex_;
-  std::condition_variable built_;
-  Entries by_use_;  // the latest first
-  std::unordered_map<std::string_view, Entries::iterator> by_key_;
+  std::unordered_map<std::string, Program::Ptr> by_key_;
+  std::list<const std::string*> by_age_;  // the next to go first
   size_t key_bytes_ = 0;
+  std::string failed_key_;
+  Error failure_;
+  Nanos failed_at_ = 0;
 };
 
 }  // namespace gocl

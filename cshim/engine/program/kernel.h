@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/forecast.h"
+#include "base/recent_hashes.h"
 #include "program/signature.h"
 
 namespace gocl {
@@ -23,8 +23,10 @@ class Kernel {
   const gocl_kernel_info& info() const { return info_; }
   bool has_fact(KernelFact fact) const { return (signature_.facts & fact) != 0; }
   Lease borrow();
+  // Never used again, as an address may be.
+  uint64_t serial() const { return serial_; }
   uint64_t program_hash() const { return program_hash_; }
-  // The subject of the VariantLock that a launch with this group takes. Drivers share code between equal
+  // The subject of the variant that a launch with this group needs. Drivers share code between equal
   // kernels of different programs and contexts, so it depends on the signature alone.
   uint64_t subject_for(const std::array<size_t, 3>& group) const;
   // Counts a launch over the grid, and says whether the grid has come so many times in a row.
@@ -34,16 +36,15 @@ class Kernel {
 
   Kernel* inline_variant = nullptr;  // see program/inline_variant.h
   RecentHashes accepted_layouts;     // callers' structs that matched a parameter
-  Forecast forecast;
-  RecentHashes busy_launches;    // launches that kept a CPU's cores for longer than a wake-up takes
-  RecentHashes compiled_shapes;  // work-group shapes that the driver has met
+  RecentHashes compiled_shapes;      // work-group shapes that the driver has met
 
  private:
   cl_program program_;
   uint64_t program_hash_;
   const Signature& signature_;
   OwnedKernel raw_;
-  uint64_t identity_;
+  static inline std::atomic<uint64_t> last_serial_{0};
+  uint64_t serial_ = hash_number(++last_serial_, kHashSeed), identity_;
   std::vector<gocl_param> params_;
   gocl_kernel_info info_{};
   ObjectPool<Instance, 8> instances_;

@@ -2,7 +2,6 @@
 
 #include "program/spirv.h"
 #include "program/variables.h"
-#include "program/variant_lock.h"
 
 namespace gocl {
 
@@ -16,7 +15,7 @@ Program::Ptr Program::build(const std::shared_ptr<Device>& device, BuildSpec spe
   }
   if (!spec.compile_only && spec.from != GOCL_FROM_SPIRV)
     signatures = read_signatures(*device, compiled, origins);
-  signatures.has_variables = may_have_variables(*device, compiled.handle.get(), spec);
+  signatures.has_variables = !spec.trusts_const && may_have_variables(*device, compiled.handle.get(), spec);
   return std::make_shared<Program>(device, std::move(spec), std::move(compiled), std::move(signatures));
 }
 
@@ -98,25 +97,14 @@ void Program::adopt_inline_variant(Ptr variant) {
   inline_variant_ = std::move(variant);
 }
 
-std::string Program::binary() const {
-  require_linker(*device_);
-  // Making the binary adds a variant of each kernel that requires a group size.
-  std::vector<VariantLock> turns(device_->quirks().confuses_variants ? kernels_.size() : 0);
-  for (size_t i = 0; i < turns.size(); ++i) {
-    const uint64_t* group = kernels_[i]->info().required_group;
-    if (group[0] != 0)
-      turns[i].take({kernels_[i]->subject_for({group[0], group[1], group[2]}), UINT64_MAX, 1});
-  }
-  return binary_of(raw());
-}
-
 std::string Program::save(std::string key, bool with_binary) const {
   if (spec_.compile_only) refuse({"a compile-only program cannot be saved; link it first"});
+  if (with_binary) require_linker(*device_);
   SavedProgram saved{driver_identity(device_->hardware()),
                      std::move(key),
                      spec_.flags,
                      log_.view().text,
-                     with_binary ? binary() : "",
+                     with_binary ? binary_of(raw()) : "",
                      {}};
   return encode_program(saved, signatures_);
 }

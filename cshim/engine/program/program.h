@@ -26,13 +26,15 @@ class Program {
   bool has_variables() const { return signatures_.has_variables; }
   // Lives as long as the program.
   Kernel& kernel(std::string_view name) const;
+  const std::vector<std::unique_ptr<Kernel>>& kernels() const { return kernels_; }
   std::string save(std::string key, bool with_binary) const;
   // Gives each kernel its inline variant, if there is one. Only before the program is shared.
   void adopt_inline_variant(Ptr variant);
 
- private:
-  std::string binary() const;
+  std::atomic<bool> is_cached{false};  // by its device
+  std::atomic<bool> was_used{false};   // since that cache last looked
 
+ private:
   std::shared_ptr<Device> device_;
   Alive alive_{device_->stats(), &gocl_stats::programs};
   BuildSpec spec_;

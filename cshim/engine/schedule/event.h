@@ -1,89 +1,141 @@
-// Queues and events. gocl keeps the dependencies itself and hands a command to the driver only when it
-// is sure to run, since drivers mishandle failed and user events.
+// What the scheduler keeps track of. docs/architecture.md shows how these fit together. They belong to its
+// lock, except that the thread that has claimed a job has that job's batches and their tasks to itself.
 #pragma once
 
-#include "base/slab.h"
-#include "schedule/job.h"
+#include "launch/task.h"
+#include "schedule/tokens.h"
 
 namespace gocl {
 
 // Why an event failed. Every event downstream shares it.
 struct Failure {
-  Failure(Error its_error, uint64_t its_cause) : error(std::move(its_error)), cause(its_cause) {}
-  ~Failure();
-  Failure(const Failure&) = delete;
-  Failure& operator=(const Failure&) = delete;
+  using Ptr = std::shared_ptr<Failure>;
+
+  explicit Failure(Error its_error, uint64_t its_cause = 0) : error(std::move(its_error)), cause(its_cause) {}
+  ~Failure() { TokenChannel::get().post(cause); }
 
   Error error;
-  uint64_t cause;
-  std::atomic<bool> reported{false};
+  uint64_t cause;  // a binding's token for an error of its own, or 0
+  std::atomic<bool> is_reported{false};
 };
 
+struct Job;
 struct Queue;
 
-// All but the atomic belong to the scheduler's lock, except that whoever has claimed an event owns its job.
+// One command and its outcome. A user event has neither a task nor a job.
 struct Event {
   using Ptr = std::shared_ptr<Event>;
+  static constexpr uint64_t kNoTicket = UINT64_MAX;
 
+  explicit Event(std::unique_ptr<Task> its_task = nullptr) : task(std::move(its_task)) {
+    if (task) needs = std::move(task->needs);
+  }
+  static Ptr of_user(Nanos time) {
+    auto event = std::make_shared<Event>();
+    event->is_user = true;
+    event->holds = 1;
+    event->timing.queued = time;
+    return event;
+  }
+
+  std::unique_ptr<Task> task;  // null for a marker
+  Needs needs;
+  std::shared_ptr<Job> job;      // until it is done
+  std::shared_ptr<Queue> queue;  // until it has retired
+  std::list<Ptr>::iterator in_job, in_queue;
+
+  // An edge that only keeps a queue's order holds even if the later event fails first.
   struct Edge {
     Ptr to;
-    bool keeps_order;  // comes from the queue, so it holds even if `to` fails first
+    bool keeps_order;
   };
-
-  Alive alive{Stats::of_process(), &gocl_stats::events};
-  Ptr held_by_caller;  // itself, while the ABI's handle is out
-  std::shared_ptr<Queue> queue;
-  std::unique_ptr<Job> job;
-  std::vector<Edge> edges;
+  std::vector<Edge> dependents;
   size_t unmet = 0, unmet_order = 0;
-  std::list<Ptr>::iterator in_queue;
-  bool by_user = false, is_barrier = false, on_host = false;
-  bool claimed = false, started = false, listed = false, retired = false, used_device = false;
-  bool awaited = false;  // someone needs to learn of its end at once
-  std::atomic<bool> done{false};
-  std::shared_ptr<Failure> failure;
+  // A user event holds back all that comes after it. `holds` counts the held events just before this one.
+  std::vector<Ptr> held_back;
+  size_t holds = 0;
+  uint64_t ticket = kNoTicket;  // its place among the users of its memory
+  Nanos expected = 0;
+
+  bool is_marker = false, is_barrier = false, is_user = false;
+  bool is_admitted = false;
+  std::atomic<bool> is_done{false};  // its outcome is known, and the driver has let go of its memory
+  bool is_retired = false;           // and so has everything before it in its queue
+  Failure::Ptr failure;
+  Failure::Ptr abandoned;  // of a call's last event: the call was cancelled, and need not be waited for
   gocl_timing timing{};
+  std::condition_variable changed;
+  std::vector<uint64_t> tokens;  // to post when it is done
+
+  // For the ABI.
+  Ptr handle;  // itself, while the caller has it
+  std::weak_ptr<Runtime> runtime;
+  std::atomic<bool> has_used_device{false};
   OwnedEvent raw;
-  cl_event on_device = nullptr;                   // the job's own, which lasts until this is cleared
-  std::vector<std::pair<uint64_t, bool>> tokens;  // and whether each is eager
+};
+
+// How long a thread may be kept by starting or finishing a command.
+enum class Blocking : uint8_t { kBriefly, kUntilCancelled, kIndefinitely };
+
+// Commands that go to the driver together and share one wait. Tests put their own in its place.
+struct Batch {
+  virtual ~Batch() = default;
+  // Hands a command to the driver.
+  virtual void start(Event& event) = 0;
+  // Follows the starts. `is_followed` says that a later batch will come behind this one.
+  virtual void flush(bool is_followed) = 0;
+  // Waits, delivers and lets go of the tasks, but for their sequels. False if the wait ended first. It is
+  // over if it throws too, and `culprit` is then the first command to have failed.
+  virtual bool finish(const Wait& wait, Event*& culprit) = 0;
+
+  std::vector<Event::Ptr> events;
+  size_t started = 0;
+  Nanos began = 0, expected = 0;
+  Blocking blocking = Blocking::kBriefly;
+  bool waits_after = false;
+};
+
+// Commands that run in order on one OpenCL queue: those of a blocking call or of an in-order queue, or a
+// single one of an out-of-order queue.
+struct Job {
+  using Ptr = std::shared_ptr<Job>;
+  using List = std::list<Ptr>;
+
+  virtual ~Job() = default;
+  virtual std::unique_ptr<Batch> new_batch() = 0;
+  bool has_pending() const { return pending != events.end(); }
+
+  // What it runs on, how many work-groups fill that, and how many queues' jobs it takes at once.
+  const void* device = nullptr;
+  uint64_t capacity = 1, most_queued = 1;
+  bool is_call = false, is_cancellable = true;
+  bool times_each = false;  // each command is a batch of its own
+
+  std::list<Event::Ptr> events;                            // that are not done, in order
+  std::list<Event::Ptr>::iterator pending = events.end();  // the first that has not been admitted
+  std::vector<std::unique_ptr<Batch>> batches;             // the oldest first
+  size_t admitted = 0, finished = 0;                       // commands so far
+  Nanos ahead = 0;                                         // what its batches are expected to take
+  uint64_t groups = 0;                                     // the most that one of their commands has
+  uint64_t arrival = 0;                                    // a call comes after the tickets before this
+  Cancellation cancellation;
+
+  bool is_claimed = false;  // a thread is running it
+  bool is_awaited = false;  // someone needs it who cannot run it
+  Event* caller = nullptr;  // what a call's own thread sleeps on
+  List* list = nullptr;     // where it waits
+  List::iterator in_list;
+  uint64_t parked_on = 0;
+  Nanos due = 0;
 };
 
 struct Queue {
-  Queue(std::shared_ptr<Runtime> its_runtime, uint32_t flags)
-      : runtime(std::move(its_runtime)),
-        alive(runtime->device->stats(), &gocl_stats::queues),
-        in_order((flags & GOCL_OUT_OF_ORDER) == 0),
-        profiled((flags & GOCL_PROFILED) != 0),
-        lane(runtime->device->create_queue(profiled)),
-        fences(lane.get()) {}
-
-  std::shared_ptr<Runtime> runtime;
-  Alive alive;
-  const bool in_order, profiled;
-  OwnedQueue lane;
-  Fences fences;
-  Slabs<Event, 32> events;
-  std::atomic<bool> exposed{false};  // others may have put commands on the lane
-  std::mutex submitting;
-
-  // These belong to the scheduler's lock.
-  std::list<Event::Ptr> open;  // not retired, oldest first
-  Event::Ptr barrier;
-  std::vector<std::shared_ptr<Failure>> failures;  // that nobody has been told of
-  std::shared_ptr<Failure> barrier_failure;
+  bool is_in_order = true;
+  std::vector<Failure::Ptr> failures{};  // that nobody has been told of
+  // Only if it is out of order.
+  std::list<Event::Ptr> open{};  // not retired, the oldest first
+  Event::Ptr barrier{};
+  Failure::Ptr barrier_failure{};
 };
-
-Event::Ptr submit_command(const std::shared_ptr<Queue>& queue, const gocl_command& command,
-                          const std::vector<Event::Ptr>& after);
-// `queue` may be null.
-Event::Ptr create_user_event(const std::shared_ptr<Queue>& queue);
-// `failure` may be null. Does nothing to an event that is done, or is not a user's.
-void complete_user_event(const Event::Ptr& event, const std::shared_ptr<Failure>& failure);
-void cancel_event(const Event::Ptr& event);
-// False if the deadline came first.
-bool wait_for_event(const Event::Ptr& event, Nanos deadline);
-void watch_event(const Event::Ptr& event, uint64_t token, bool eager);
-// The driver's event for the command's end, once it has been handed over; else null.
-cl_event raw_event(const Event::Ptr& event);
 
 }  // namespace gocl

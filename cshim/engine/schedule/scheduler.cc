@@ -1,270 +1,164 @@
 #include "schedule/scheduler.h"
 
-#include <system_error>
-#include <thread>
-
-#include "schedule/tokens.h"
-
 namespace gocl {
 namespace {
 
-constexpr size_t kMostWorkers = 16;
-constexpr size_t kMostUnreported = 64;
-// A command with no more host memory than this starts on the thread that submits it.
-constexpr size_t kQuickHostBytes = 256 << 10;
-// Commands on the device that nobody awaits are looked after this often.
-constexpr Nanos kTick = kMillisecond;
+// The driver is fed until it has kLong of work or so many commands. A batch is a part of that, so that the
+// device is busy with the next while the host sees to the last.
+constexpr size_t kMostAhead = 128;
+constexpr size_t kMostInBatch = 64;
+constexpr Nanos kLongestBatch = kMillisecond;
 
-bool is_quick_to_start(const Job& job) {
-  return job.host_bytes() <= kQuickHostBytes && !job.may_hold_thread();
+// A driver may load a kernel at its first launch, and wait for the device to do so.
+Blocking blocking_of(const Event& event) {
+  constexpr size_t kLargestOnCaller = 128 << 20;
+  if (event.needs.holds_thread || event.expected == kUnknown || event.needs.host_bytes > kLargestOnCaller)
+    return Blocking::kIndefinitely;
+  return event.needs.host_bytes > Stream::kLargestSmallTransfer ? Blocking::kUntilCancelled
+                                                                : Blocking::kBriefly;
+}
+
+bool may_follow(const Job& job, const Event& next) {
+  return job.batches.empty() || !next.task ||
+         (!job.batches.back()->waits_after && !next.needs.waits_before && job.ahead + next.expected < kLong &&
+          job.admitted - job.finished < kMostAhead);
+}
+
+bool may_join(const Job& job, const Event& next) {
+  if (job.batches.empty()) return false;
+  const Batch& last = *job.batches.back();
+  return !next.task || (!job.times_each && last.expected + next.expected < kLongestBatch &&
+                        last.events.size() < kMostInBatch);
+}
+
+// Sets `culprit` to the command that it is at.
+void start_batches(Job& job, Event*& culprit) {
+  for (const auto& batch : job.batches) {
+    while (batch->started < batch->events.size()) {
+      culprit = batch->events[batch->started++].get();
+      if (culprit->task && !culprit->failure) batch->start(*culprit);
+    }
+    culprit = batch->events.front().get();
+    batch->flush(batch != job.batches.back());
+  }
 }
 
 }  // namespace
 
-void Scheduler::submit(const Event::Ptr& event, const std::vector<Event::Ptr>& after, bool waits_for_all) {
-  Queue& queue = *event->queue;
-  std::lock_guard submitting(queue.submitting);
-  Section section;
-  bool follows_on_device = queue.in_order && !event->on_host;
-  std::shared_ptr<Failure> failure;
-  auto depend = [&](Event& on, bool keeps_order) {
-    if (!keeps_order && !failure) failure = on.failure;
-    if (on.retired) return;
-    on.edges.push_back({event, keeps_order});
-    ++(keeps_order ? event->unmet_order : event->unmet);
-    follows_on_device =
-        follows_on_device && on.queue.get() == &queue && on.started && !on.on_host && !on.failure;
-  };
-  for (const Event::Ptr& earlier : after) depend(*earlier, false);
-  if (queue.in_order && !queue.open.empty()) depend(*queue.open.back(), true);
-  if (!queue.in_order && waits_for_all) {
-    for (const Event::Ptr& earlier : queue.open) depend(*earlier, true);
-  } else if (queue.barrier) {
-    depend(*queue.barrier, true);
+void Scheduler::call(const Job::Ptr& job, Blocking most, Nanos patience) {
+  Section section(*this);
+  if (job->arrival == 0) job->arrival = admission_.next_ticket();
+  job->pending = job->events.begin();
+  for (auto at = job->events.begin(); at != job->events.end(); ++at) {
+    (*at)->job = job;
+    (*at)->in_job = at;
   }
-  std::erase_if(queue.failures, [](const auto& known) { return known->reported.load(); });
-  if (!failure && (queue.in_order || waits_for_all) && !queue.failures.empty())
-    failure = queue.failures.front();
-  if (!failure && queue.barrier_failure && !queue.barrier_failure->reported) failure = queue.barrier_failure;
-  event->in_queue = queue.open.insert(queue.open.end(), event);
-  if (event->is_barrier && !queue.in_order) queue.barrier = event;
-  if (failure) return fail(section, event, failure);
-  if (event->by_user) return;
-  bool free = event->unmet + event->unmet_order == 0;
-  if ((free || follows_on_device) && is_quick_to_start(*event->job)) start(section, event);
-  if (!event->started) hurry();
-  offer(event);
+  run(section, job, nullptr, {.deadline = patience == kNever ? kNever : time_ + patience}, most);
 }
 
-void Scheduler::fail(Section& section, const Event::Ptr& first, const std::shared_ptr<Failure>& failure) {
-  std::vector<Event::Ptr> ended;
-  for (std::vector<Event::Ptr> reached{first}; !reached.empty();) {
-    Event::Ptr event = std::move(reached.back());
-    reached.pop_back();
-    if (event->done || event->failure) continue;
-    event->failure = failure;
-    if (Queue* queue = event->queue.get()) {
-      bool known =
-          std::find(queue->failures.begin(), queue->failures.end(), failure) != queue->failures.end();
-      if (!known && queue->failures.size() < kMostUnreported) queue->failures.push_back(failure);
-      if (event->is_barrier) queue->barrier_failure = failure;
-    }
-    for (const Event::Edge& edge : event->edges) reached.push_back(edge.to);
-    // One that the driver has is done only when the driver is.
-    if (!event->started && !event->claimed) ended.push_back(std::move(event));
-  }
-  for (const Event::Ptr& event : ended) end(section, event);
+void Scheduler::append(const Job::Ptr& job, const Event::Ptr& event) {
+  event->job = job;
+  event->in_job = job->events.insert(job->events.end(), event);
+  event->timing.queued = time_;
+  if (job->has_pending()) return;
+  job->pending = event->in_job;
+  job->arrival = admission_.next_ticket();
 }
 
-void Scheduler::end(Section& section, const Event::Ptr& first) {
-  announce(section, *first);
-  std::vector<Event::Ptr> next;
-  for (retire(section, first, next); !next.empty();) {
-    Event::Ptr event = std::move(next.back());
-    next.pop_back();
-    retire(section, std::move(event), next);
+// Moves what may start into the job's batches. Returns what stopped that, if the job must be parked for it.
+Admission::Key Scheduler::admit(Job& job) {
+  for (; job.has_pending(); ++job.pending) {
+    Event& next = **job.pending;
+    if (next.unmet + next.unmet_order > 0) return 0;
+    next.expected = durations_.expected(next);
+    if (!may_follow(job, next)) return 0;
+    if (Admission::Key obstacle = admission_.find_obstacle(job, next, time_)) return obstacle;
+    admission_.enter(job, next);
+    if (!may_join(job, next)) job.batches.emplace_back(job.new_batch())->began = time_;
+    Batch& batch = *job.batches.back();
+    batch.events.push_back(*job.pending);
+    batch.expected += next.expected;
+    batch.blocking = std::max(batch.blocking, blocking_of(next));
+    batch.waits_after |= next.needs.waits_after;
+    job.ahead += next.expected;
+    ++job.admitted;
+    next.is_admitted = true;
+    next.timing.start = time_;
   }
+  return 0;
 }
 
-void Scheduler::retire(Section& section, Event::Ptr event, std::vector<Event::Ptr>& next) {
-  if (event->retired || event->unmet_order > 0) return;
-  event->retired = true;
-  if (event->queue) {
-    if (event->queue->barrier == event) event->queue->barrier.reset();
-    event->queue->open.erase(event->in_queue);
-  }
-  for (Event::Edge& edge : std::exchange(event->edges, {})) {
-    --(edge.keeps_order ? edge.to->unmet_order : edge.to->unmet);
-    edge.to->done ? next.push_back(edge.to) : offer(edge.to);
-    section.drop(std::move(edge.to));
-  }
-  section.drop(std::move(event));
-}
-
-bool Scheduler::wait(const Event::Ptr& event, Nanos deadline) {
-  Nanos spin_until = 0;
-  Section section;
-  // At the end of a chain on the device, one wait for this command spares one for each before it.
-  if (event->started && !event->claimed && !event->done && event->unmet + event->unmet_order > 0) {
-    work_on(section, event, [&](Job& job) {
-      job.await_device(deadline);
-      return false;
-    });
-    offer(event);
-  }
-  while (!event->done) {
-    auto mine = std::find_if(ready_.begin(), ready_.end(), [&](const Event::Ptr& ready) {
-      bool needed = ready == event || (ready->queue == event->queue && ready->queue->in_order);
-      return needed && !ready->done && (deadline == kNever || is_quick_to_start(*ready->job));
-    });
-    if (mine != ready_.end()) {
-      if (!run(section, take(mine), deadline)) return event->done;
-      continue;
-    }
-    Nanos time = now();
-    if (time >= deadline) return false;
-    event->awaited = true;
-    hurry();
-    if (spin_until == 0) spin_until = std::min(deadline, time + 100 * kMicrosecond);
-    if (time >= spin_until) {
-      wait_until(changed_, section, deadline);
-      continue;
-    }
+// Runs the job on this thread until `until` is done, the wait ends, or the job cannot go on here.
+void Scheduler::run(Section& section, const Job::Ptr& job, const Event* until, Wait wait, Blocking most) {
+  job->is_claimed = true;
+  for (bool goes_on = true; goes_on && (until == nullptr || !until->is_done);) {
+    admit(*job);
+    if (job->batches.empty() || blocking_of(*job) > most) break;
+    move(job, nullptr);
+    Batch& oldest = *job->batches.front();
+    wait.began = oldest.began;
+    wait.expected = oldest.expected;
+    wait.other_work = admission_.other_work(*job, time_);
     section.leave();
-    std::this_thread::yield();
-    section.lock();
-  }
-  return true;
-}
-
-void Scheduler::hurry() {
-  due_until_ = now();
-  if (find_due() != ready_.end()) summon();
-}
-
-std::list<Event::Ptr>::iterator Scheduler::find_due() {
-  return std::ranges::find_if(ready_,
-                              [&](const Event::Ptr& event) { return event->timing.queued <= due_until_; });
-}
-
-void Scheduler::summon() {
-  if (ready_.size() <= summoned_) return;
-  if (idle_ > summoned_) {
-    ++summoned_;
-    work_.notify_one();
-  } else if (workers_ < kMostWorkers) {
+    Event* culprit = nullptr;
+    bool is_over = false;
+    Failure::Ptr failure;
     try {
-      std::thread([this] { serve(); }).detach();
-      ++workers_, ++idle_, ++summoned_;
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the others will get to it
+      start_batches(*job, culprit);
+      is_over = true;
+      goes_on = is_over = oldest.finish(wait, culprit);
+    } catch (...) {
+      failure = std::make_shared<Failure>(current_error());
     }
-  }
-}
-
-void Scheduler::announce(Section& section, Event& event) {
-  if (event.timing.end == 0) event.timing.start = event.timing.end = now();
-  if (event.job) section.drop(std::move(event.job));
-  event.done = true;
-  for (auto [token, eager] : std::exchange(event.tokens, {})) TokenBox::get().post(token, eager);
-  changed_.notify_all();
-}
-
-void Scheduler::offer(const Event::Ptr& event) {
-  if (event->done || event->by_user || event->claimed || event->listed ||
-      event->unmet + event->unmet_order > 0)
-    return;
-  event->listed = true;
-  ready_.push_back(event);
-  last_offer_ = now();
-  bool holds_up = std::any_of(event->edges.begin(), event->edges.end(),
-                              [](const Event::Edge& edge) { return !edge.to->started && !edge.to->claimed; });
-  if (!event->started || event->awaited || holds_up) return hurry();
-  if (!ticking_) summon();
-}
-
-Event::Ptr Scheduler::take(const std::list<Event::Ptr>::iterator& ready) {
-  Event::Ptr event = std::move(*ready);
-  ready_.erase(ready);
-  event->listed = false;
-  return event;
-}
-
-template <class Step>
-bool Scheduler::work_on(Section& section, const Event::Ptr& event, Step step) {
-  event->claimed = true;
-  section.leave();
-  std::shared_ptr<Failure> failure;
-  bool over = true;
-  gocl_timing timing = event->timing;
-  try {
-    over = step(*event->job);
-    timing.start = event->job->start_time();
-    timing.end = event->job->end_time();
-  } catch (...) {
-    failure = std::make_shared<Failure>(current_error(), 0);
-  }
-  Stream& stream = event->job->stream();
-  bool used_device = stream.has_used_device();
-  cl_event last = stream.last_event();
-  OwnedEvent raw = over ? stream.take_event() : OwnedEvent();
-  if (over) event->job.reset();  // so that its memory is free by the time that it is seen done
-  section.lock();
-  if (failure) fail(section, event, failure);
-  event->claimed = false;
-  event->used_device = used_device;
-  event->on_device = over || event->on_host ? nullptr : last;
-  if (!over) return false;
-  event->timing = timing;
-  // Callers keep events for long, and the driver's are dear.
-  if (event->queue->profiled && !event->raw) std::swap(event->raw, raw);
-  section.spent = std::move(raw);
-  end(section, event);
-  return true;
-}
-
-void Scheduler::start(Section& section, const Event::Ptr& event) {
-  bool started = false;
-  bool free = event->unmet + event->unmet_order == 0;
-  work_on(section, event, [&](Job& job) {
-    started = job.try_start();
-    return started && free && !job.stream().is_busy() && job.advance(0);
-  });
-  event->started = started;
-  if (!started && event->failure && !event->done) end(section, event);
-}
-
-bool Scheduler::run(Section& section, const Event::Ptr& event, Nanos deadline) {
-  if (event->done) return true;
-  // It has yet to reach the driver, so nothing may follow it there.
-  if (!std::exchange(event->started, true)) event->on_host = true;
-  if (work_on(section, event, [&](Job& job) { return job.advance(deadline); })) return true;
-  offer(event);
-  return false;
-}
-
-void Scheduler::serve() {
-  for (Section section;; ++idle_) {
-    while (summoned_ == 0 && find_due() == ready_.end()) {
-      bool ticks = !ticking_ && (!ready_.empty() || now() < last_offer_ + 100 * kTick);
-      if (ticks) ticking_ = true;
-      wait_until(work_, section, ticks ? now() + kTick : kNever);
-      if (ticks) {
-        ticking_ = false;
-        due_until_ = std::max(due_until_, now() - kTick);
-      }
+    section.enter();
+    if (failure) {
+      if (job->is_call)
+        failure->error.command =
+            static_cast<int>(job->finished + std::distance(job->events.begin(), culprit->in_job));
+      fail(section, *culprit->in_job, failure);
     }
-    if (summoned_ > 0) --summoned_;
-    --idle_;
-    for (auto due = find_due(); due != ready_.end(); due = find_due()) {
-      Event::Ptr event = take(due);
-      // This one may take long, and the others must not wait for it.
-      if (find_due() != ready_.end() || !ticking_) summon();
-      run(section, event, kNever);
-      section.drop(std::move(event));
-    }
-    section.leave();
-    section.lock();
+    if (is_over) retire_batch(section, *job, wait.other_work == 0);
+    // With no worker to spare, jobs take turns.
+    bool is_starving = !urgent_.empty() && idle_workers_ == 0 && workers_ == environment_.most_threads;
+    if ((wait.deadline != 0 && wait.has_ended(time_)) || (is_starving && until == nullptr && !job->is_call))
+      break;
   }
+  job->is_claimed = false;
+  changed_.push_back(job);
+}
+
+void Scheduler::retire_batch(Section& section, Job& job, bool was_alone) {
+  std::unique_ptr<Batch> batch = std::move(job.batches.front());
+  job.batches.erase(job.batches.begin());
+  if (!job.batches.empty()) job.batches.front()->began = time_;
+  job.ahead -= batch->expected;
+  job.finished += batch->events.size();
+  durations_.record(*batch, time_ - batch->began, was_alone && job.is_call);
+  admission_.leave(job);
+  for (const Event::Ptr& event : batch->events) {
+    admission_.leave(*event);
+    if (!event->failure) event->failure = event->abandoned;
+    if (!event->task || event->failure) {
+      end(section, event);
+      continue;
+    }
+    // Its sequel takes its place. Only a call of one command has any.
+    event->needs = std::move(event->task->needs);
+    event->is_admitted = false;
+    job.pending = event->in_job;
+    job.admitted = --job.finished;
+  }
+  section.dropped.emplace_back(std::move(batch));
+}
+
+bool Scheduler::is_busy(const Job& job) {
+  Section section(*this);
+  return admission_.other_work(job, time_) >= kLong;
+}
+
+Job::Ptr Scheduler::job_of(const Event& event) {
+  Section section(*this);
+  return event.job;
 }
 
 }  // namespace gocl

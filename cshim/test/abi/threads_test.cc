@@ -89,15 +89,33 @@ TEST(AbiThreads, ShareAQueueAndCancel) {
 }
 
 TEST(AbiThreads, AbandonJobs) {
+  constexpr int kCommands = 2000;
   Adder adder;
-  in_parallel(30, [&](int k) {
-    adder.check(k, 4096, [&](const gocl_command& launch) {
+  in_parallel(2, [&](int) {
+    gocl_memory* counter = nullptr;
+    ASSERT_TRUE(
+        ok(gocl_memory_create(adder.device, GOCL_BUFFER, gocl_number(GOCL_INT, 1), 1, nullptr, &counter)));
+    gocl_arg args[] = {gocl_mem(counter), gocl_int(1), gocl_mem(counter)};
+    std::vector<gocl_command> steps(kCommands, gocl_call(adder.kernel, gocl_over(1, 0), args, 3));
+    int32_t ran = 0;
+    // A job may finish before it can be abandoned, and then there is another.
+    for (gocl_error* error = nullptr; error == nullptr;) {
       gocl_job* job = nullptr;
-      if (gocl_error* error = gocl_do(adder.device, &launch, 1, &job)) return error;
-      if (job != nullptr) gocl_job_abandon(job);
+      ASSERT_TRUE(ok(gocl_do(adder.device, steps.data(), kCommands, &job)));
+      std::jthread abandoner([job] { gocl_job_abandon(job); });
+      if (job != nullptr) error = gocl_job_wait(job, -1, nullptr);
+      abandoner.join();
       gocl_job_release(job);
-      return gocl_do(adder.device, &launch, 1, nullptr);
-    });
+      ran += error != nullptr ? error->command : kCommands;
+      EXPECT_TRUE(error == nullptr || error->code == GOCL_ERROR_CANCELED);
+      gocl_error_free(error);
+    }
+    int32_t seen = -1;
+    args[1] = gocl_int(0);
+    args[2] = gocl_out(GOCL_INT, &seen, 1);
+    EXPECT_TRUE(ok(gocl_do(adder.device, steps.data(), 1, nullptr)));
+    EXPECT_EQ(seen, ran);
+    gocl_memory_release(counter);
   });
 }
 

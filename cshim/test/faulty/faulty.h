@@ -25,8 +25,8 @@ struct Control {
   std::atomic<int64_t> fail_at;  // the call that fails
   std::atomic<int64_t> lose_at;  // from this call on, if it is not 0, the device is lost
   std::atomic<int64_t> status;   // what failing calls return
-  std::atomic<int64_t> hold;     // while set, builds of a source that says FAULTY_HOLD do not return
-  std::atomic<int64_t> held;     // builds waiting for that
+  std::atomic<int64_t> hold;     // while set, builds that say FAULTY_HOLD and kernels named held do not end
+  std::atomic<int64_t> held;     // those that are waiting
   std::atomic<int64_t> misuses;  // references taken or given back on handles that are not alive
   std::atomic<int64_t> heap;     // the bytes that malloc had in use at the last clGetPlatformInfo
   std::atomic<int64_t> live[kKindCount];
@@ -55,7 +55,7 @@ bool is_svm(const void* pointer);
 // Each replaces entries of `table` with functions that end in what was there before.
 void track_memory();
 void play_gpu();
-void hold_builds();
+void hold_work();
 void inject_faults();
 
 }  // namespace faulty

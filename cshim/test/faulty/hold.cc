@@ -1,4 +1,4 @@
-// Builds that last for as long as a test likes.
+// Builds and kernels that last for as long as a test likes.
 #include <chrono>
 #include <string>
 #include <thread>
@@ -16,18 +16,42 @@ bool asks_to_be_held(cl_program program) {
   return source.find("FAULTY_HOLD") != std::string::npos;
 }
 
+void wait_for_release() {
+  ++control().held;
+  while (control().hold != 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  --control().held;
+}
+
 cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
              void (*notify)(cl_program, void*), void* data) {
-  if (control().hold != 0 && asks_to_be_held(program)) {
-    ++control().held;
-    while (control().hold != 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    --control().held;
-  }
+  if (control().hold != 0 && asks_to_be_held(program)) wait_for_release();
   return real.clBuildProgram(program, count, devices, options, notify, data);
+}
+
+cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t* offset,
+              const size_t* size, const size_t* group, cl_uint wait_count, const cl_event* waits,
+              cl_event* event) {
+  char name[8] = "";
+  if (control().hold != 0) real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, nullptr);
+  if (std::string_view(name) != "held")
+    return real.clEnqueueNDRangeKernel(queue, kernel, dims, offset, size, group, wait_count, waits, event);
+  cl_context context = nullptr;
+  real.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof(cl_context), &context, nullptr);
+  cl_event gate = real.clCreateUserEvent(context, nullptr);
+  cl_int status = real.clEnqueueNDRangeKernel(queue, kernel, dims, offset, size, group, 1, &gate, event);
+  std::thread([gate] {
+    wait_for_release();
+    real.clSetUserEventStatus(gate, CL_COMPLETE);
+    real.clReleaseEvent(gate);
+  }).detach();
+  return status;
 }
 
 }  // namespace
 
-void hold_builds() { table.clBuildProgram = build; }
+void hold_work() {
+  table.clBuildProgram = build;
+  table.clEnqueueNDRangeKernel = launch;
+}
 
 }  // namespace faulty

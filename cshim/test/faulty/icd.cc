@@ -43,7 +43,7 @@ cl_platform_id take_over_platform() {
   track_memory();
   const char* role = std::getenv("FAULTY_PLAY");
   if (role != nullptr && std::string_view(role) == "gpu") play_gpu();
-  hold_builds();
+  hold_work();
   inject_faults();
   return platform;
 }

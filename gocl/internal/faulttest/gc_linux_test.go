@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/algo"
+	"github.com/gocl/gocl/gocl/internal/process"
 )
 
 // collectMadly runs the garbage collector without pause until the test ends. With GODEBUG=clobberfree=1, memory
@@ -73,5 +75,20 @@ func TestForgottenCloseIsMadeGood(t *testing.T) {
 			runtime.KeepAlive(r)
 		}()
 		checkNoHandles(t, "with nothing reachable")
+	})
+}
+
+func TestClosingADeviceFreesItWithoutTheCollector(t *testing.T) {
+	onDrivers(t, cpuAndGPU, func() {
+		defer debug.SetGCPercent(debug.SetGCPercent(-1))
+		r := must(openRig(t.Context()))
+		for _, op := range quickOperations {
+			must(0, op.run(r, 1))
+		}
+		must(algo.Sum(r.ctx, algo.SliceOn(r.device, ramp(0, staged))))
+		r.close()
+		if !process.Eventually(func() bool { return gocl.Stats().Devices == 0 && gocl.Stats().AllocatedBytes == 0 }) {
+			t.Errorf("%+v", gocl.Stats())
+		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/algo"
 )
 
 func TestLostDevice(t *testing.T) {
@@ -16,6 +17,23 @@ func TestLostDevice(t *testing.T) {
 					checkNoHandles(t, fmt.Sprint("lost at call ", n))
 				}
 			})
+		}
+	})
+}
+
+func TestAlgoOpensItsDeviceAgainOnceItIsLost(t *testing.T) {
+	onDrivers(t, gpu, func() {
+		sum := func() (int32, error) { return algo.Sum(t.Context(), algo.Slice(ramp(1, 4))) }
+		must(sum())
+		driver.loseAt.Store(driver.calls.Load() + 1)
+		_, err := sum()
+		var failure *gocl.DriverError
+		if !errors.Is(err, gocl.ErrDeviceLost) || !errors.As(err, &failure) || failure.Status != outOfResources {
+			t.Errorf("got %v", err)
+		}
+		driver.loseAt.Store(0)
+		if got := must(sum()); got != 10 {
+			t.Errorf("the sum is %d", got)
 		}
 	})
 }

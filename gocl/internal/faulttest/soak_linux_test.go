@@ -29,9 +29,6 @@ func measure(t *testing.T, device *gocl.Device) footprint {
 	for last := int64(-2); now.Handles != last; {
 		debug.FreeOSMemory()
 		time.Sleep(20 * time.Millisecond)
-		if *long {
-			time.Sleep(time.Second) // programs are kept until the disk cache has written them
-		}
 		last, now.Handles = now.Handles, 0
 		for _, n := range driver.handles() {
 			now.Handles += n

@@ -1,6 +1,8 @@
 // Package private is what package algo needs from package gocl beyond its API.
 package private
 
+import "io"
+
 // TrustConst is a build flag by which a source's author vouches that no kernel writes through a const
 // parameter. Slices for those are then used where they lie, though gocl could prove nothing about the source.
 const TrustConst = "-gocl-trust-const"
@@ -11,5 +13,22 @@ type Span struct {
 	Offset  int    // in bytes
 }
 
-// SpanOf takes any *gocl.Buffer. Package gocl sets it.
-var SpanOf func(buffer any) Span
+// Quirks are the ways in which a driver differs that kernels must allow for.
+type Quirks struct {
+	RunsPTX                   bool // inline PTX works, and a group may wait for one that started before it
+	WidensTrueTo255           bool // in a vector of bools
+	LimitsLoopsAndLocalMemory bool // it cuts long loops short, and counts a kernel's local arrays twice
+}
+
+// Package gocl sets these.
+var (
+	// SpanOf takes any *gocl.Buffer.
+	SpanOf func(buffer any) Span
+	// StateOf gives what create made for the *gocl.Device, and closes that with the device. It is nil if the
+	// device was closed first.
+	StateOf func(device any, create func() io.Closer) io.Closer
+	// IsCached reports whether the device's cache still holds the program of a *gocl.Kernel.
+	IsCached func(kernel any) bool
+	// QuirksOf takes a *gocl.Device.
+	QuirksOf func(device any) Quirks
+)

@@ -1,13 +1,10 @@
-#include "schedule/tune.h"
-
+#include "launch/commands.h"
 #include "launch/launch.h"
-#include "schedule/job.h"
 
 namespace gocl {
 namespace {
 
 constexpr size_t kMostCandidates = 24;
-constexpr int kMostRounds = 7;
 
 struct Candidate {
   gocl_grid grid;
@@ -53,43 +50,59 @@ std::vector<Candidate> list_candidates(const Launch& launch, const gocl_device_i
   return candidates;
 }
 
-std::unique_ptr<Launch> rehearsal_of(const gocl_command& command, const gocl_grid& grid) {
-  try {
-    auto launch = std::make_unique<Launch>(*command.kernel->runtime, command, Launch::kRehearse);
-    launch->plan(grid);
-    return launch;
-  } catch (const Error&) {
-    rethrow_for(command.kernel->kernel->info().name);
+// Each round halves the field. A candidate's first run may include a compilation, so it runs twice in a row.
+struct Tournament {
+  // Takes the time of the current run, and says whether there is another.
+  bool advance(Nanos took) {
+    current().best = std::min(current().best, took);
+    bool is_late = now() > deadline;
+    if (++run % 2 == 1 || (run / 2 < candidates.size() && (!is_late || run / 2 < 2))) return true;
+    std::ranges::stable_sort(candidates, {}, &Candidate::best);
+    candidates.resize(is_late ? 1 : (candidates.size() + 1) / 2);
+    run = 0;
+    *winner = candidates[0].grid;
+    return candidates.size() > 1;
   }
-}
+  Candidate& current() { return candidates[run / 2]; }
+
+  gocl_command command;
+  std::vector<Candidate> candidates;
+  Nanos deadline;
+  gocl_grid* winner;
+  size_t run = 0;
+};
+
+class Trial : public Launch {
+ public:
+  explicit Trial(Tournament tournament)
+      : Launch(*tournament.command.kernel->runtime, tournament.command, kTrial),
+        tournament_(std::move(tournament)) {
+    plan(tournament_.current().grid);
+    declare_needs();
+  }
+
+  void finish(Stream& stream, bool delivered) override {
+    Launch::finish(stream, delivered);
+    auto [start, end] = stream.profile().value_or(std::pair(0, 0));
+    if (delivered && tournament_.advance(end - start))
+      sequel = std::make_unique<Trial>(std::move(tournament_));
+  }
+
+ private:
+  Tournament tournament_;
+};
 
 }  // namespace
 
-gocl_grid tune_launch(const gocl_command& command, Nanos budget, const uint32_t* stop) {
-  const std::shared_ptr<Runtime>& runtime = command.kernel->runtime;
-  std::vector<Candidate> candidates =
-      list_candidates(*rehearsal_of(command, command.grid), runtime->device->info(), command.grid);
-  Nanos deadline = deadline_after(budget);
-  auto time = [&](Candidate& candidate) {
-    if (stop != nullptr && __atomic_load_n(stop, __ATOMIC_RELAXED) != 0)
-      fail(GOCL_ERROR_CANCELED, {"tuning was stopped"});
-    Job job(runtime, {.profiled = true, .times_copies = false});
-    job.add(rehearsal_of(command, candidate.grid));
-    job.advance(kNever);
-    candidate.best = std::min(candidate.best, job.end_time() - job.start_time());
-  };
-  auto faster = [](const Candidate& a, const Candidate& b) { return a.best < b.best; };
-  // Each round halves the field. The first run of each may include a compilation, so it is run twice.
-  for (int round = 0; round < kMostRounds && candidates.size() > 1; ++round) {
-    for (Candidate& candidate : candidates) {
-      if (now() > deadline && &candidate > &candidates[1]) break;
-      time(candidate);
-      time(candidate);
-    }
-    std::stable_sort(candidates.begin(), candidates.end(), faster);
-    candidates.resize(now() > deadline ? 1 : (candidates.size() + 1) / 2);
-  }
-  return candidates[0].grid;
+std::unique_ptr<Task> make_tuning(const gocl_command& command, Nanos budget, gocl_grid& best) try {
+  Runtime& runtime = *command.kernel->runtime;
+  Launch launch(runtime, command, Launch::kTrial);
+  launch.plan(best = command.grid);
+  Tournament tournament{command, list_candidates(launch, runtime.device->info(), best),
+                        deadline_after(budget), &best};
+  return tournament.candidates.size() > 1 ? std::make_unique<Trial>(std::move(tournament)) : nullptr;
+} catch (const Error&) {
+  rethrow_for(command.kernel->kernel->info().name);
 }
 
 }  // namespace gocl

@@ -1,0 +1,127 @@
+#include "schedule/device_job.h"
+
+#include "base/journal.h"
+#include "schedule/scheduler.h"
+
+namespace gocl {
+namespace {
+
+class DeviceBatch : public Batch {
+ public:
+  explicit DeviceBatch(DeviceJob& job)
+      : job_(job),
+        stream_(std::in_place, *job.runtime->pool, job.runtime->staging, job.queue, job.is_profiled,
+                job.is_call && job.is_cancellable ? &job.cancellation : nullptr),
+        is_traced_(journal::keeps(GOCL_RECORD_SPAN)) {
+    waits_after = is_traced_;  // so that each command's span is its own
+  }
+
+  void start(Event& event) override try {
+    stream_->device().throw_if_lost();
+    event.task->start(*stream_);
+    if (job_.is_profiled && !job_.is_call && stream_->last_event() != nullptr)
+      event.raw = retain_event(stream_->last_event());
+    event.has_used_device = stream_->is_busy();
+  } catch (...) {
+    stream_->drop_downloads();
+    throw explain(event, false);
+  }
+
+  void flush(bool is_followed) override try { stream_->flush(is_followed); } catch (...) {
+    stream_->abort();
+    throw explain(*events.front(), true);
+  }
+
+  bool finish(const Wait& wait, Event*& culprit) override {
+    try {
+      Wait own = wait;
+      if (job_.is_exposed) own.other_work = kUnknown;
+      if (std::ranges::any_of(
+              events, [](const Event::Ptr& event) { return event->failure && event->needs.waits_after; }))
+        stream_->drop_downloads();
+      culprit = nullptr;
+      if (!stream_->finish(own)) return false;
+      for (const Event::Ptr& event : events) finish_task(*(culprit = event.get()));
+    } catch (...) {
+      stream_->abort();
+      bool is_any = culprit == nullptr;
+      Error error = explain(*(culprit = is_any ? events.front().get() : culprit), is_any);
+      let_go();
+      throw std::move(error);
+    }
+    let_go();
+    return true;
+  }
+
+ private:
+  void finish_task(Event& event) {
+    if (!event.task) return;
+    event.task->finish(*stream_, !event.failure && !stream_->is_cancelled());
+    if (auto profile = stream_->profile(); profile && !job_.is_call) {
+      event.timing.end = event.timing.start + profile->second;
+      event.timing.start += profile->first;
+    }
+    if (is_traced_ && !event.task->name().empty()) {
+      journal::span(stream_->device().hardware().name, event.task->name(), job_.queue.index() + 1, began,
+                    now(), static_cast<int64_t>(event.needs.host_bytes));
+    }
+  }
+
+  // So that their memory is free by the time that they are seen done.
+  void let_go() {
+    stream_.reset();
+    for (const Event::Ptr& event : events) {
+      if (event->task) event->task = std::unique_ptr(std::move(event->task->sequel));
+    }
+  }
+
+  // The error being handled. With `is_any`, the driver has not said which of the batch's commands is at
+  // fault.
+  Error explain(const Event& event, bool is_any) {
+    Error error = current_error();
+    if (error.code == GOCL_ERROR_OUT_OF_MEMORY) job_.runtime->pool->trim();
+    job_.runtime->device->diagnose(error);
+    auto others =
+        std::ranges::count_if(events, [](const Event::Ptr& each) { return each->task != nullptr; }) - 1;
+    if (event.task && !event.task->name().empty())
+      error.message =
+          cat({event.task->name(),
+               is_any && others > 0 ? cat({", or one of the ", others, " commands after it"}) : "", ": ",
+               error.message});
+    return error;
+  }
+
+  DeviceJob& job_;
+  std::optional<Stream> stream_;
+  bool is_traced_;
+};
+
+}  // namespace
+
+DeviceJob::DeviceJob(std::shared_ptr<Runtime> its_runtime, bool profiled)
+    : runtime(std::move(its_runtime)), is_profiled(profiled) {
+  const Hardware& hardware = runtime->device->hardware();
+  device = &hardware;
+  capacity = uint64_t{hardware.info.compute_units} * (hardware.is_cpu() ? 1 : 8);
+  most_queued = std::clamp<uint64_t>(hardware.info.compute_units, 16, 32);
+  times_each = profiled;
+}
+
+std::unique_ptr<Batch> DeviceJob::new_batch() { return std::make_unique<DeviceBatch>(*this); }
+
+// Events are dear, so a command gets one only when it is asked for: a marker behind it.
+cl_event raw_event(Event& event) {
+  static std::mutex mutex;
+  std::lock_guard lock(mutex);
+  std::shared_ptr<Runtime> runtime = event.runtime.lock();
+  if (!event.has_used_device) return nullptr;
+  if (event.raw || !runtime) return event.raw.get();
+  auto job = std::static_pointer_cast<DeviceJob>(Scheduler::get().job_of(event));
+  Device::QueueLease idle;
+  Stream stream(*runtime->pool, runtime->staging, job ? job->queue : idle, false, nullptr);
+  stream.mark();
+  stream.flush(true);
+  return (event.raw = retain_event(stream.last_event())).get();
+}
+
+}  // namespace gocl

@@ -1,0 +1,44 @@
+package gocl
+
+import (
+	"io"
+	"sync"
+
+	"github.com/gocl/gocl/cshim"
+	"github.com/gocl/gocl/gocl/internal/private"
+)
+
+// algoState is what package algo keeps for a device, and closes with it.
+type algoState struct {
+	once  sync.Once
+	state io.Closer
+}
+
+func (a *algoState) get(create func() io.Closer) io.Closer {
+	a.once.Do(func() { a.state = create() })
+	return a.state
+}
+
+func (a *algoState) close() {
+	if state := a.get(func() io.Closer { return nil }); state != nil {
+		_ = state.Close()
+	}
+}
+
+func (k *Kernel) isCached() bool { return peek(k.handle, cshim.Kernel.IsCached) }
+
+func init() {
+	private.SpanOf = func(buffer any) private.Span {
+		return buffer.(interface{ storageSpan() private.Span }).storageSpan()
+	}
+	private.StateOf = func(device any, create func() io.Closer) io.Closer { return device.(*Device).algo.get(create) }
+	private.IsCached = func(kernel any) bool { return kernel.(*Kernel).isCached() }
+	private.QuirksOf = func(device any) private.Quirks {
+		quirks := peek(device.(*Device).handle, cshim.Device.Quirks)
+		return private.Quirks{
+			RunsPTX:                   quirks&cshim.RunsPTX != 0,
+			WidensTrueTo255:           quirks&cshim.WidensTrueTo255 != 0,
+			LimitsLoopsAndLocalMemory: quirks&cshim.LimitsLoopsAndLocalMemory != 0,
+		}
+	}
+}
