@@ -26,6 +26,8 @@ func mainTrials() []trial {
 		{"new-length", "Execute, a length never seen before", withinReference(2), withinReference(2), newLengths},
 		{"prime-length", "Prime length 16,777,213, on buffers", withinReference(1.2), withinReference(1.2), primeLength},
 		{"run-buffers", "Run on buffers, 1 Ki floats", thinOverPlain, thinOverPlain, runOnBuffers},
+		{"chain-do", "1,000 launches of 768 items in one Do", noSlowerThanPlain, noSlowerThanPlain, longChain(false)},
+		{"chain-queue", "The same on a Queue", noSlowerThanPlain, noSlowerThanPlain, longChain(true)},
 		{"cancellable-4", "Run, cancellable, 4 floats", sameSpeed, sameSpeed, cancellable(4)},
 		{"cancellable-1Mi", "Run, cancellable, 1 Mi floats", sameSpeed, sameSpeed, cancellable(mi)},
 		{"cancellable-16Mi", "Run, cancellable, 16 Mi floats", sameSpeed, sameSpeed, cancellable(16 * mi)},
