@@ -4,7 +4,7 @@
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "base/error.cc"
 #include "base/file.cc"
-#include "base/journal.cc"
+#include "base/os_linux.cc"
 #include "base/os_posix.cc"
 #include "base/os_signals.cc"
 #include "base/os_windows.cc"

@@ -1,7 +1,5 @@
 #include "abi/abi.h"
 #include "base/journal.h"
-#include "device/choice.h"
-#include "device/query.h"
 
 using namespace gocl;
 

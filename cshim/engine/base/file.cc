@@ -40,19 +40,15 @@ void touch_file(const std::string& path) {
 void prune_folder(const std::string& path, bool (*is_ours)(std::string_view name), uint64_t max_bytes,
                   size_t max_files) {
   std::error_code ignored;  // other processes prune too
-  std::vector<fs::path> files;
-  std::vector<std::pair<fs::file_time_type, size_t>> by_age;
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
   for (const fs::directory_entry& entry : fs::directory_iterator(native_path(path), ignored)) {
-    if (!is_ours(utf8_path(entry.path().filename()))) continue;
-    by_age.emplace_back(entry.last_write_time(ignored), files.size());
-    files.push_back(entry.path());
+    if (is_ours(utf8_path(entry.path().filename())))
+      newest_first.emplace(entry.last_write_time(ignored), entry);
   }
-  std::sort(by_age.rbegin(), by_age.rend());
-  uint64_t total = 0;
-  for (size_t kept = 0; auto [time, index] : by_age) {
-    uint64_t size = fs::file_size(files[index], ignored);
+  for (uint64_t total = 0, kept = 0; const auto& [time, file] : newest_first) {
+    uint64_t size = fs::file_size(file, ignored);
     total += ignored ? 0 : size;
-    if (total > max_bytes || ++kept > max_files) fs::remove(files[index], ignored);
+    if (total > max_bytes || ++kept > max_files) fs::remove(file, ignored);
   }
 }
 

@@ -10,9 +10,65 @@ inline std::atomic<uint32_t> kept_kinds{0};
 
 inline bool keeps(uint32_t kind) { return (kept_kinds.load(std::memory_order_relaxed) & kind) != 0; }
 
-void note(uint32_t kind, std::string_view device, std::string_view name, std::string_view detail) noexcept;
-void span(std::string_view device, std::string_view name, uint32_t track, Nanos start, Nanos end,
-          int64_t bytes) noexcept;
-uint32_t read(gocl_record* records, uint32_t capacity);
+struct Ring {
+  static constexpr size_t kCapacity = 1 << 15;
+
+  void push(const gocl_record& record) {
+    std::lock_guard lock(mutex);
+    if (records && written - taken < kCapacity) {
+      records[written++ % kCapacity] = record;
+    } else {
+      ++dropped;
+    }
+  }
+
+  std::mutex mutex;
+  std::unique_ptr<gocl_record[]> records{new (std::nothrow) gocl_record[kCapacity]};
+  uint64_t written = 0, taken = 0, dropped = 0;
+};
+
+inline Ring& ring() {
+  static auto* state = new Ring;
+  return *state;
+}
+
+inline gocl_record make_note(uint32_t kind, std::string_view device, std::string_view name,
+                             std::string_view detail) {
+  Nanos time = now();
+  gocl_record record{kind, 0, time, time, 0, {}, {}, {}};
+  device.copy(record.device, sizeof record.device - 1);
+  name.copy(record.name, sizeof record.name - 1);
+  detail.copy(record.detail, sizeof record.detail - 1);
+  return record;
+}
+
+inline void note(uint32_t kind, std::string_view device, std::string_view name,
+                 std::string_view detail) noexcept {
+  if (keeps(kind)) ring().push(make_note(kind, device, name, detail));
+}
+
+inline void span(std::string_view device, std::string_view name, uint32_t track, Nanos start, Nanos end,
+                 int64_t bytes) noexcept {
+  if (!keeps(GOCL_RECORD_SPAN)) return;
+  gocl_record record = make_note(GOCL_RECORD_SPAN, device, name, "");
+  record.track = track;
+  record.start = start;
+  record.end = end;
+  record.bytes = bytes;
+  ring().push(record);
+}
+
+inline uint32_t read(gocl_record* out, uint32_t capacity) {
+  auto& [mutex, records, written, taken, dropped] = ring();
+  std::lock_guard lock(mutex);
+  uint32_t count = 0;
+  while (count < capacity && taken < written) out[count++] = records[taken++ % Ring::kCapacity];
+  if (count < capacity && dropped > 0) {
+    char number[24];
+    std::snprintf(number, sizeof number, "%llu", static_cast<unsigned long long>(std::exchange(dropped, 0)));
+    out[count++] = make_note(GOCL_RECORD_WARNING, "", "records dropped", number);
+  }
+  return count;
+}
 
 }  // namespace gocl::journal

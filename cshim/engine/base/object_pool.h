@@ -12,20 +12,13 @@ class ObjectPool {
     std::atomic<bool> taken{false};
     T object{};
   };
+  struct Vacate {
+    void operator()(Slot* slot) const { slot->taken.store(false, std::memory_order_release); }
+  };
 
  public:
   class Lease {
    public:
-    Lease() = default;
-    Lease(Lease&& other) noexcept { swap(other); }
-    Lease& operator=(Lease&& other) noexcept {
-      Lease(std::move(other)).swap(*this);
-      return *this;
-    }
-    ~Lease() {
-      if (slot_ != nullptr) slot_->taken.store(false, std::memory_order_release);
-    }
-
     T& operator*() { return slot_ != nullptr ? slot_->object : spare_; }
     T* operator->() { return &**this; }
     bool is_spare() const { return slot_ == nullptr; }
@@ -34,13 +27,7 @@ class ObjectPool {
 
    private:
     friend ObjectPool;
-    void swap(Lease& other) {
-      std::swap(slot_, other.slot_);
-      std::swap(index_, other.index_);
-      std::swap(spare_, other.spare_);
-    }
-
-    Slot* slot_ = nullptr;
+    std::unique_ptr<Slot, Vacate> slot_;
     size_t index_ = N;
     T spare_{};
   };
@@ -50,7 +37,7 @@ class ObjectPool {
     for (size_t i = 0; i < N; ++i) {
       std::atomic<bool>& taken = slots_[i].taken;
       if (taken.load(std::memory_order_relaxed) || taken.exchange(true, std::memory_order_acquire)) continue;
-      lease.slot_ = &slots_[i];
+      lease.slot_.reset(&slots_[i]);
       lease.index_ = i;
       break;
     }

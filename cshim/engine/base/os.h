@@ -11,8 +11,11 @@ void* open_library(const char* name, std::string& why);
 void* find_symbol(void* library, const char* name);
 bool is_static_executable();
 
-// The cores that this process may use.
+// The cores that this process may use, within its container's CPU quota. At least 1.
 unsigned core_count();
+// Linux: the tightest CPU quota on the control groups that the file `membership` lists, in cores, rounded up.
+// UINT64_MAX if there is none. `mount` is where the groups' folders are.
+uint64_t cpu_quota(const std::string& mount, const std::string& membership);
 
 constexpr size_t kHugePage = 2 << 20;
 
@@ -21,7 +24,6 @@ std::byte* allocate_pages(size_t size);
 void free_pages(std::byte* pages, size_t size);
 // Asks that the first touch of a large range take few faults.
 void prefer_huge_pages(void* start, size_t size);
-
 // Has the pages of a range ready for writing, without changing it.
 void populate_pages(void* start, size_t size);
 
@@ -49,24 +51,19 @@ bool replace_file(const std::string& path, const std::string& bytes);
 
 // Drivers replace the process's signal handlers. While any guard lives they may; as each one ends,
 // the host gets its handlers back.
-class SignalGuard {
- public:
+struct SignalGuard : NonCopyable {
   SignalGuard();
   ~SignalGuard();
-  SignalGuard(const SignalGuard&) = delete;
-  SignalGuard& operator=(const SignalGuard&) = delete;
 };
 
 // Removes the environment variables that drivers set for themselves while they start.
-class EnvironmentGuard {
+class EnvironmentGuard : NonCopyable {
  public:
   EnvironmentGuard();
   ~EnvironmentGuard();
-  EnvironmentGuard(const EnvironmentGuard&) = delete;
-  EnvironmentGuard& operator=(const EnvironmentGuard&) = delete;
 
  private:
-  std::vector<std::string> names_;
+  std::vector<std::string> before_;
 };
 
 }  // namespace gocl::os

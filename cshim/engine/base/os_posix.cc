@@ -6,41 +6,17 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <link.h>
-#endif
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
-#include <cstdio>
-#include <cstdlib>
-#include <fstream>
 #include <thread>
 
 #include "base/file.h"
 #include "base/os.h"
 #include "base/text.h"
 
+namespace gocl::os {
+
 #ifdef __APPLE__
 extern "C" char** environ;
-#endif
-
-namespace gocl::os {
-namespace {
-
-std::vector<std::string> variable_names() {
-  std::vector<std::string> names;
-  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
-    std::string_view text = *entry;
-    names.emplace_back(text.substr(0, text.find('=')));
-  }
-  return names;
-}
-
-}  // namespace
-
-#ifdef __APPLE__
 const char* const kLoaderName = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
 #else
 const char* const kLoaderName = "libOpenCL.so.1";
@@ -52,28 +28,17 @@ void* open_library(const char* name, std::string& why) {
   return library;
 }
 
-bool is_static_executable() {
-#ifdef __linux__
-  auto lacks_interpreter = [](dl_phdr_info* executable, size_t /*size*/, void* /*data*/) {
-    auto is_interpreter = [](const auto& segment) { return segment.p_type == PT_INTERP; };
-    return std::none_of(executable->dlpi_phdr, executable->dlpi_phdr + executable->dlpi_phnum, is_interpreter)
-               ? 1
-               : -1;
-  };
-  return dl_iterate_phdr(lacks_interpreter, nullptr) == 1;
-#else
-  return false;
-#endif
-}
-
 void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
 
 unsigned core_count() {
 #ifdef __linux__
+  static const uint64_t quota = cpu_quota("/sys/fs/cgroup", "/proc/self/cgroup");
   cpu_set_t allowed;
-  if (sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
+  bool known = sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0;
+  return std::clamp<uint64_t>(known ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency(), 1, quota);
+#else
   return std::max(1U, std::thread::hardware_concurrency());
+#endif
 }
 
 std::byte* allocate_pages(size_t size) {
@@ -84,35 +49,6 @@ std::byte* allocate_pages(size_t size) {
 }
 
 void free_pages(std::byte* pages, size_t size) { munmap(pages, size); }
-
-void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t size) {
-#ifdef __linux__
-  size_t skip = -reinterpret_cast<uintptr_t>(start) % kHugePage;
-  if (size < skip + kHugePage) return;
-  madvise(static_cast<char*>(start) + skip, (size - skip) / kHugePage * kHugePage, MADV_HUGEPAGE);
-#endif
-}
-
-void populate_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t size) {
-#ifdef __linux__
-  constexpr int kPopulateWrite = 23;  // an older kernel refuses it, and the pages come on first touch
-  size_t into_page = reinterpret_cast<uintptr_t>(start) % static_cast<size_t>(getpagesize());
-  madvise(static_cast<char*>(start) - into_page, size + into_page, kPopulateWrite);
-#endif
-}
-
-void trim_heap() {
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
-}
-
-uint64_t spare_mappings() {
-  uint64_t limit = 0;
-  if (!(std::ifstream("/proc/sys/vm/max_map_count") >> limit)) return UINT64_MAX;
-  std::ifstream maps("/proc/self/maps");
-  return limit - std::min<uint64_t>(limit, std::count(std::istreambuf_iterator(maps), {}, '\n'));
-}
 
 size_t thread_stack_size() {
   pthread_attr_t defaults;
@@ -129,12 +65,9 @@ bool finds_linker(const void* address) {
   if (Dl_info library{}; dladdr(address, &library) != 0)
     append(path, {":", folder_of(real_path(library.dli_fname)), "/../bin"});
   std::vector<std::string_view> folders = split(path, ':');
-  return std::ranges::any_of(folders,
-                             [](auto folder) {
-                               return access(cat({folder, "/ld"}).c_str(), X_OK) == 0;
-                             }) ||
-         std::ranges::any_of(folders,
-                             [](auto folder) { return contains(list_folder(std::string(folder)), "-ld\n"); });
+  auto has_plain = [](std::string_view folder) { return access(cat({folder, "/ld"}).c_str(), X_OK) == 0; };
+  auto has_prefixed = [](std::string_view folder) { return contains(list_folder(cat({folder})), "-ld\n"); };
+  return std::ranges::any_of(folders, has_plain) || std::ranges::any_of(folders, has_prefixed);
 }
 
 // A container with a read-only root still has the last.
@@ -178,13 +111,21 @@ bool replace_file(const std::string& path, const std::string& bytes) {
   return whole;
 }
 
-EnvironmentGuard::EnvironmentGuard() : names_(variable_names()) {}
+// Only those with the drivers' own prefixes: another thread of the host may be setting variables too.
+static std::vector<std::string> driver_variables() {
+  std::vector<std::string> names;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    std::string name(*entry, std::strcspn(*entry, "="));
+    if (is_one_of(name.substr(0, name.find('_')), "HWLOC POCL ZES ZE OCL")) names.push_back(name);
+  }
+  return names;
+}
+
+EnvironmentGuard::EnvironmentGuard() : before_(driver_variables()) {}
 
 EnvironmentGuard::~EnvironmentGuard() {
-  for (const std::string& name : variable_names()) {
-    // Only the drivers' own prefixes: another thread of the host may be setting variables too.
-    bool of_driver = is_one_of(name.substr(0, name.find('_')), "HWLOC POCL ZES ZE OCL");
-    if (of_driver && std::find(names_.begin(), names_.end(), name) == names_.end()) unsetenv(name.c_str());
+  for (const std::string& name : driver_variables()) {
+    if (std::ranges::find(before_, name) == before_.end()) unsetenv(name.c_str());
   }
 }
 

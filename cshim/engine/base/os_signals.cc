@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <ucontext.h>
 
 #include <csignal>
 
@@ -14,16 +13,13 @@ namespace {
 using Action = struct sigaction;
 constexpr int kSignalCount = 32;  // drivers leave the real-time signals alone
 
-struct CodeRange {
-  uintptr_t start, end;
-};
-
 struct Signals {
   std::mutex mutex;
   int guards = 0;
   std::array<Action, kSignalCount> host{};
-  std::vector<void*> driver_modules;
-  std::vector<CodeRange> host_code;  // what was loaded before any driver; never changes afterwards
+  std::set<void*> driver_modules;
+  // The start and size of what was loaded before any driver. It never changes afterwards.
+  std::vector<std::pair<uintptr_t, size_t>> host_code;
   Action driver_fpe{};
 };
 
@@ -43,18 +39,14 @@ void* module_of(const Action& action) {
 }
 
 bool in_host_code(uintptr_t address) {
-  const auto& ranges = signals().host_code;
-  return std::any_of(ranges.begin(), ranges.end(),
-                     [&](CodeRange range) { return address >= range.start && address < range.end; });
+  auto holds = [&](auto code) { return address >= code.first && address - code.first < code.second; };
+  return std::ranges::any_of(signals().host_code, holds);
 }
 
 int note_host_code(dl_phdr_info* module, size_t /*size*/, void* /*data*/) {
-  for (int i = 0; i < module->dlpi_phnum; ++i) {
-    const auto& segment = module->dlpi_phdr[i];
-    uintptr_t start = module->dlpi_addr + segment.p_vaddr;
-    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) {
-      signals().host_code.push_back({start, start + segment.p_memsz});
-    }
+  for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0)
+      signals().host_code.emplace_back(module->dlpi_addr + segment.p_vaddr, segment.p_memsz);
   }
   return 0;
 }
@@ -75,11 +67,6 @@ void route_fpe(int number, siginfo_t* info, void* context) {
   }
 }
 
-bool is_known_driver(const Action& action) {
-  const auto& modules = signals().driver_modules;
-  return std::find(modules.begin(), modules.end(), module_of(action)) != modules.end();
-}
-
 // Takes back what drivers took. Between guards, only a driver that has done so before is suspected.
 void settle_handlers(bool under_guard) {
   Signals& state = signals();
@@ -88,12 +75,12 @@ void settle_handlers(bool under_guard) {
     Action& host = state.host[number];
     if (sigaction(number, nullptr, &now) != 0 || now.sa_sigaction == route_fpe) continue;
     bool changed = now.sa_handler != host.sa_handler && module_of(now) != nullptr;
-    bool known = changed && is_known_driver(now);
+    bool known = changed && state.driver_modules.contains(module_of(now));
     if (!known && !(changed && under_guard && !in_host_code(reinterpret_cast<uintptr_t>(now.sa_handler)))) {
       host = now;
       continue;
     }
-    if (!known) state.driver_modules.push_back(module_of(now));
+    state.driver_modules.insert(module_of(now));
     // LLVM's crash handler takes SIGFPE too, but only one that reads the context can resume a kernel.
     if (number == SIGFPE && (now.sa_flags & SA_SIGINFO) != 0 && (now.sa_flags & SA_RESETHAND) == 0) {
       state.driver_fpe = now;
@@ -120,20 +107,11 @@ SignalGuard::SignalGuard() {
 SignalGuard::~SignalGuard() {
   // LLVM also swaps the calling thread's signal stack for one of its own.
   if (--guards_on_thread == 0) sigaltstack(&saved_signal_stack, nullptr);
-  Signals& state = signals();
-  std::lock_guard lock(state.mutex);
+  std::lock_guard lock(signals().mutex);
   settle_handlers(true);
-  --state.guards;
+  --signals().guards;
 }
 
 }  // namespace gocl::os
-
-#else
-
-#include "base/os.h"
-
-// No driver of these systems is known to take a handler.
-gocl::os::SignalGuard::SignalGuard() = default;
-gocl::os::SignalGuard::~SignalGuard() = default;
 
 #endif

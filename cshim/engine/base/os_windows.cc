@@ -33,8 +33,6 @@ void* find_symbol(void* library, const char* name) {
   return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
 }
 
-bool is_static_executable() { return false; }
-
 unsigned core_count() { return GetActiveProcessorCount(ALL_PROCESSOR_GROUPS); }
 
 std::byte* allocate_pages(size_t size) {
@@ -42,14 +40,6 @@ std::byte* allocate_pages(size_t size) {
 }
 
 void free_pages(std::byte* pages, size_t /*size*/) { VirtualFree(pages, 0, MEM_RELEASE); }
-
-void prefer_huge_pages(void* /*start*/, size_t /*size*/) {}
-
-void populate_pages(void* /*start*/, size_t /*size*/) {}
-
-void trim_heap() {}
-
-uint64_t spare_mappings() { return UINT64_MAX; }
 
 size_t thread_stack_size() { return 1 << 20; }
 
@@ -70,10 +60,7 @@ std::string user_cache_dir() {
 }
 
 // A folder inherits its access rules, and the user's cache folder is private.
-bool is_private_dir(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::is_directory(wide_path(path), ignored);
-}
+bool is_private_dir(const std::string& path) { return is_folder(path); }
 
 bool make_private_dir(const std::string& path) {
   std::error_code ignored;

@@ -5,8 +5,11 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <cctype>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <functional>
 #include <list>
@@ -21,3 +24,14 @@
 #include <unordered_map>
 #include <utility>
 #include <vector>
+
+namespace gocl {
+
+// The base of a class whose objects are neither copied nor moved.
+struct NonCopyable {
+  NonCopyable() = default;
+  NonCopyable(const NonCopyable&) = delete;
+  NonCopyable& operator=(const NonCopyable&) = delete;
+};
+
+}  // namespace gocl

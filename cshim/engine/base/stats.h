@@ -33,12 +33,10 @@ class Stats {
 };
 
 // A member that counts its owner as alive.
-class Alive {
+class Alive : NonCopyable {
  public:
   Alive(Stats& stats, Stats::Counter counter) : stats_(stats), counter_(counter) { stats_.add(counter_); }
   ~Alive() { stats_.add(counter_, -1); }
-  Alive(const Alive&) = delete;
-  Alive& operator=(const Alive&) = delete;
 
  private:
   Stats& stats_;

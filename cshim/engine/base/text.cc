@@ -1,21 +1,15 @@
 #include "base/text.h"
 
-#include <cctype>
 #include <charconv>
-#include <cstdlib>
 
 namespace gocl {
 
-void Piece::append_to(std::string& out) const {
-  if (form_ == kText) {
-    out += text_;
-  } else {
-    out += form_ == kSigned ? std::to_string(static_cast<int64_t>(bits_)) : std::to_string(bits_);
-  }
-}
-
 [[gnu::noinline]] void append(std::string& out, Pieces pieces) {
-  for (const Piece& piece : pieces) piece.append_to(out);
+  for (const auto& [text, bits, form] : pieces) {
+    if (form == Piece::kText) out += text;
+    if (form == Piece::kSigned) out += std::to_string(static_cast<int64_t>(bits));
+    if (form == Piece::kUnsigned) out += std::to_string(bits);
+  }
 }
 
 [[gnu::noinline]] std::string cat(Pieces pieces) {
@@ -72,16 +66,6 @@ std::string replace_all(std::string_view text, std::string_view part, std::strin
 bool parse_number(std::string_view text, uint64_t& number) {
   auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc() && end == text.data() + text.size();
-}
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-uint64_t hash_bytes(std::string_view bytes, uint64_t hash) {
-  for (unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
-  return hash;
 }
 
 }  // namespace gocl

@@ -1,29 +1,20 @@
 #pragma once
 
-#include <concepts>
-#include <initializer_list>
-
 #include "base/standard.h"
 
 namespace gocl {
 
 // Part of a message: text or an integer. Cheap to make, so that error paths compile to little.
-class Piece {
- public:
-  // NOLINTBEGIN(google-explicit-constructor)
-  Piece(const char* text) : text_(text) {}
-  Piece(std::string_view text) : text_(text) {}
-  Piece(const std::string& text) : text_(text) {}
+struct Piece {
+  Piece(const char* text) : text(text) {}
+  Piece(std::string_view text) : text(text) {}
+  Piece(const std::string& text) : text(text) {}
   template <std::integral T>
-  Piece(T number) : bits_(static_cast<uint64_t>(number)), form_(std::is_signed_v<T> ? kSigned : kUnsigned) {}
-  // NOLINTEND(google-explicit-constructor)
+  Piece(T number) : bits(static_cast<uint64_t>(number)), form(std::is_signed_v<T> ? kSigned : kUnsigned) {}
 
-  void append_to(std::string& out) const;
-
- private:
-  std::string_view text_;
-  uint64_t bits_ = 0;
-  enum { kText, kSigned, kUnsigned } form_ = kText;
+  std::string_view text;
+  uint64_t bits = 0;
+  enum { kText, kSigned, kUnsigned } form = kText;
 };
 
 using Pieces = std::initializer_list<Piece>;
@@ -43,11 +34,17 @@ std::string replace_all(std::string_view text, std::string_view part, std::strin
 // Whether all of `text` is a decimal number.
 bool parse_number(std::string_view text, uint64_t& number);
 // The variable's value, or nothing.
-std::string_view environment(const char* name);
+inline std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
 
 // FNV-1a. Saved programs hold it, so it cannot change.
 inline constexpr uint64_t kHashSeed = 0xcbf29ce484222325;
-uint64_t hash_bytes(std::string_view bytes, uint64_t hash = kHashSeed);
+inline uint64_t hash_bytes(std::string_view bytes, uint64_t hash = kHashSeed) {
+  for (unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
+  return hash;
+}
 inline uint64_t hash_number(uint64_t number, uint64_t hash) {
   hash = (hash ^ number) * 0x9e3779b97f4a7c15;
   return hash ^ (hash >> 32);

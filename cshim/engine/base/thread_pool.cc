@@ -1,6 +1,5 @@
 #include "base/thread_pool.h"
 
-#include <system_error>
 #include <thread>
 
 #include "base/clock.h"
@@ -23,21 +22,19 @@ unsigned copy_thread_count() {
 class ThreadPool {
  public:
   static ThreadPool& get() {
-    static auto* crew = new ThreadPool;
-    return *crew;
+    static auto* pool = new ThreadPool;
+    return *pool;
   }
 
   void post(ParallelWork& parallel) {
-    size_t to_wake = 0;
-    {
-      std::lock_guard lock(mutex_);
-      spawn(parallel.wanted_);
-      posted_.push_back(&parallel);
-      openings_ = true;
-      to_wake = std::min(sleeping_, parallel.wanted_ - std::min(parallel.wanted_, lingering_));
-    }
+    std::unique_lock lock(mutex_);
+    spawn(parallel.wanted_);
+    posted_.push_back(&parallel);
+    openings_ = true;
+    bool must_wake = sleeping_ > 0 && parallel.wanted_ > lingering_;
+    lock.unlock();
     // A wake-up costs the waker microseconds, so helpers wake each other.
-    if (to_wake > 0) posting_.notify_one();
+    if (must_wake) posting_.notify_one();
   }
 
   void withdraw(ParallelWork& parallel) {
@@ -60,7 +57,7 @@ class ThreadPool {
   void serve() {
     for (;;) {
       ParallelWork& parallel = take();
-      parallel.call_(parallel.work_);
+      parallel.work_();
       --parallel.working_;
     }
   }
@@ -95,11 +92,9 @@ class ThreadPool {
   size_t spawned_ = 0, sleeping_ = 0, lingering_ = 0;
 };
 
-ParallelWork::ParallelWork(size_t helpers, void* work, void (*call)(void*))
-    : work_(work),
-      call_(call),
-      wanted_(std::min<size_t>(helpers, copy_thread_count() - 1)),
-      posted_(wanted_ > 0) {
+void ParallelWork::post(size_t helpers) {
+  wanted_ = std::min<size_t>(helpers, copy_thread_count() - 1);
+  posted_ = wanted_ > 0;
   if (posted_) ThreadPool::get().post(*this);
 }
 

@@ -1,4 +1,4 @@
-// A few threads, shared by the process, that parallel with large host copies.
+// A few threads, shared by the process, that help with large host copies.
 #pragma once
 
 #include "base/standard.h"
@@ -10,23 +10,21 @@ unsigned copy_thread_count();
 
 // While it lives, up to `helpers` threads each call work() once. None may come, so the caller must be
 // able to finish alone. Its end waits for those that came. work() must not throw.
-class ParallelWork {
+class ParallelWork : NonCopyable {
  public:
   template <class Work>
-  ParallelWork(size_t helpers, Work& work)
-      : ParallelWork(helpers, &work, [](void* self) { (*static_cast<Work*>(self))(); }) {}
+  ParallelWork(size_t helpers, Work& work) : work_(std::ref(work)) {
+    post(helpers);
+  }
   ~ParallelWork();
-  ParallelWork(const ParallelWork&) = delete;
-  ParallelWork& operator=(const ParallelWork&) = delete;
 
  private:
   friend class ThreadPool;
-  ParallelWork(size_t helpers, void* work, void (*call)(void*));
+  void post(size_t helpers);
 
-  void* work_;
-  void (*call_)(void*);
-  size_t wanted_;  // under the thread pool's lock
-  bool posted_;
+  std::function<void()> work_;
+  size_t wanted_ = 0;  // under the thread pool's lock
+  bool posted_ = false;
   std::atomic<unsigned> working_{0};
 };
 

@@ -6,21 +6,18 @@ namespace {
 struct NumberTable {
   NumberTable() {
     auto names = split("void char uchar short ushort int uint long ulong half float double", ' ');
-    types[0][1] = {"void", GOCL_OPAQUE, 1, 0, 1, nullptr, 0};
-    by_name["void"] = &types[0][1];
     for (uint32_t scalar = GOCL_CHAR; scalar < kScalarCount; ++scalar) {
       for (uint32_t lanes : kLaneCounts) {
         uint64_t size = uint64_t{kScalarSizes[scalar]} * (lanes == 3 ? 4 : lanes);
         const char* name = store.keep(lanes == 1 ? cat({names[scalar]}) : cat({names[scalar], lanes}));
-        types[scalar][lanes] = {name, scalar, lanes, size, size, nullptr, 0};
-        by_name[name] = &types[scalar][lanes];
+        by_name[name] = types[scalar][lanes] = store.add({name, scalar, lanes, size, size, nullptr, 0}, {});
       }
     }
   }
 
   TypeStore store;
-  gocl_type types[kScalarCount][17]{};
-  std::unordered_map<std::string_view, const gocl_type*> by_name;
+  const gocl_type* types[kScalarCount][17]{};
+  std::unordered_map<std::string_view, const gocl_type*> by_name{{"void", store.add_unknown("void")}};
 };
 
 const NumberTable& numbers() {
@@ -28,32 +25,10 @@ const NumberTable& numbers() {
   return *table;
 }
 
-void validate_tree(const gocl_type* type, int depth) {
-  constexpr int kMaxDepth = 64;
-  if (type == nullptr) refuse({"a type is missing"});
-  if (depth > kMaxDepth) refuse({name_of(*type), " nests more than ", kMaxDepth, " deep"});
-  if (is_number(*type)) {
-    if (number_type(type->scalar, type->lanes) != nullptr &&
-        type->size >= kScalarSizes[type->scalar] * uint64_t{type->lanes})
-      return;
-    refuse({name_of(*type), " is no OpenCL number or vector"});
-  }
-  for (uint32_t i = 0; i < type->field_count; ++i) {
-    const gocl_field& field = type->fields[i];
-    validate_tree(field.type, depth + 1);
-    uint64_t size = checked_product(field.type->size, std::max<uint64_t>(field.count, 1));
-    if (field.name == nullptr || field.offset > type->size || size > type->size - field.offset) {
-      refuse({"field ", i + 1, " of ", name_of(*type), " has no name or lies outside it"});
-    }
-  }
-}
-
 }  // namespace
 
 const gocl_type* number_type(uint32_t scalar, uint32_t lanes) {
-  if (scalar == GOCL_OPAQUE || scalar >= kScalarCount || lanes > 16) return nullptr;
-  const gocl_type& type = numbers().types[scalar][lanes];
-  return type.name != nullptr ? &type : nullptr;
+  return scalar < kScalarCount && lanes <= 16 ? numbers().types[scalar][lanes] : nullptr;
 }
 
 const gocl_type* builtin_type(std::string_view name) {
@@ -70,23 +45,31 @@ bool is_reserved(std::string_view name) {
              "short signed sizeof static struct switch true typedef typeof union unsigned volatile while");
 }
 
-void validate_type(const gocl_type* type) { validate_tree(type, 0); }
-
-const gocl_type* TypeStore::add(gocl_type type, std::vector<gocl_field> fields) {
-  type.field_count = fields.size();
-  type.fields = fields_.emplace_front(std::move(fields)).data();
-  return &types_.emplace_front(type);
+void validate_type(const gocl_type* type, int depth) {
+  constexpr int kMaxDepth = 64;
+  if (type == nullptr) refuse({"a type is missing"});
+  if (depth > kMaxDepth) refuse({name_of(*type), " nests more than ", kMaxDepth, " deep"});
+  if (is_number(*type)) {
+    if (number_type(type->scalar, type->lanes) != nullptr &&
+        type->size >= kScalarSizes[type->scalar] * uint64_t{type->lanes})
+      return;
+    refuse({name_of(*type), " is no OpenCL number or vector"});
+  }
+  for (uint32_t i = 0; i < type->field_count; ++i) {
+    const gocl_field& field = type->fields[i];
+    validate_type(field.type, depth + 1);
+    uint64_t size = checked_product(field.type->size, std::max<uint64_t>(field.count, 1));
+    if (field.name == nullptr || field.offset > type->size || size > type->size - field.offset) {
+      refuse({"field ", i + 1, " of ", name_of(*type), " has no name or lies outside it"});
+    }
+  }
 }
 
 const gocl_type* TypeStore::copy(const gocl_type& type) {
   std::vector<gocl_field> fields(type.fields, type.fields + type.field_count);
-  for (gocl_field& field : fields) {
-    field.name = keep(field.name);
-    field.type = copy(*field.type);
-  }
-  gocl_type named = type;
-  named.name = keep(name_of(type));
-  return add(named, std::move(fields));
+  for (gocl_field& field : fields) field = {keep(field.name), field.offset, field.count, copy(*field.type)};
+  return add({keep(name_of(type)), type.scalar, type.lanes, type.size, type.align, nullptr, 0},
+             std::move(fields));
 }
 
 }  // namespace gocl

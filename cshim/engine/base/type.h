@@ -16,6 +16,7 @@ inline bool is_void(const gocl_type& type) { return type.size == 0; }
 inline bool is_integer(uint32_t scalar) { return scalar >= GOCL_CHAR && scalar <= GOCL_ULONG; }
 inline bool is_signed(uint32_t scalar) { return is_integer(scalar) && scalar % 2 == 1; }
 inline const char* name_of(const gocl_type& type) { return type.name != nullptr ? type.name : "struct"; }
+inline auto fields_of(const gocl_type& type) { return std::span(type.fields, type.field_count); }
 
 // Null if OpenCL has no such type.
 const gocl_type* number_type(uint32_t scalar, uint32_t lanes);
@@ -30,13 +31,17 @@ inline bool is_unknown(const gocl_type& type) {
 }
 
 // Refuses a caller's type that contradicts itself.
-void validate_type(const gocl_type* type);
+void validate_type(const gocl_type* type, int depth = 0);
 
 // Owns types and their names. Nothing in it moves.
 class TypeStore {
  public:
   const char* keep(std::string_view text) { return texts_.emplace_front(text).c_str(); }
-  const gocl_type* add(gocl_type type, std::vector<gocl_field> fields);
+  const gocl_type* add(gocl_type type, std::vector<gocl_field> fields) {
+    type.field_count = fields.size();
+    type.fields = fields_.emplace_front(std::move(fields)).data();
+    return &types_.emplace_front(type);
+  }
   const gocl_type* add_unknown(std::string_view name) {
     return add({keep(name), GOCL_OPAQUE, 1, 0, 1, nullptr, 0}, {});
   }

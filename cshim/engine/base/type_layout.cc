@@ -1,7 +1,5 @@
 #include "base/type_layout.h"
 
-#include <cctype>
-
 namespace gocl {
 namespace {
 
@@ -22,8 +20,7 @@ void flatten(const gocl_type& type, const std::string& path, uint64_t start, uin
   }
   for (uint64_t i = 0; i < std::max<uint64_t>(count, 1); ++i) {
     std::string prefix = count > 0 ? cat({path, "[", i, "]"}) : path;
-    for (uint32_t f = 0; f < type.field_count; ++f) {
-      const gocl_field& field = type.fields[f];
+    for (const gocl_field& field : fields_of(type)) {
       std::string_view name = field.name;
       flatten(*field.type, cat({prefix, prefix.empty() || name.empty() ? "" : ".", name}),
               start + i * type.size + field.offset, field.count, blank || name == "_", leaves);
@@ -39,8 +36,7 @@ std::vector<Leaf> leaves_of(const gocl_type& type) {
 
 // The first leaf that ends after `offset`. Leaves come in order of offset.
 const Leaf* leaf_from(const std::vector<Leaf>& leaves, uint64_t offset) {
-  auto found = std::partition_point(leaves.begin(), leaves.end(),
-                                    [&](const Leaf& leaf) { return leaf.end <= offset; });
+  auto found = std::ranges::upper_bound(leaves, offset, {}, &Leaf::end);
   return found == leaves.end() ? nullptr : &*found;
 }
 
@@ -64,12 +60,11 @@ std::string describe(const Leaf& leaf) {
 
 // Fields of one name must agree, which also catches two of one type in the wrong order.
 std::string named_difference(const gocl_type& wanted, const gocl_type& given, const std::string& path) {
-  for (uint32_t g = 0; g < given.field_count; ++g) {
-    const gocl_field& ours = given.fields[g];
+  for (const gocl_field& ours : fields_of(given)) {
     std::string name = plain_name(ours.name);
+    if (name.empty() || name.starts_with("pad")) continue;
     std::string difference;
-    for (uint32_t w = 0; w < wanted.field_count && !name.empty() && !name.starts_with("pad"); ++w) {
-      const gocl_field& theirs = wanted.fields[w];
+    for (const gocl_field& theirs : fields_of(wanted)) {
       if (name != plain_name(theirs.name)) continue;
       if (ours.offset == theirs.offset) {
         difference = named_difference(*theirs.type, *ours.type, cat({path, ours.name, "."}));
@@ -115,9 +110,7 @@ std::string leaf_difference(const std::vector<Leaf>& wanted, const std::vector<L
 std::string c_field_name(std::string_view name, uint32_t index) {
   if (!is_identifier(name) || name == "_") return cat({"field", index});
   std::string lower(name);
-  for (size_t i = 0; i < lower.size() && std::isupper(static_cast<unsigned char>(lower[i])) != 0; ++i) {
-    lower[i] = static_cast<char>(std::tolower(static_cast<unsigned char>(lower[i])));
-  }
+  for (char* letter = lower.data(); *letter >= 'A' && *letter <= 'Z'; ++letter) *letter += 'a' - 'A';
   return is_reserved(lower) ? lower + "_" : lower;
 }
 
@@ -188,15 +181,14 @@ bool is_packed(const gocl_type& type) {
 
 bool is_bytes(const gocl_type& type) {
   if (type.field_count == 0) return type.scalar == GOCL_UCHAR;
-  return std::all_of(type.fields, type.fields + type.field_count,
-                     [](const gocl_field& field) { return is_bytes(*field.type); });
+  return std::ranges::all_of(fields_of(type), [](const gocl_field& field) { return is_bytes(*field.type); });
 }
 
 uint64_t end_of_number(const gocl_type& type, uint64_t offset) {
   uint64_t start = offset - offset % type.size;
   uint64_t into = offset - start;
   if (is_number(type)) return offset - into % kScalarSizes[type.scalar] + kScalarSizes[type.scalar];
-  for (const gocl_field& field : std::span(type.fields, type.field_count)) {
+  for (const gocl_field& field : fields_of(type)) {
     if (into - field.offset < field.type->size * std::max<uint64_t>(field.count, 1))
       return start + field.offset + end_of_number(*field.type, into - field.offset);
   }
@@ -205,8 +197,7 @@ uint64_t end_of_number(const gocl_type& type, uint64_t offset) {
 
 uint64_t layout_hash(const gocl_type& type) {
   uint64_t hash = hash_number(type.size, hash_number(type.scalar * 32 + type.lanes, kHashSeed));
-  for (uint32_t i = 0; i < type.field_count; ++i) {
-    const gocl_field& field = type.fields[i];
+  for (const gocl_field& field : fields_of(type)) {
     hash = hash_number(field.offset, hash_number(field.count, hash_bytes(field.name, hash)));
     hash = hash_number(layout_hash(*field.type), hash);
   }
@@ -218,8 +209,7 @@ std::string write_typedef(const gocl_type& type, std::string_view name) {
   if (type.field_count == 0 || type.size == 0) refuse({name_of(type), " is not a struct with fields"});
   std::string out = "typedef ";
   write_struct(type, 128, "", out);
-  append(out, {" ", name, ";\n"});
-  return out;
+  return cat({out, " ", name, ";\n"});
 }
 
 }  // namespace gocl

@@ -1,53 +1,42 @@
-#include "device/choice.h"
-
-#include <tuple>
+#include "device/list.h"
 
 namespace gocl {
 namespace {
 
-struct Criteria {
-  uint32_t types = 0;
-  std::string_view name;
-  bool by_index = false;
-  int64_t platform = 0, index = 0;
-};
-
 constexpr std::pair<std::string_view, uint32_t> kDeviceTypes[] = {
     {"gpu", GOCL_GPU}, {"cpu", GOCL_CPU}, {"accelerator", GOCL_ACCELERATOR}, {"custom", GOCL_CUSTOM}};
 
-Criteria parse_criteria(std::string_view text) {
-  Criteria criteria;
+// GOCL_DEVICE is a type, "platform:index", or part of a name. The criteria point into `text`.
+void parse_criteria(const std::string& text, gocl_open_options& criteria) {
   for (auto [name, type] : kDeviceTypes) {
     if (text.size() == name.size() && contains_in_any_case(text, name)) criteria.types = type;
   }
   size_t colon = text.find(':');
-  uint64_t platform = 0;
-  uint64_t index = 0;
+  uint64_t platform = 0, index = 0;
   criteria.by_index = colon != text.npos && parse_number(text.substr(0, colon), platform) &&
                       parse_number(text.substr(colon + 1), index);
   criteria.platform = static_cast<int64_t>(platform);
   criteria.index = static_cast<int64_t>(index);
-  if (criteria.types == 0 && !criteria.by_index) criteria.name = text;
-  return criteria;
+  if (criteria.types == 0 && !criteria.by_index) criteria.name = text.c_str();
 }
 
-bool meets(const Hardware& device, const Criteria& criteria) {
+bool meets(const Hardware& device, const gocl_open_options& criteria) {
   if (criteria.types != 0 && (device.info.type & criteria.types) == 0) return false;
   if (criteria.by_index && (device.info.platform != criteria.platform || device.info.index != criteria.index))
     return false;
-  return criteria.name.empty() || contains_in_any_case(device.name, criteria.name) ||
-         contains_in_any_case(device.vendor, criteria.name) ||
-         contains_in_any_case(device.platform_name, criteria.name);
+  auto is_named = [&](const std::string& name) { return contains_in_any_case(name, criteria.name); };
+  return *criteria.name == '\0' || is_named(device.name) || is_named(device.vendor) ||
+         is_named(device.platform_name);
 }
 
-std::string describe(const Criteria& criteria) {
+std::string describe(const gocl_open_options& criteria) {
   std::string text;
   if (criteria.by_index) append(text, {" at platform ", criteria.platform, ", device ", criteria.index});
   const char* lead = " of type ";
   for (auto [name, type] : kDeviceTypes) {
     if ((criteria.types & type) != 0) append(text, {std::exchange(lead, " or "), name});
   }
-  if (!criteria.name.empty()) append(text, {" named \"", criteria.name, "\""});
+  if (*criteria.name != '\0') append(text, {" named \"", criteria.name, "\""});
   return text;
 }
 
@@ -64,13 +53,11 @@ auto rank(const Hardware& device) {
 
 std::shared_ptr<const Hardware> choose_hardware(const gocl_open_options& options) {
   const HardwareList& all = list_hardware();
-  Criteria criteria{options.types, options.name != nullptr ? options.name : "", options.by_index != 0,
-                    options.platform, options.index};
-  std::string_view variable;
-  if (criteria.types == 0 && criteria.name.empty() && !criteria.by_index) {
-    variable = trim(environment("GOCL_DEVICE"));
-    criteria = parse_criteria(variable);
-  }
+  gocl_open_options criteria = options;
+  if (criteria.name == nullptr) criteria.name = "";
+  bool chooses = criteria.types != 0 || *criteria.name != '\0' || criteria.by_index;
+  std::string variable(chooses ? "" : trim(environment("GOCL_DEVICE")));
+  if (!chooses) parse_criteria(variable, criteria);
   std::shared_ptr<const Hardware> best;
   for (const auto& device : all) {
     if (meets(*device, criteria) && (!best || rank(*device) > rank(*best))) best = device;

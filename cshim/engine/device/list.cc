@@ -15,9 +15,7 @@ T optional_info(cl_device_id id, cl_device_info name) {
 }
 
 uint32_t features_of(cl_device_id id, std::string_view extensions) {
-  struct Text {
-    char bytes[512];
-  };
+  auto languages = [&] { return optional_info<std::array<char, 512>>(id, CL_DEVICE_IL_VERSION); };
   uint32_t features = 0;
   auto set = [&](uint32_t feature, bool present) { features |= present ? feature : 0; };
   set(GOCL_HAS_IMAGES, optional_info<cl_bool>(id, CL_DEVICE_IMAGE_SUPPORT) != 0);
@@ -26,8 +24,7 @@ uint32_t features_of(cl_device_id id, std::string_view extensions) {
   set(GOCL_HAS_HALF, is_one_of("cl_khr_fp16", extensions));
   set(GOCL_HAS_SVM, api.clSVMAlloc && optional_info<cl_ulong>(id, CL_DEVICE_SVM_CAPABILITIES) != 0);
   set(GOCL_HAS_PIPES, api.clCreatePipe && optional_info<cl_uint>(id, CL_DEVICE_MAX_PIPE_ARGS) != 0);
-  set(GOCL_HAS_SPIRV,
-      api.clCreateProgramWithIL && contains(optional_info<Text>(id, CL_DEVICE_IL_VERSION).bytes, "SPIR-V"));
+  set(GOCL_HAS_SPIRV, api.clCreateProgramWithIL && contains(languages().data(), "SPIR-V"));
   return features;
 }
 
@@ -76,17 +73,16 @@ HardwareList find_hardware() {
                                     : "install your GPU's driver, or pocl-opencl-icd to run on the CPU"});
 }
 
-HardwareList create_sub_devices(const std::shared_ptr<const Hardware>& whole, int64_t compute_units) {
-  const cl_device_partition_property equally[] = {
-      CL_DEVICE_PARTITION_EQUALLY, static_cast<cl_device_partition_property>(compute_units), 0};
-  std::vector<cl_device_id> ids(whole->info.compute_units / compute_units);
+HardwareList create_sub_devices(const std::shared_ptr<const Hardware>& whole, intptr_t compute_units) {
+  const gocl_device_info& info = whole->info;
+  const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, compute_units, 0};
+  std::vector<cl_device_id> ids(info.compute_units / compute_units);
   cl_uint count = 0;
   GOCL_CALL(clCreateSubDevices, whole->id, equally, ids.size(), ids.data(), &count);
   std::vector<OwnedDevice> owned(ids.begin(), ids.begin() + std::min<cl_uint>(count, ids.size()));
   HardwareList parts;
   for (OwnedDevice& id : owned) {
-    auto part =
-        std::make_shared<Hardware>(whole->platform, id.get(), whole->info.platform, whole->info.index);
+    auto part = std::make_shared<Hardware>(whole->platform, id.get(), info.platform, info.index);
     part->parent = whole;
     if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
     part->owned_id = std::move(id);
@@ -100,8 +96,7 @@ HardwareList create_sub_devices(const std::shared_ptr<const Hardware>& whole, in
 Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index, int index)
     : platform(platform), id(id) {
   auto text = [&](std::string& store, cl_device_info query) {
-    store = GOCL_TEXT(clGetDeviceInfo, id, query);
-    return store.c_str();
+    return (store = GOCL_TEXT(clGetDeviceInfo, id, query)).c_str();
   };
   auto word = [&](cl_device_info query) { return optional_info<cl_uint>(id, query); };
   auto wide = [&](cl_device_info query) { return optional_info<cl_ulong>(id, query); };
@@ -124,10 +119,8 @@ Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index,
   info.clock_mhz = word(CL_DEVICE_MAX_CLOCK_FREQUENCY);
   info.max_sub_devices = word(CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
   info.max_group_size = size(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-  struct Dims {
-    size_t of[8];
-  };
-  std::copy_n(optional_info<Dims>(id, CL_DEVICE_MAX_WORK_ITEM_SIZES).of, 3, info.max_group_dims);
+  auto group_dims = optional_info<std::array<size_t, 8>>(id, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  std::copy_n(group_dims.begin(), 3, info.max_group_dims);
   info.global_memory = wide(CL_DEVICE_GLOBAL_MEM_SIZE);
   info.max_alloc = wide(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   info.local_memory = wide(CL_DEVICE_LOCAL_MEM_SIZE);
@@ -142,10 +135,6 @@ Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index,
   address_bits = word(CL_DEVICE_ADDRESS_BITS);
   unified_memory = word(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
   quirks = quirks_of(platform_name, name, version, driver_version, is_cpu());
-}
-
-void Hardware::require(uint32_t feature, std::string_view feature_name) const {
-  if (!has(feature)) fail(GOCL_ERROR_UNSUPPORTED, {name, " does not support ", feature_name});
 }
 
 const HardwareList& list_hardware() {

@@ -1,22 +1,35 @@
-// The machine's devices, listed once.
+// The machine's devices: listing them, choosing one, and asking about it.
 #pragma once
 
-#include "base/cached_result.h"
 #include "device/loader.h"
 #include "device/quirks.h"
 
 namespace gocl {
 
+// The outcome of a trial that needs to run only once. One that throws runs again for the next caller.
+class CachedResult {
+ public:
+  bool get(const auto& trial) const {
+    std::lock_guard lock(mutex_);
+    if (!outcome_) outcome_ = trial();
+    return *outcome_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::optional<bool> outcome_;
+};
+
 // What is known of a device before it is opened. `info` points into the strings, so it never moves.
-struct Hardware {
+struct Hardware : NonCopyable {
   Hardware(cl_platform_id platform, cl_device_id id, int platform_index, int index);
-  Hardware(const Hardware&) = delete;
-  Hardware& operator=(const Hardware&) = delete;
 
   bool has(uint32_t feature) const { return (info.features & feature) != 0; }
   bool is_cpu() const { return (info.type & GOCL_CPU) != 0; }
   // Throws GOCL_ERROR_UNSUPPORTED, naming the feature, unless the device has it.
-  void require(uint32_t feature, std::string_view feature_name) const;
+  void require(uint32_t feature, std::string_view feature_name) const {
+    if (!has(feature)) fail(GOCL_ERROR_UNSUPPORTED, {name, " does not support ", feature_name});
+  }
 
   cl_platform_id platform;
   cl_device_id id;
@@ -38,7 +51,18 @@ using HardwareList = std::vector<std::shared_ptr<const Hardware>>;
 
 // Never empty: with no device it throws, naming the remedy, and the next call looks again.
 const HardwareList& list_hardware();
-
+// The best device that meets the options, or GOCL_DEVICE where they choose nothing. Throws, listing what
+// there is, when none does.
+std::shared_ptr<const Hardware> choose_hardware(const gocl_open_options& options);
 HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, int64_t compute_units);
+
+struct Answer {
+  enum Form { kText, kNumber, kList, kBool } form = kText;
+  std::string text;
+  std::vector<uint64_t> numbers;
+};
+
+// Answers a query given by its OpenCL name, such as CL_DEVICE_MAX_SAMPLERS.
+Answer query_hardware(const Hardware& hardware, std::string_view name);
 
 }  // namespace gocl

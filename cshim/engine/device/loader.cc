@@ -9,8 +9,7 @@ void open_loader() {
   // Its dlopen would bring in a second C library, on which drivers crash.
   if (os::is_static_executable()) {
     fail(GOCL_ERROR_NO_DEVICE,
-         {"this program is linked statically, so it cannot load an OpenCL driver; link it "
-          "without -static"});
+         {"this program is linked statically, so it cannot load an OpenCL driver; link it without -static"});
   }
   std::string name(environment("GOCL_LOADER"));
   if (name.empty()) name = os::kLoaderName;

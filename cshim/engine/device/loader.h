@@ -47,36 +47,21 @@ void open_loader();
 // From now on only one thread at a time calls any driver.
 void serialize_calls();
 
-template <class Function, class... Args>
-auto create(const char* call, Function function, Args... args) {
+auto create(const char* call, auto function, auto... args) {
   cl_int status = CL_SUCCESS;
   auto object = function(args..., &status);
   check(status, call);
   return object;
 }
 
+template <auto Call>
+struct Releaser {
+  void operator()(auto object) const { (api.*Call)(object); }
+};
+
 // Owns one reference to an OpenCL object.
 template <class T, auto Release>
-class Owned {
- public:
-  Owned() = default;
-  explicit Owned(T object) : object_(object) {}
-  Owned(Owned&& other) noexcept : object_(std::exchange(other.object_, nullptr)) {}
-  Owned& operator=(Owned&& other) noexcept {
-    Owned taken(std::move(other));
-    std::swap(object_, taken.object_);
-    return *this;
-  }
-  ~Owned() {
-    if (object_ != nullptr) (api.*Release)(object_);
-  }
-
-  T get() const { return object_; }
-  explicit operator bool() const { return object_ != nullptr; }
-
- private:
-  T object_ = nullptr;
-};
+using Owned = std::unique_ptr<std::remove_pointer_t<T>, Releaser<Release>>;
 
 using OwnedDevice = Owned<cl_device_id, &Api::clReleaseDevice>;
 using OwnedContext = Owned<cl_context, &Api::clReleaseContext>;
@@ -92,20 +77,19 @@ inline OwnedEvent retain_event(cl_event event) {
   return OwnedEvent(event);
 }
 
-// The answer of a clGet*Info call, as a T or as text.
+// The answer of a clGet*Info call, as a T, as bytes or as text.
 #define GOCL_INFO(T, name, ...) ::gocl::read_info<T>(#name, ::gocl::api.name, __VA_ARGS__)
-#define GOCL_TEXT(name, ...) \
-  std::string(::gocl::trim(::gocl::read_bytes(#name, ::gocl::api.name, __VA_ARGS__)))
+#define GOCL_BYTES(name, ...) ::gocl::read_bytes(#name, ::gocl::api.name, __VA_ARGS__)
+#define GOCL_TEXT(name, ...) std::string(::gocl::trim(GOCL_BYTES(name, __VA_ARGS__)))
 
-template <class T, class Function, class... Args>
-T read_info(const char* call, Function function, Args... args) {
+template <class T>
+T read_info(const char* call, auto function, auto... args) {
   T value{};
   check(function(args..., sizeof value, &value, nullptr), call);
   return value;
 }
 
-template <class Function, class... Args>
-[[gnu::noinline]] std::string read_bytes(const char* call, Function function, Args... args) {
+[[gnu::noinline]] std::string read_bytes(const char* call, auto function, auto... args) {
   size_t size = 0;
   check(function(args..., 0, nullptr, &size), call);
   std::string bytes(size, '\0');
