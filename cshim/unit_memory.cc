@@ -3,14 +3,13 @@
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "memory/block.cc"
 #include "memory/image/convert.cc"
-#include "memory/image/format.cc"
+#include "memory/image/shape.cc"
 #include "memory/location.cc"
 #include "memory/object.cc"
 #include "memory/pool.cc"
 #include "memory/staging.cc"
 #include "memory/stream.cc"
-#include "memory/sub_buffers.cc"
 #include "memory/transfer.cc"
 #include "memory/view.cc"
-#include "program/inline_check.cc"
+#include "program/inline_variant.cc"
 // NOLINTEND(bugprone-suspicious-include)

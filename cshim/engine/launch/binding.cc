@@ -1,46 +1,32 @@
 #include "launch/binding.h"
 
-#include "launch/value.h"
-
 namespace gocl {
 namespace {
 
 const char* what_it_takes(const Param& param) {
-  constexpr const char* kByKind[] = {"a value",
-                                     "a slice or a buffer",
-                                     "a slice or a buffer",
-                                     "local memory (Local)",
-                                     "an image",
-                                     "a sampler",
-                                     "a pipe"};
-  return kByKind[param.kind];
+  if (param.is_pointer()) return "a slice or a buffer";
+  if (param.kind == GOCL_PARAM_LOCAL) return "local memory (gocl_local)";
+  if (param.kind == GOCL_PARAM_IMAGE) return "an image";
+  if (param.kind == GOCL_PARAM_SAMPLER) return "a sampler";
+  return param.kind == GOCL_PARAM_PIPE ? "a pipe" : "a value";
 }
 
 bool accepts(const Param& param, const gocl_arg& arg, const Memory* memory) {
-  switch (arg.kind) {
-    case GOCL_ARG_VALUE:
-      return param.kind == GOCL_PARAM_VALUE;
-    case GOCL_ARG_NULL:
-    case GOCL_ARG_SLICE:
-      return param.is_pointer();
-    case GOCL_ARG_LOCAL:
-      return param.kind == GOCL_PARAM_LOCAL;
-    case GOCL_ARG_SAMPLER:
-      return param.kind == GOCL_PARAM_SAMPLER;
-    case GOCL_ARG_PICTURE:
-      return param.kind == GOCL_PARAM_IMAGE && param.image_shape == GOCL_IMAGE_2D;
-    case GOCL_ARG_MEMORY:
-      if (memory->is_image())
-        return param.kind == GOCL_PARAM_IMAGE && param.image_shape == memory->block().spec().image.shape;
-      return memory->is_pipe() ? param.kind == GOCL_PARAM_PIPE : param.is_pointer();
-    default:
-      return false;
-  }
+  auto takes_image = [&](uint32_t shape) {
+    return param.kind == GOCL_PARAM_IMAGE && param.image_shape == shape;
+  };
+  if (arg.kind == GOCL_ARG_VALUE) return param.kind == GOCL_PARAM_VALUE;
+  if (arg.kind == GOCL_ARG_NULL || arg.kind == GOCL_ARG_SLICE) return param.is_pointer();
+  if (arg.kind == GOCL_ARG_LOCAL) return param.kind == GOCL_PARAM_LOCAL;
+  if (arg.kind == GOCL_ARG_SAMPLER) return param.kind == GOCL_PARAM_SAMPLER;
+  if (arg.kind == GOCL_ARG_PICTURE) return takes_image(GOCL_IMAGE_2D);
+  if (arg.kind != GOCL_ARG_MEMORY) return false;
+  if (memory->is_image()) return takes_image(memory->block().spec().image.shape);
+  return memory->is_pipe() ? param.kind == GOCL_PARAM_PIPE : param.is_pointer();
 }
 
 // Refuses with what match(type) says against the parameter's type.
-template <class Match>
-void require_match(const Param& param, Match match) {
+void require_match(const Param& param, auto match) {
   std::string fault = match(*param.type);
   if (fault.empty()) return;
   bool may_be_signed = param.signless && is_integer(param.type->scalar) && !is_signed(param.type->scalar);
@@ -57,12 +43,10 @@ void bind_elements(Runtime& runtime, Kernel& kernel, const Param& param, const g
   binding.element = param.type;
   if (is_void(*param.type))
     binding.element = is_number(given) ? number_type(given.scalar, 1) : binding.types.copy(given);
-  const gocl_device_info& info = runtime.device->info();
-  if (param.kind == GOCL_PARAM_CONSTANT && binding.size > info.constant_memory &&
-      !runtime.device->hardware().is_cpu()) {
-    refuse({binding.size, " bytes exceed the device's ", info.constant_memory,
-            " of constant memory; declare it global const"});
-  }
+  uint64_t limit = runtime.device->info().constant_memory;
+  if (param.kind == GOCL_PARAM_CONSTANT && binding.size > limit && !runtime.device->hardware().is_cpu())
+    refuse(
+        {binding.size, " bytes exceed the device's ", limit, " of constant memory; declare it global const"});
 }
 
 void bind_checked(Runtime& runtime, Kernel& kernel, const Param& param, const gocl_arg& arg,
@@ -102,10 +86,9 @@ void bind_checked(Runtime& runtime, Kernel& kernel, const Param& param, const go
     keep_picture(arg, binding);
     const gocl_picture& picture = binding.picture;
     if (binding.comes_back() && !is_writable(picture)) refuse({"a kernel can write only an RGBA image"});
-    if (binding.size > 0)
-      runtime.pool->check_size(
-          BlockSpec::of_image(settle_image_spec(*runtime.device, {0, {}, picture.width, picture.height, 0}))
-              .size);
+    if (binding.size == 0) return;
+    gocl_image_spec spec{GOCL_IMAGE_2D, kRgba8, picture.width, picture.height, 1};
+    runtime.pool->check_size(BlockSpec::of_image(settle_image_spec(*runtime.device, spec)).size);
   }
 }
 
@@ -141,23 +124,14 @@ void refuse_argument(const Kernel& kernel, size_t index, std::string_view got, P
 
 std::string describe_argument(const gocl_arg& arg) {
   const char* type = arg.type != nullptr ? name_of(*arg.type) : "an unsupported value";
-  switch (arg.kind) {
-    case GOCL_ARG_NULL:
-      return "a null pointer";
-    case GOCL_ARG_SLICE:
-      return cat({"[]", type});
-    case GOCL_ARG_LOCAL:
-      return cat({"local memory of ", type});
-    case GOCL_ARG_MEMORY:
-      return arg.data != nullptr ? static_cast<const gocl_memory*>(arg.data)->memory->describe()
-                                 : "a null handle";
-    case GOCL_ARG_PICTURE:
-      return "a 2D image";
-    case GOCL_ARG_SAMPLER:
-      return "a sampler";
-    default:
-      return type;
-  }
+  if (arg.kind == GOCL_ARG_NULL) return "a null pointer";
+  if (arg.kind == GOCL_ARG_SLICE) return cat({"[]", type});
+  if (arg.kind == GOCL_ARG_LOCAL) return cat({"local memory of ", type});
+  if (arg.kind == GOCL_ARG_PICTURE) return "a 2D image";
+  if (arg.kind == GOCL_ARG_SAMPLER) return "a sampler";
+  if (arg.kind != GOCL_ARG_MEMORY) return type;
+  const auto* handle = static_cast<const gocl_memory*>(arg.data);
+  return handle != nullptr ? handle->memory->describe() : "a null handle";
 }
 
 void keep_picture(const gocl_arg& arg, Binding& binding) {
@@ -179,9 +153,7 @@ void keep_picture(const gocl_arg& arg, Binding& binding) {
   binding.size = checked_product(picture.stride, picture.height - 1) + row_bytes;
   if (picture.layout != GOCL_PIXELS_PALETTED) return;
   binding.palette.resize(256);
-  std::copy_n(static_cast<const char*>(picture.palette), 256 * 4,
-              reinterpret_cast<char*>(binding.palette.data()));
-  picture.palette = binding.palette.data();
+  picture.palette = std::memcpy(binding.palette.data(), picture.palette, 256 * sizeof(uint32_t));
 }
 
 const Memory::Ptr& memory_of(const Runtime& runtime, const gocl_arg& arg) {

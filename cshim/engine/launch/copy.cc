@@ -2,7 +2,6 @@
 
 #include "base/type_layout.h"
 #include "launch/box.h"
-#include "launch/value.h"
 
 namespace gocl {
 namespace {

@@ -90,9 +90,9 @@ class Planner {
     };
     if (limits_.may_compile && size_[0] % 256 != 0) {
       Sizes rows = whole_rows();
-      if (rows[0] == size_[0] || rows[0] >= 64) return add(plan_.whole.offset, size_, rows);
+      if (rows[0] == size_[0] || rows[0] >= 64) return add_whole(rows);
     }
-    if (!limits_.may_split || size_[0] < 16) return add(plan_.whole.offset, size_, cpu_divisors());
+    if (!limits_.may_split || size_[0] < 16) return add_whole(cpu_divisors());
     std::array<size_t, 3> ladder{256, 16, 1};
     if (plan_.items == size_[0]) ladder = {size_[0] > 65535 && fits(1024) ? size_t{1024} : 64, 1, 1};
     // Groups of 1 are left to tails, since a driver may not run two variants of one group size together.
@@ -109,17 +109,14 @@ class Planner {
   }
 
   void plan_for_gpu() {
-    if (plan_.items == size_[0] && size_[0] <= std::min<size_t>(256, limit(0, 1)))
-      return add(plan_.whole.offset, size_, size_);
-    if (plan_.items == size_[0] && size_[0] % 256 == 0 && limit(0, 1) >= 256)
-      return add(plan_.whole.offset, size_, {256, 1, 1});
+    if (plan_.items == size_[0] && size_[0] <= std::min<size_t>(256, limit(0, 1))) return add_whole(size_);
+    if (plan_.items == size_[0] && size_[0] % 256 == 0 && limit(0, 1) >= 256) return add_whole({256, 1, 1});
     Sizes exact = best_divisors(size_);
-    size_t axis =
-        std::find_if(size_.begin(), size_.end(), [](size_t size) { return size >= 256; }) - size_.begin();
+    size_t axis = std::ranges::find_if(size_, [](size_t size) { return size >= 256; }) - size_.begin();
     // A second launch takes as long as starting some 8,000 groups, or as a loop's poor use of its lanes.
     bool poor = merit(exact) < (limits_.has_loops ? 0.7 : 0.4) &&
                 plan_.items / volume(exact) > (limits_.has_loops ? 1000 : 12000);
-    if (!poor || !limits_.may_split || axis == 3) return add(plan_.whole.offset, size_, exact);
+    if (!poor || !limits_.may_split || axis == 3) return add_whole(exact);
     Sizes bulk = size_;
     bulk[axis] = size_[axis] / 256 * 256;
     add(plan_.whole.offset, bulk, best_divisors(bulk));
@@ -130,13 +127,15 @@ class Planner {
     if (tail[axis] > 0) add(offset, tail, best_divisors(tail));
   }
 
+  void add_whole(const Sizes& group) { add(plan_.whole.offset, size_, group); }
+
+ private:
   void add(const Sizes& offset, const Sizes& size, const Sizes& group) {
     if (size[0] * size[1] * size[2] == 0) return;
     plan_.ranges[plan_.count++] = {offset, size, group};
     plan_.groups += size[0] / group[0] * (size[1] / group[1]) * (size[2] / group[2]);
   }
 
- private:
   // The most that dimension d may take, beside `used` work-items in the others.
   size_t limit(size_t d, size_t used) const {
     return std::max<size_t>(1, std::min(most_ / used, limits_.device.max_group_dims[d]));
@@ -220,7 +219,7 @@ void plan_launch(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
   check_group(limits, plan);
   Planner planner(limits, plan);
   if (plan.whole.group[0] != 0) {
-    planner.add(plan.whole.offset, plan.whole.size, plan.whole.group);
+    planner.add_whole(plan.whole.group);
   } else if ((limits.device.type & GOCL_CPU) != 0) {
     planner.plan_for_cpu();
   } else {

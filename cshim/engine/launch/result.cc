@@ -1,7 +1,6 @@
 #include "launch/result.h"
 
 #include "base/os.h"
-#include "launch/value.h"
 
 namespace gocl {
 namespace {

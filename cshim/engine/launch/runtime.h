@@ -2,6 +2,7 @@
 #pragma once
 
 #include "launch/traffic.h"
+#include "memory/image/sampler.h"
 #include "memory/object.h"
 #include "program/cache.h"
 

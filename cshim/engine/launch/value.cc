@@ -1,10 +1,9 @@
-#include "launch/value.h"
-
+// Matching callers' values and elements to kernels' types.
 #include <cfloat>
 #include <cmath>
-#include <cstdio>
 
 #include "base/type_layout.h"
+#include "launch/binding.h"
 
 namespace gocl {
 namespace {

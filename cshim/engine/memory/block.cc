@@ -20,6 +20,10 @@ void materialize(Device& device, cl_mem mem) {
   check(drain(queue->get()), "clEnqueueMigrateMemObjects");
 }
 
+OwnedMem create_buffer(Device& device, size_t size, cl_mem_flags flags = 0, void* start = nullptr) {
+  return OwnedMem(GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE | flags, size, start));
+}
+
 bool is_host_image(Device& device, const gocl_image_spec& spec) {
   return spec.shape == GOCL_IMAGE_2D && same_format(spec.format, kRgba8) && has_host_images(device);
 }
@@ -28,8 +32,8 @@ bool is_host_image(Device& device, const gocl_image_spec& spec) {
 
 BlockSpec BlockSpec::of_image(const gocl_image_spec& settled) {
   auto [width, height, depth] = image_size(settled);
-  return {kImage, checked_product(checked_product(width * pixel_size(settled.format), height), depth),
-          settled};
+  uint64_t plane = checked_product(width * pixel_size(settled.format), height);
+  return {kImage, checked_product(plane, depth), settled};
 }
 
 void* find_host_visible_allocator(const Hardware& hardware) {
@@ -43,15 +47,13 @@ Block::Block(Device& device, const BlockSpec& spec) : spec_(spec) {
   } else if (spec.kind == BlockSpec::kSvm) {
     create_svm(device);
   } else if (spec.kind == BlockSpec::kPipe) {
-    mem_ = OwnedMem(GOCL_CREATE(clCreatePipe, device.context(), 0, spec.packet_size,
-                                spec.size / spec.packet_size, nullptr));
+    size_t packets = spec.size / spec.packet_size;
+    mem_.reset(GOCL_CREATE(clCreatePipe, device.context(), 0, spec.packet_size, packets, nullptr));
   } else if (spec.kind == BlockSpec::kImage ? is_host_image(device, spec.image) : device.shares_memory()) {
     create_shared(device);
   } else {
     mem_ =
-        spec.kind == BlockSpec::kImage
-            ? create_image(device, spec.image)
-            : OwnedMem(GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE, spec.size, nullptr));
+        spec.kind == BlockSpec::kImage ? create_image(device, spec.image) : create_buffer(device, spec.size);
     materialize(device, mem());
   }
 }
@@ -61,28 +63,23 @@ void Block::create_shared(Device& device) {
   // Arrays that start alike in their huge pages meet in the same cache sets at every index.
   static std::atomic<size_t> made{0};
   size_t stagger = spec_.size >= kStaggeredFrom ? made++ % 16 * 67 * alignment : 0;
-  backing_.size = stagger + spec_.size + alignment - static_cast<size_t>(kBlockAlignment);
-  known_zero = backing_.size >= kOwnPagesFrom;
-  backing_.start = known_zero
-                       ? os::allocate_pages(backing_.size)
-                       : static_cast<std::byte*>(operator new(backing_.size, kBlockAlignment, std::nothrow));
-  if (backing_.start == nullptr)
-    fail(GOCL_ERROR_OUT_OF_MEMORY, {"the system refused ", spec_.size, " bytes"});
-  host_ = backing_.start + stagger + -reinterpret_cast<uintptr_t>(backing_.start) % alignment;
+  size_t size = stagger + spec_.size + alignment - static_cast<size_t>(kBlockAlignment);
+  known_zero = size >= kOwnPagesFrom;
+  if (known_zero) {
+    backing_ = Held(os::allocate_pages(size), [size](std::byte* start) { os::free_pages(start, size); });
+  } else {
+    backing_ = Held(static_cast<std::byte*>(operator new(size, kBlockAlignment, std::nothrow)),
+                    [](std::byte* start) { operator delete(start, kBlockAlignment); });
+  }
+  if (!backing_) fail(GOCL_ERROR_OUT_OF_MEMORY, {"the system refused ", spec_.size, " bytes"});
+  host_ = backing_.get() + stagger + -reinterpret_cast<uintptr_t>(backing_.get()) % alignment;
   mem_ = spec_.kind == BlockSpec::kImage ? create_image(device, spec_.image, host_)
                                          : wrap_host_memory(device, host_, spec_.size);
 }
 
-InlineImage Block::inline_image() const {
-  auto row_bytes = spec_.image.width * static_cast<int64_t>(pixel_size(kRgba8));
-  return {host_, row_bytes, static_cast<int32_t>(spec_.image.width),
-          static_cast<int32_t>(spec_.image.height)};
-}
-
 void Block::create_mapped(Device& device) {
   if (spec_.kind == BlockSpec::kPinned) {
-    mem_ = OwnedMem(GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                                spec_.size, nullptr));
+    mem_ = create_buffer(device, spec_.size, CL_MEM_ALLOC_HOST_PTR);
   } else {
     using CreateBuffer = cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, size_t, void*, cl_int*);
     constexpr cl_bitfield kLocatedOnHost = 1;
@@ -90,45 +87,26 @@ void Block::create_mapped(Device& device) {
     mem_ = OwnedMem(create("clCreateBufferNV", allocator, device.context(), CL_MEM_READ_WRITE, kLocatedOnHost,
                            spec_.size, nullptr));
   }
-  mapping_.start = map_buffer(device, mem(), 0, spec_.size);
-  mapping_.device = &device;
-  mapping_.mem = mem();
-  host_ = static_cast<std::byte*>(mapping_.start);
+  host_ = static_cast<std::byte*>(map_buffer(device, mem(), 0, spec_.size));
+  mapping_ = Held(host_, [&device, mem = mem()](std::byte* start) { unmap_buffer(device, mem, start); });
 }
 
 void Block::create_svm(Device& device) {
-  backing_.svm_context = device.context();
-  backing_.start =
-      static_cast<std::byte*>(api.clSVMAlloc(device.context(), CL_MEM_READ_WRITE, spec_.size, 0));
-  if (backing_.start == nullptr) {
+  backing_ = Held(static_cast<std::byte*>(api.clSVMAlloc(device.context(), CL_MEM_READ_WRITE, spec_.size, 0)),
+                  [context = device.context()](std::byte* start) { api.clSVMFree(context, start); });
+  if (!backing_) {
     // The driver gives no reason, so the device may be lost.
     Error error{GOCL_ERROR_DRIVER, cat({"clSVMAlloc refused ", spec_.size, " bytes"})};
     device.diagnose(error);
     fail(error.code == GOCL_ERROR_DRIVER ? GOCL_ERROR_OUT_OF_MEMORY : error.code, {error.message});
   }
   // A buffer over SVM is that same memory, so every transfer works on it.
-  mem_ = wrap_host_memory(device, backing_.start, spec_.size);
-  if (device.shares_memory()) host_ = backing_.start;
-}
-
-Block::Backing::~Backing() {
-  if (start == nullptr) return;
-  if (svm_context != nullptr) {
-    api.clSVMFree(svm_context, start);
-  } else if (size >= kOwnPagesFrom) {
-    os::free_pages(start, size);
-  } else {
-    operator delete(start, kBlockAlignment);
-  }
-}
-
-Block::Mapping::~Mapping() {
-  if (start != nullptr) unmap_buffer(*device, mem, start);
+  mem_ = wrap_host_memory(device, backing_.get(), spec_.size);
+  if (device.shares_memory()) host_ = backing_.get();
 }
 
 OwnedMem wrap_host_memory(Device& device, void* start, size_t size) {
-  return OwnedMem(
-      GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, start));
+  return create_buffer(device, size, CL_MEM_USE_HOST_PTR, start);
 }
 
 OwnedMem create_sub_buffer(cl_mem whole, size_t offset, size_t size) {

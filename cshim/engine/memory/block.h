@@ -1,7 +1,7 @@
 // One allocation from the driver.
 #pragma once
 
-#include "memory/image/format.h"
+#include "memory/image/shape.h"
 
 namespace gocl {
 
@@ -30,46 +30,35 @@ struct BlockSpec {
 // The driver's call that makes kHostVisible memory, or null.
 void* find_host_visible_allocator(const Hardware& hardware);
 
-class Block {
+class Block : NonCopyable {
  public:
   Block(Device& device, const BlockSpec& spec);
-  Block(const Block&) = delete;
-  Block& operator=(const Block&) = delete;
 
   const BlockSpec& spec() const { return spec_; }
   cl_mem mem() const { return mem_.get(); }
   // Null unless the host may read and write it directly while no command uses it.
   std::byte* host() const { return host_; }
-  std::byte* svm() const { return spec_.kind == BlockSpec::kSvm ? backing_.start : nullptr; }
-  // Of use only for an image that has a host().
-  InlineImage inline_image() const;
+  std::byte* svm() const { return spec_.kind == BlockSpec::kSvm ? backing_.get() : nullptr; }
+  // Of use only for an image that has a host(), which is RGBA8.
+  InlineImage inline_image() const {
+    auto [shape, format, width, height, depth] = spec_.image;
+    return {host_, width * 4, static_cast<int32_t>(width), static_cast<int32_t>(height)};
+  }
 
   bool known_zero = false;
 
  private:
-  // Memory that a cl_mem lies over, and so must outlive.
-  struct Backing {
-    ~Backing();
-    cl_context svm_context = nullptr;
-    std::byte* start = nullptr;
-    size_t size = 0;
-  };
-
-  struct Mapping {
-    ~Mapping();
-    Device* device = nullptr;
-    cl_mem mem = nullptr;
-    void* start = nullptr;
-  };
+  // Host memory, and the way to let go of it.
+  using Held = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 
   void create_shared(Device& device);
   void create_mapped(Device& device);
   void create_svm(Device& device);
 
   BlockSpec spec_;
-  Backing backing_;
+  Held backing_;  // the cl_mem lies over it, so it must last longer
   OwnedMem mem_;
-  Mapping mapping_;
+  Held mapping_;
   std::byte* host_ = nullptr;
 };
 

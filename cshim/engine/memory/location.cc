@@ -5,7 +5,6 @@
 #endif
 
 #include "base/thread_pool.h"
-#include "memory/image/convert.h"
 
 namespace gocl {
 namespace {

@@ -21,9 +21,8 @@ uint64_t cost_of(const BlockSpec& spec) { return spec.kind == BlockSpec::kPinned
 
 uint64_t settle_budget(uint64_t budget, const Device& device) {
   std::string_view variable = environment("GOCL_MEMORY");
-  if (budget == 0 && !variable.empty() && !parse_number(variable, budget)) {
+  if (budget == 0 && !variable.empty() && !parse_number(variable, budget))
     refuse({"GOCL_MEMORY=", variable, " is not a number of bytes"});
-  }
   return budget != 0 ? budget : device.info().global_memory;
 }
 
@@ -35,16 +34,12 @@ size_t bin_size(size_t size) {
   return (size + step - 1) / step * step;
 }
 
-BlockLease::~BlockLease() {
-  if (block_) pool_->give_back(std::move(block_), list_);
-}
+void ReturnToPool::operator()(Block* block) const { pool->give_back(std::unique_ptr<Block>(block), list); }
 
 MemoryPool::MemoryPool(std::shared_ptr<Device> device, uint64_t budget)
     : device_(std::move(device)),
       budget_(settle_budget(budget, *device_)),
       pool_limit_(std::min(budget_ / 2, uint64_t{device_->hardware().is_cpu() ? 2U : 4U} << 30)) {}
-
-MemoryPool::~MemoryPool() { trim(); }
 
 void MemoryPool::check_size(uint64_t size) const {
   const gocl_device_info& info = device_->info();
@@ -75,7 +70,7 @@ BlockLease MemoryPool::lease(BlockSpec spec, size_t caller) {
     spec.size = exact;
     block = allocate(spec);
   }
-  return {this, std::move(block), list};
+  return {block.release(), {this, list}};
 }
 
 std::unique_ptr<Block> MemoryPool::take(FreeList& list, const BlockSpec& spec) {
@@ -137,11 +132,11 @@ void MemoryPool::write_off(const Block& block) noexcept {
 
 void MemoryPool::trim() {
   for (FreeList& list : free_lists_) {
-    std::unique_lock lock(list.mutex);
-    Blocks idle = std::exchange(list.idle, {});
+    Blocks idle;  // released after the lock is
+    std::lock_guard lock(list.mutex);
+    idle.swap(list.idle);
     device_->stats().add(&gocl_stats::pooled_bytes, -static_cast<int64_t>(std::exchange(list.bytes, 0)));
     for (const auto& block : idle) write_off(*block);
-    lock.unlock();
   }
 }
 

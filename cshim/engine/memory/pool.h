@@ -10,32 +10,21 @@ size_t bin_size(size_t size);
 
 class MemoryPool;
 
-// The use of a block, whose contents are whatever its last user left. It must not outlive its pool.
-class BlockLease {
- public:
-  BlockLease() = default;
-  BlockLease(MemoryPool* pool, std::unique_ptr<Block> block, size_t list)
-      : pool_(pool), block_(std::move(block)), list_(list) {}
-  BlockLease(BlockLease&&) noexcept = default;
-  BlockLease& operator=(BlockLease&&) = delete;
-  ~BlockLease();
+struct ReturnToPool {
+  void operator()(Block* block) const;
 
-  Block& operator*() const { return *block_; }
-  Block* operator->() const { return block_.get(); }
-
- private:
-  MemoryPool* pool_ = nullptr;
-  std::unique_ptr<Block> block_;
-  size_t list_ = 0;
+  MemoryPool* pool = nullptr;
+  size_t list = 0;
 };
 
-class MemoryPool {
+// The use of a block, whose contents are whatever its last user left. It must not outlive its pool.
+using BlockLease = std::unique_ptr<Block, ReturnToPool>;
+
+class MemoryPool : NonCopyable {
  public:
   // A `budget` of 0 means GOCL_MEMORY, else all of the device's memory.
   MemoryPool(std::shared_ptr<Device> device, uint64_t budget);
-  ~MemoryPool();
-  MemoryPool(const MemoryPool&) = delete;
-  MemoryPool& operator=(const MemoryPool&) = delete;
+  ~MemoryPool() { trim(); }
 
   Device& device() const { return *device_; }
   uint64_t budget() const { return budget_; }
@@ -48,7 +37,7 @@ class MemoryPool {
   void trim();
 
  private:
-  friend BlockLease;
+  friend ReturnToPool;
   using Blocks = std::vector<std::unique_ptr<Block>>;
   static constexpr size_t kSmallLists = 16;
 

@@ -2,26 +2,90 @@
 // stays empty.
 #pragma once
 
+#include "base/file.h"
+#include "base/journal.h"
+#include "base/os.h"
 #include "program/program.h"
 
 namespace gocl {
 
 // GOCL_CACHE, else a folder in the user's cache. Empty if off.
-std::string default_cache_dir();
+inline std::string default_cache_dir() {
+  std::string_view chosen = environment("GOCL_CACHE");
+  if (!chosen.empty()) return std::string(chosen == "off" ? "" : chosen);
+  std::string base = os::user_cache_dir();
+  return base.empty() ? "" : join_path(base, "gocl");
+}
 
 class DiskCache {
  public:
   // `dir` is a folder, "off", or empty for the default.
-  explicit DiskCache(std::string_view dir);
+  explicit DiskCache(std::string_view dir)
+      : dir_(dir.empty() ? default_cache_dir() : std::string(dir == "off" ? "" : dir)) {}
 
   const std::string& dir() const { return dir_; }
+
   // Null on a miss.
-  Program::Ptr load(const std::shared_ptr<Device>& device, const BuildSpec& spec) const;
+  Program::Ptr load(const std::shared_ptr<Device>& device, const BuildSpec& spec) const {
+    // An entry is native code, so a folder that others can write is not trusted.
+    if (!can_hold(spec) || !os::is_private_dir(dir_)) return nullptr;
+    std::string key = cat({kAnalysisVersion, spec.key()});
+    std::string path = entry_path(*device, key);
+    try {
+      std::optional<std::string> bytes = read_file(path, kMaxBytes);
+      if (!bytes) return nullptr;
+      SavedProgram saved = decode_program(*bytes);
+      if (saved.key != key) return nullptr;
+      touch_file(path);
+      return Program::load(device, std::move(saved), spec);
+    } catch (const Error& error) {
+      journal::note(GOCL_RECORD_WARNING, device->hardware().name, "cache entry ignored", error.message);
+      return nullptr;
+    }
+  }
+
   // Where asking for a binary compiles again, the entry has none. It then spares only the questions about
   // types, and the driver's own cache does the rest.
-  void store(const Program& program) const;
+  void store(const Program& program) const {
+    if (!can_hold(program.spec())) return;
+    try {
+      if (!os::make_private_dir(dir_)) refuse({dir_, " is not a private folder"});
+      std::string key = cat({kAnalysisVersion, program.spec().key()});
+      std::string path = entry_path(program.device(), key);
+      if (!os::replace_file(path, program.save(std::move(key), !program.device().quirks().binaries_are_slow)))
+        refuse({"cannot write ", path});
+      // Listing the folder costs more than a write, so the bound is enforced now and then.
+      static std::atomic<unsigned> writes{0};
+      if (writes++ % 16 == 0) prune_folder(dir_, is_entry_name, kMaxBytes, kMaxFiles);
+    } catch (...) {
+      journal::note(GOCL_RECORD_WARNING, program.device().hardware().name, "program not cached",
+                    current_error().message);
+    }
+  }
 
  private:
+  static constexpr uint64_t kMaxBytes = 256 << 20;
+  static constexpr size_t kMaxFiles = 2048;
+  // Part of every key. Raise it when gocl would derive other signatures or facts from the same source.
+  static constexpr std::string_view kAnalysisVersion = "4 ";
+
+  bool can_hold(const BuildSpec& spec) const {
+    return !dir_.empty() && spec.complete && !spec.compile_only &&
+           (spec.from == GOCL_FROM_SOURCE || spec.from == GOCL_FROM_SPIRV);
+  }
+
+  std::string entry_path(const Device& device, const std::string& key) const {
+    char name[24];
+    uint64_t hash = hash_bytes(key, hash_bytes(driver_identity(device.hardware())));
+    std::snprintf(name, sizeof name, "/%016llx.bin", static_cast<unsigned long long>(hash));
+    return dir_ + name;
+  }
+
+  // Drafts that a crash left behind count too.
+  static bool is_entry_name(std::string_view name) {
+    return name.find_first_not_of("0123456789abcdef") == 16 && name.substr(16).starts_with(".bin");
+  }
+
   std::string dir_;
 };
 

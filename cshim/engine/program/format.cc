@@ -9,38 +9,39 @@ constexpr uint64_t kFormatVersion = 2;
 constexpr uint32_t kVariablesBit = 1 << 8;
 constexpr int kPrivateShift = 16;
 
-class Encoder {
- public:
-  void number(uint64_t value) {
-    for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(value >> shift);
+[[noreturn]] void refuse_damaged() { refuse({"the saved program is cut short or damaged"}); }
+
+// Both coders are called with a list of values, which one writes and the other reads.
+struct Encoder {
+  void operator()(const auto&... values) { (put(values), ...); }
+
+  void put(uint64_t number) {
+    for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(number >> shift);
   }
 
-  void text(std::string_view value) {
-    number(value.size());
-    bytes += value;
+  void put(std::string_view text) {
+    put(text.size());
+    bytes += text;
   }
 
-  void type(const gocl_type& type) {
-    text(type.name);
-    for (uint64_t value :
-         {uint64_t{type.scalar}, uint64_t{type.lanes}, type.size, type.align, uint64_t{type.field_count}})
-      number(value);
-    for (const gocl_field& field : std::span(type.fields, type.field_count)) {
-      text(field.name);
-      number(field.offset);
-      number(field.count);
-      this->type(*field.type);
-    }
+  void put(const gocl_type* type) {
+    (*this)(type->name, type->scalar, type->lanes, type->size, type->align, type->field_count);
+    for (const gocl_field& field : fields_of(*type))
+      (*this)(field.name, field.offset, field.count, field.type);
   }
 
   std::string bytes;
 };
 
-[[noreturn]] void refuse_damaged() { refuse({"the saved program is cut short or damaged"}); }
+struct Decoder {
+  void operator()(auto&... values) { (get(values), ...); }
 
-class Decoder {
- public:
-  explicit Decoder(std::string_view bytes) : rest_(bytes) {}
+  template <std::integral T>
+  void get(T& value) {
+    value = number(std::numeric_limits<T>::max());
+  }
+  void get(std::string& text) { text = take(number()); }
+  void get(const gocl_type*& type) { validate_type(type = read_type(0)); }
 
   uint64_t number(uint64_t most = UINT64_MAX) {
     uint64_t value = 0;
@@ -50,95 +51,67 @@ class Decoder {
     return value;
   }
 
-  uint32_t word(uint32_t most = UINT32_MAX) { return number(most); }
-  std::string_view text() { return take(number()); }
-
-  const gocl_type* type(TypeStore& store, int depth = 0) {
+  const gocl_type* read_type(int depth) {
     if (depth > 64) refuse_damaged();
-    gocl_type type{store.keep(text()), word(), word(), number(INT64_MAX), number(INT64_MAX), nullptr, 0};
+    gocl_type type{types.keep(take(number())), 0, 0, 0, 0, nullptr, 0};
+    (*this)(type.scalar, type.lanes, type.size, type.align);
+    if (type.size > INT64_MAX || type.align > INT64_MAX) refuse_damaged();
     std::vector<gocl_field> fields;
-    for (uint64_t left = number(); left > 0; --left) {
-      fields.push_back({store.keep(text()), number(), number(), this->type(store, depth + 1)});
-    }
-    return store.add(type, std::move(fields));
+    for (uint64_t left = number(); left > 0; --left)
+      fields.push_back({types.keep(take(number())), number(), number(), read_type(depth + 1)});
+    return types.add(type, std::move(fields));
   }
 
- private:
   std::string_view take(uint64_t size) {
-    if (size > rest_.size()) refuse_damaged();
-    return std::exchange(rest_, rest_.substr(size)).substr(0, size);
+    if (size > rest.size()) refuse_damaged();
+    return std::exchange(rest, rest.substr(size)).substr(0, size);
   }
 
-  std::string_view rest_;
+  std::string_view rest;
+  TypeStore& types;
 };
 
-bool has_type(const Param& param) {
-  return param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER;
+void code_param(auto& coder, auto& param) {
+  coder(param.name, param.type_name, param.kind, param.readable, param.writable, param.signless,
+        param.image_shape, param.facts);
+  if (param.kind > GOCL_PARAM_PIPE) refuse_damaged();
+  if (param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER) coder(param.type);
 }
 
 }  // namespace
 
-std::string driver_identity(const Hardware& hardware) {
-  return cat({hardware.name, ", ", hardware.version, ", driver ", hardware.driver_version});
-}
-
 std::string encode_program(const SavedProgram& program, const Signatures& signatures) {
   Encoder out{std::string(kFormatMagic)};
-  out.number(kFormatVersion);
-  for (const std::string* text :
-       {&program.driver, &program.key, &program.flags, &program.log, &program.binary})
-    out.text(*text);
-  out.number(signatures.kernels.size());
+  out(kFormatVersion, program.driver, program.key, program.flags, program.log, program.binary);
+  out(signatures.kernels.size());
   for (const Signature& kernel : signatures.kernels) {
-    out.text(kernel.name);
-    out.text(kernel.symbol);
-    out.number(kernel.facts | (signatures.has_variables ? kVariablesBit : 0) |
-               static_cast<uint32_t>(std::bit_width(kernel.private_bytes)) << kPrivateShift);
-    out.number(kernel.params.size());
-    for (const Param& param : kernel.params) {
-      out.text(param.name);
-      out.text(param.type_name);
-      for (uint32_t value : {param.kind, uint32_t{param.readable}, uint32_t{param.writable},
-                             uint32_t{param.signless}, param.image_shape, param.facts})
-        out.number(value);
-      if (has_type(param)) out.type(*param.type);
-    }
+    uint32_t number = kernel.facts | (signatures.has_variables ? kVariablesBit : 0) |
+                      static_cast<uint32_t>(std::bit_width(kernel.private_bytes)) << kPrivateShift;
+    out(kernel.name, kernel.symbol, number, kernel.params.size());
+    for (const Param& param : kernel.params) code_param(out, param);
   }
-  out.number(hash_bytes(out.bytes));
+  out(hash_bytes(out.bytes));
   return std::move(out.bytes);
 }
 
 SavedProgram decode_program(std::string_view bytes) {
   if (!bytes.starts_with(kFormatMagic)) refuse({"this is not a program that gocl saved"});
-  Decoder in(bytes.substr(kFormatMagic.size()));
+  SavedProgram program;
+  Decoder in{bytes.substr(kFormatMagic.size()), program.signatures.types};
   uint64_t version = in.number();
   size_t body = bytes.size() - 8;
-  if (Decoder(bytes.substr(body)).number() != hash_bytes(bytes.substr(0, body))) refuse_damaged();
+  if (Decoder{bytes.substr(body), in.types}.number() != hash_bytes(bytes.substr(0, body))) refuse_damaged();
   if (version == 0 || version > kFormatVersion)
     refuse({"the program was saved in format ", version, ", by a newer gocl"});
-  SavedProgram program;
-  for (std::string* text : {&program.driver, &program.key, &program.flags, &program.log, &program.binary})
-    *text = in.text();
+  in(program.driver, program.key, program.flags, program.log, program.binary);
   for (uint64_t kernels = in.number(); kernels > 0; --kernels) {
     Signature& kernel = program.signatures.kernels.emplace_back();
-    kernel.name = in.text();
-    kernel.symbol = in.text();
-    uint32_t number = in.word();
+    uint32_t number = 0;
+    in(kernel.name, kernel.symbol, number);
     kernel.facts = number % kVariablesBit;
     program.signatures.has_variables = version == 1 || (number & kVariablesBit) != 0;
     if (version > 1) kernel.private_bytes = (uint64_t{1} << std::min(number >> kPrivateShift, 62U)) - 1;
-    for (uint64_t params = in.number(); params > 0; --params) {
-      Param& param = kernel.params.emplace_back();
-      param.name = in.text();
-      param.type_name = in.text();
-      param.kind = in.word(GOCL_PARAM_PIPE);
-      param.readable = in.word(1) != 0;
-      param.writable = in.word(1) != 0;
-      param.signless = in.word(1) != 0;
-      param.image_shape = in.word();
-      param.facts = in.word();
-      if (has_type(param)) validate_type(param.type = in.type(program.signatures.types));
-    }
+    for (uint64_t params = in.number(); params > 0; --params) code_param(in, kernel.params.emplace_back());
   }
   // What version 1 took for facts can be false.
   if (version == 1) program.signatures.forget_facts();

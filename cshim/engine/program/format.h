@@ -13,11 +13,17 @@ struct SavedProgram {
   Signatures signatures;
 };
 
-std::string driver_identity(const Hardware& hardware);
+inline std::string driver_identity(const Hardware& hardware) {
+  return cat({hardware.name, ", ", hardware.version, ", driver ", hardware.driver_version});
+}
 
 // Takes the signatures apart from `program`, whose own are not read.
 std::string encode_program(const SavedProgram& program, const Signatures& signatures);
 // Refuses bytes that are cut short, changed, or of another kind.
 SavedProgram decode_program(std::string_view bytes);
+
+// The kernels' signatures in a SPIR-V module, for which drivers give no argument info. Refuses a module that
+// is cut short or is none, on which drivers have crashed.
+Signatures read_spirv(std::string_view module);
 
 }  // namespace gocl

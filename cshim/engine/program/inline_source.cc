@@ -1,6 +1,6 @@
-#include "program/inline_source.h"
-
+// A user's program with its images turned into plain memory.
 #include "program/inline_prelude.h"
+#include "program/inline_variant.h"
 #include "program/source/tokens.h"
 
 namespace gocl {
@@ -8,7 +8,7 @@ namespace {
 
 // Other options let the compiler rearrange arithmetic, and it would not do so alike in both programs.
 bool keeps_arithmetic(std::string_view flag) {
-  return flag.empty() || flag.starts_with("-cl-std=") ||
+  return flag.starts_with("-cl-std=") ||
          is_one_of(flag,
                    "-w -Werror -cl-kernel-arg-info -cl-uniform-work-group-size -cl-single-precision-constant "
                    "-cl-fp32-correctly-rounded-divide-sqrt");
@@ -33,7 +33,7 @@ bool meddles_with_prelude(Tokens directive) {
   bool defines = token_at(directive, 1) == "define";
   if (defines && token_at(directive, 2).text.starts_with("CLK_")) return true;
   if (defines) directive = directive.first(std::min<size_t>(directive.size(), 3));
-  return std::any_of(directive.begin(), directive.end(), [](const Token& token) {
+  return std::ranges::any_of(directive, [](const Token& token) {
     return token.kind == Token::kIdentifier && token != "define" &&
            (contains(kInlineNames, cat({"#define ", token.text, " "})) ||
             contains(kInlineNames, cat({"#define ", token.text, "\n"})));
@@ -84,9 +84,7 @@ std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDiale
       !contains(original.input, "image2d_t")) {
     return std::nullopt;
   }
-  for (std::string_view flag : split(original.flags, ' ')) {
-    if (!keeps_arithmetic(flag)) return std::nullopt;
-  }
+  if (!std::ranges::all_of(split(original.flags, ' '), keeps_arithmetic)) return std::nullopt;
   std::vector<Token> tokens = tokenize(original.input);
   if (!has_plain_spelling(original.input, tokens)) return std::nullopt;
   for (size_t i = 0; i < tokens.size(); ++i) {

@@ -1,21 +1,92 @@
 #include "program/inline_variant.h"
 
-#include "base/journal.h"
-#include "memory/image/format.h"
-#include "program/inline_check.h"
-#include "program/inline_source.h"
+#include "device/wait.h"
+#include "memory/block.h"
+#include "memory/image/sampler.h"
 
 namespace gocl {
 namespace {
+
+// Each work-item reads at and beside the borders of pixels, and writes at and beside ties in rounding.
+// Intel's runtime reads wild memory for a place outside the image that no addressing mode covers.
+constexpr std::string_view kTrialKernel = R"cl(
+constant float kOddities[] = {__builtin_nanf(""), -__builtin_nanf(""), INFINITY, -INFINITY, 3e9f, -3e9f,
+                              1e7f, -1e-42f, -1e-9f, -0.0f, 2};
+
+float nudged(float value, int ulps) { return value == 0 ? value : as_float(as_int(value) + ulps); }
+
+kernel void trial(read_only image2d_t real_in, write_only image2d_t real_out, sampler_t real_sampler,
+                  gocl_image in, gocl_image out, gocl_sampler sampler, global int* differs) {
+  int2 own = (int2)(get_global_id(0), get_global_id(1)), size = gocl_dim(in);
+  int i = own.y * size.x + own.x;
+  bool anywhere = GOCL_MODE(sampler.bits) != CLK_ADDRESS_NONE || !GOCL_LIKE_INTEL;
+  int2 at = anywhere ? (int2)(i / 3 - 60, i % 37 - 13) : own;
+  float2 place = convert_float2(at) + (anywhere ? 0.0f : 0.5f);
+  if (sampler.bits & CLK_NORMALIZED_COORDS_TRUE) place /= convert_float2(size);
+  place = (float2)(nudged(place.x, i % 3 - 1), nudged(place.y, i % 5 - 2));
+  if (anywhere && i % 7 == 0) place.x = kOddities[i % 11];
+  if (anywhere && i % 13 == 0) place.y = kOddities[i % 11];
+
+  int4 unequal = as_int4(read_imagef(real_in, real_sampler, at)) != as_int4(gocl_read(in, sampler, at));
+  unequal |= as_int4(read_imagef(real_in, real_sampler, place)) != as_int4(gocl_read(in, sampler, place));
+  // A compiler that fused this subtraction with the accessor's multiplication would show here.
+  unequal |= as_int4(0.7f - read_imagef(real_in, own)) != as_int4(0.7f - gocl_read(in, own));
+  if (unequal.x | unequal.y | unequal.z | unequal.w) *differs = 1;
+
+  float tie = i / 510.0f;
+  float4 colour = (float4)(nudged(tie, -1), tie, nudged(tie, 1), kOddities[i % 11]);
+  write_imagef(real_out, own, colour);
+  gocl_write(out, own, colour);
+}
+)cl";
+
+constexpr size_t kTrialSize[] = {48, 11};
+constexpr size_t kTrialGroup[] = {16, 1};
+
+void set_trial_arguments(cl_kernel kernel, const auto&... values) {
+  cl_uint index = 0;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are passed by their address
+  (GOCL_CALL(clSetKernelArg, kernel, index++, sizeof values, static_cast<const void*>(&values)), ...);
+}
+
+// Tries the inline accessors against the driver's images, so that a version that differs keeps its own.
+bool try_inline_accessors(Device& device) {
+  BuildSpec spec{.input = cat({inline_accessors(device.quirks().image_dialect), kTrialKernel}),
+                 .flags = " -w",
+                 .spec_constants = {}};
+  Compiled program = compile(device, spec);
+  OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program.handle.get(), "trial"));
+  BlockSpec image = BlockSpec::of_image({GOCL_IMAGE_2D, kRgba8, kTrialSize[0], kTrialSize[1], 1});
+  Block in(device, image);
+  Block real_out(device, image);
+  Block out(device, image);
+  Block differs(device, {BlockSpec::kDevice, sizeof(cl_int)});
+  for (size_t i = 0; i < image.size; ++i) in.host()[i] = static_cast<std::byte>(i + i / 251);
+  std::memset(real_out.host(), 1, image.size);
+  std::memset(out.host(), 2, image.size);
+  std::memset(differs.host(), 0, sizeof(cl_int));
+
+  Samplers samplers;
+  os::SignalGuard signals;
+  Device::QueueLease queue = device.lease_queue();
+  for (cl_int mask = GOCL_SAMPLE_NEAREST; mask < GOCL_SAMPLE_LINEAR; ++mask) {
+    if (Samplers::fault_of(mask) != nullptr) continue;
+    set_trial_arguments(kernel.get(), in.mem(), real_out.mem(), samplers.get(device, mask), in.inline_image(),
+                        out.inline_image(), mask, differs.mem());
+    GOCL_CALL(clEnqueueNDRangeKernel, queue->get(), kernel.get(), 2, nullptr, kTrialSize, kTrialGroup, 0,
+              nullptr, nullptr);
+    check(drain(queue->get()), "clFinish");
+  }
+  return differs.host()[0] == std::byte{0} && std::memcmp(real_out.host(), out.host(), image.size) == 0;
+}
 
 // Arguments are checked against the original, so the inline variant needs only the names of its kernels.
 Signatures kernels_with_images(const Program& program) {
   Signatures signatures;
   for (const gocl_kernel_info& kernel : std::span(program.info().kernels, program.info().kernel_count)) {
     auto is_image = [](const gocl_param& param) { return param.kind == GOCL_PARAM_IMAGE; };
-    if (std::any_of(kernel.params, kernel.params + kernel.param_count, is_image)) {
+    if (std::any_of(kernel.params, kernel.params + kernel.param_count, is_image))
       signatures.kernels.push_back({kernel.name, program.kernel(kernel.name).signature().symbol, {}});
-    }
   }
   return signatures;
 }

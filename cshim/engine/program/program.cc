@@ -1,6 +1,5 @@
 #include "program/program.h"
 
-#include "program/spirv.h"
 #include "program/variables.h"
 #include "program/variant_lock.h"
 

@@ -1,4 +1,5 @@
-#include "program/spirv.h"
+// Reads kernels' signatures from a SPIR-V module.
+#include "program/format.h"
 
 namespace gocl {
 namespace {
@@ -49,9 +50,7 @@ class SpirvReader {
     } else if (in.op == kOpName) {
       ids_[in[0]].name = in.text_from(1);
     } else if (in.op == kOpDecorate) {
-      constexpr uint32_t kPacked = 10;
-      constexpr uint32_t kParameterAttribute = 38;
-      constexpr uint32_t kNoWrite = 6;
+      constexpr uint32_t kPacked = 10, kParameterAttribute = 38, kNoWrite = 6;
       ids_[in[0]].packed |= in[1] == kPacked;
       ids_[in[0]].no_write |= in[1] == kParameterAttribute && in[2] == kNoWrite;
     } else if (in.op == kOpConstant) {
@@ -108,10 +107,6 @@ class SpirvReader {
   Param read_type(const Instruction& in) {
     Param param;
     param.signless = true;
-    auto set_access = [&](uint32_t access) {
-      param.readable = access != 1;
-      param.writable = access != 0;
-    };
     if (in.op == kOpTypeInt) {
       param.type = number_type(GOCL_UCHAR + 2 * std::min(3, std::countr_zero(in[1] / 8)), 1);
     } else if (in.op == kOpTypeFloat) {
@@ -133,7 +128,9 @@ class SpirvReader {
                                           {GOCL_IMAGE_1D_ARRAY, GOCL_IMAGE_2D_ARRAY, UINT32_MAX}};
       param.kind = GOCL_PARAM_IMAGE;
       param.image_shape = in[2] < 3 ? kShapes[in[4] != 0 ? 1 : 0][in[2]] : UINT32_MAX;
-      set_access(in.operands.size() > 8 ? in[8] : 0);
+      uint32_t access = in.operands.size() > 8 ? in[8] : 0;
+      param.readable = access != 1;
+      param.writable = access != 0;
     } else if (in.op == kOpTypeSampler) {
       param.kind = GOCL_PARAM_SAMPLER;
     } else {
@@ -158,9 +155,8 @@ class SpirvReader {
 Signatures read_spirv(std::string_view module) {
   constexpr uint32_t kMagic = 0x07230203;
   constexpr size_t kHeaderWords = 5;
-  std::vector<uint32_t> words(module.size() / 4 + 1);
-  module.copy(reinterpret_cast<char*>(words.data()), module.size());
-  words.pop_back();
+  std::vector<uint32_t> words(module.size() / 4);
+  module.copy(reinterpret_cast<char*>(words.data()), 4 * words.size());
   if (module.size() % 4 != 0 || words.size() < kHeaderWords || words[0] != kMagic)
     refuse({"this is not a SPIR-V module"});
   SpirvReader reader;

@@ -1,4 +1,5 @@
-#include "memory/image/convert.h"
+// Turns the pixel layouts of Go's image package into premultiplied RGBA8.
+#include "memory/image/format.h"
 
 // The loops below are plain C++ shaped for the vectoriser, which GCC holds back at -O2.
 #if defined(__clang__)
@@ -23,8 +24,7 @@ uint32_t load(const Byte* from) {
 }
 
 // Writes pixel_at(x) for each x below count.
-template <typename PixelAt>
-void fill(Byte* __restrict rgba, size_t count, PixelAt pixel_at) {
+void fill(Byte* __restrict rgba, size_t count, auto pixel_at) {
   for (size_t x = 0; x < count; ++x) {
     const uint32_t word = pixel_at(x);
     std::memcpy(rgba + 4 * x, &word, sizeof word);
@@ -94,10 +94,8 @@ void convert_ycbcr_row(const gocl_picture& picture, size_t row, const Byte* luma
     const int64_t phase = (x < 0 ? x - 1 : x) & (step_x - 1);
     const size_t first = chroma_row * picture.chroma_stride + (x / step_x - picture.left / step_x);
     const size_t samples = (phase + count + step_x - 1) / step_x;
-    const Byte* cb =
-        spread(static_cast<const Byte*>(picture.cb) + first, samples, step_x, scratch[0]) + phase;
-    const Byte* cr =
-        spread(static_cast<const Byte*>(picture.cr) + first, samples, step_x, scratch[1]) + phase;
+    auto* cb = spread(static_cast<const Byte*>(picture.cb) + first, samples, step_x, scratch[0]) + phase;
+    auto* cr = spread(static_cast<const Byte*>(picture.cr) + first, samples, step_x, scratch[1]) + phase;
     fill(rgba, count, [=](size_t i) { return from_ycbcr(luma[i], cb[i], cr[i]); });
     x += count;
     luma += count;

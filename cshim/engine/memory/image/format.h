@@ -1,52 +1,53 @@
-// Shapes and formats of images.
+// The formats of pixels.
 #pragma once
 
-#include "device/device.h"
+#include "base/type.h"
 
 namespace gocl {
 
 inline constexpr gocl_format kRgba8 = {CL_RGBA, CL_UNORM_INT8};
 
-// An RGBA8 image in the host's memory, passed by value where the kernel declares an image2d_t.
-struct InlineImage {
-  std::byte* pixels = nullptr;  // a ulong to the kernel, since a struct parameter may hold no pointer
-  int64_t stride = 0;
-  int32_t width = 0, height = 0;
-};
-
-// Fills in the spec's defaults, and refuses an image that the device cannot hold.
-gocl_image_spec settle_image_spec(Device& device, gocl_image_spec spec);
-
-// These take a settled spec.
-bool same_image_spec(const gocl_image_spec& a, const gocl_image_spec& b);
-std::array<size_t, 3> image_size(const gocl_image_spec& spec);
-// With `pixels`, the image lies over that memory, in tight rows.
-OwnedMem create_image(Device& device, const gocl_image_spec& spec, void* pixels = nullptr);
-
-// Whether the device's RGBA8 2D images are made over host memory, which inline kernels can then address.
-bool has_host_images(Device& device);
+inline bool is_any(uint32_t code, std::initializer_list<uint32_t> codes) {
+  return std::ranges::find(codes, code) != codes.end();
+}
 
 inline bool same_format(gocl_format a, gocl_format b) { return a.order == b.order && a.type == b.type; }
-// 0 for a format that gocl does not know.
-size_t pixel_size(gocl_format format);
+
 // The scalar that holds a channel, or a packed pixel, in host memory.
-uint32_t channel_scalar(gocl_format format);
+inline uint32_t channel_scalar(gocl_format format) {
+  uint32_t type = format.type;
+  if (is_any(type, {CL_UNORM_INT8, CL_UNSIGNED_INT8})) return GOCL_UCHAR;
+  if (is_any(type, {CL_SNORM_INT8, CL_SIGNED_INT8})) return GOCL_CHAR;
+  if (is_any(type, {CL_UNORM_INT16, CL_UNSIGNED_INT16, CL_UNORM_SHORT_565, CL_UNORM_SHORT_555}))
+    return GOCL_USHORT;
+  if (is_any(type, {CL_SNORM_INT16, CL_SIGNED_INT16})) return GOCL_SHORT;
+  if (is_any(type, {CL_UNSIGNED_INT32, CL_UNORM_INT_101010})) return GOCL_UINT;
+  if (type == CL_SIGNED_INT32) return GOCL_INT;
+  if (type == CL_HALF_FLOAT) return GOCL_HALF;
+  return type == CL_FLOAT ? GOCL_FLOAT : GOCL_OPAQUE;
+}
+
 // The scalar that kernels read and write: float, int or uint.
-uint32_t color_scalar(gocl_format format);
-const char* shape_name(uint32_t shape);
+inline uint32_t color_scalar(gocl_format format) {
+  if (is_any(format.type, {CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32})) return GOCL_INT;
+  return is_any(format.type, {CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32}) ? GOCL_UINT
+                                                                                       : GOCL_FLOAT;
+}
 
-std::vector<gocl_format> supported_formats(Device& device, uint32_t shape);
+// 0 for a format that gocl does not know.
+inline size_t pixel_size(gocl_format format) {
+  size_t size = kScalarSizes[channel_scalar(format)];
+  bool packed = is_any(format.type, {CL_UNORM_SHORT_565, CL_UNORM_SHORT_555, CL_UNORM_INT_101010});
+  if (packed) return format.order == CL_RGB ? size : 0;
+  if (is_any(format.order, {CL_RGBA, CL_BGRA, CL_ARGB, CL_ABGR, CL_sRGBA, CL_sBGRA})) return 4 * size;
+  if (is_any(format.order, {CL_RG, CL_RA})) return 2 * size;
+  return is_any(format.order, {CL_R, CL_A, CL_INTENSITY, CL_LUMINANCE}) ? size : 0;
+}
 
-// A device's samplers, made on first use.
-class Samplers {
- public:
-  // Why the GOCL_SAMPLE_* mask is no sampler; null if it is one.
-  static const char* fault_of(uint64_t mask);
-  cl_sampler get(Device& device, uint64_t mask);
-
- private:
-  std::mutex mutex_;
-  std::array<OwnedSampler, 64> by_mask_;
-};
+// Writes `rows` rows of `picture`, from `first_row` on, as premultiplied RGBA8: the bytes that Go's draw.Src
+// gives. `rgba` is where `first_row` goes, and needs no alignment. Threads may convert separate bands at
+// once.
+void convert_rows(const gocl_picture& picture, size_t first_row, size_t rows, unsigned char* rgba,
+                  size_t rgba_stride);
 
 }  // namespace gocl

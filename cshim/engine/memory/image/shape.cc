@@ -1,6 +1,4 @@
-#include "memory/image/format.h"
-
-#include "base/type.h"
+#include "memory/image/shape.h"
 
 namespace gocl {
 namespace {
@@ -17,32 +15,6 @@ constexpr Shape kShapes[] = {{"image2d_t", CL_MEM_OBJECT_IMAGE2D, 2},
                              {"image1d_array_t", CL_MEM_OBJECT_IMAGE1D_ARRAY, 2},
                              {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY, 3}};
 
-constexpr uint64_t kAddressBits = 14;
-
-size_t channel_count(uint32_t order) {
-  switch (order) {
-    case CL_R:
-    case CL_A:
-    case CL_INTENSITY:
-    case CL_LUMINANCE:
-      return 1;
-    case CL_RG:
-    case CL_RA:
-      return 2;
-    case CL_RGBA:
-    case CL_BGRA:
-    case CL_ARGB:
-    case CL_ABGR:
-    case CL_sRGBA:
-    case CL_sBGRA:
-      return 4;
-    default:
-      return 0;
-  }
-}
-
-bool is_packed(uint32_t type) { return type >= CL_UNORM_SHORT_565 && type <= CL_UNORM_INT_101010; }
-
 std::array<uint64_t, 3> size_limits(const Hardware& hardware, uint32_t shape) {
   const gocl_device_info& info = hardware.info;
   if (shape == GOCL_IMAGE_3D) return {info.max_image_3d[0], info.max_image_3d[1], info.max_image_3d[2]};
@@ -55,59 +27,18 @@ std::array<uint64_t, 3> size_limits(const Hardware& hardware, uint32_t shape) {
 
 const char* shape_name(uint32_t shape) { return kShapes[shape].name; }
 
-uint32_t channel_scalar(gocl_format format) {
-  switch (format.type) {
-    case CL_SNORM_INT8:
-    case CL_SIGNED_INT8:
-      return GOCL_CHAR;
-    case CL_UNORM_INT8:
-    case CL_UNSIGNED_INT8:
-      return GOCL_UCHAR;
-    case CL_SNORM_INT16:
-    case CL_SIGNED_INT16:
-      return GOCL_SHORT;
-    case CL_UNORM_INT16:
-    case CL_UNSIGNED_INT16:
-    case CL_UNORM_SHORT_565:
-    case CL_UNORM_SHORT_555:
-      return GOCL_USHORT;
-    case CL_SIGNED_INT32:
-      return GOCL_INT;
-    case CL_UNSIGNED_INT32:
-    case CL_UNORM_INT_101010:
-      return GOCL_UINT;
-    case CL_HALF_FLOAT:
-      return GOCL_HALF;
-    case CL_FLOAT:
-      return GOCL_FLOAT;
-    default:
-      return GOCL_OPAQUE;
-  }
-}
-
-uint32_t color_scalar(gocl_format format) {
-  if (format.type >= CL_SIGNED_INT8 && format.type <= CL_SIGNED_INT32) return GOCL_INT;
-  return format.type >= CL_UNSIGNED_INT8 && format.type <= CL_UNSIGNED_INT32 ? GOCL_UINT : GOCL_FLOAT;
-}
-
-size_t pixel_size(gocl_format format) {
-  size_t channels = is_packed(format.type) ? (format.order == CL_RGB ? 1 : 0) : channel_count(format.order);
-  return channels * kScalarSizes[channel_scalar(format)];
-}
-
 std::vector<gocl_format> supported_formats(Device& device, uint32_t shape) {
   device.hardware().require(GOCL_HAS_IMAGES, "images");
+  cl_mem_object_type type = kShapes[shape].type;
   cl_uint count = 0;
-  GOCL_CALL(clGetSupportedImageFormats, device.context(), CL_MEM_READ_WRITE, kShapes[shape].type, 0, nullptr,
-            &count);
+  GOCL_CALL(clGetSupportedImageFormats, device.context(), CL_MEM_READ_WRITE, type, 0, nullptr, &count);
   std::vector<cl_image_format> all(count);
-  if (count > 0)
-    GOCL_CALL(clGetSupportedImageFormats, device.context(), CL_MEM_READ_WRITE, kShapes[shape].type, count,
-              all.data(), nullptr);
+  if (count == 0) return {};
+  GOCL_CALL(clGetSupportedImageFormats, device.context(), CL_MEM_READ_WRITE, type, count, all.data(),
+            nullptr);
   std::vector<gocl_format> known;
-  for (cl_image_format its : all) {
-    gocl_format format{its.image_channel_order, its.image_channel_data_type};
-    if (pixel_size(format) > 0) known.push_back(format);
+  for (auto [order, channels] : all) {
+    if (pixel_size({order, channels}) > 0) known.push_back({order, channels});
   }
   return known;
 }
@@ -130,20 +61,11 @@ gocl_image_spec settle_image_spec(Device& device, gocl_image_spec spec) {
     ++i;
   }
   if (same_format(spec.format, kRgba8)) return spec;  // which every device with images has
-  auto formats = supported_formats(device, spec.shape);
-  if (std::none_of(formats.begin(), formats.end(),
-                   [&](gocl_format format) { return same_format(format, spec.format); })) {
-    hardware.require(0, cat({"this image format for ", shape_name(spec.shape)}));
+  for (gocl_format format : supported_formats(device, spec.shape)) {
+    if (same_format(format, spec.format)) return spec;
   }
-  return spec;
-}
-
-bool same_image_spec(const gocl_image_spec& a, const gocl_image_spec& b) {
-  return a.shape == b.shape && same_format(a.format, b.format) && image_size(a) == image_size(b);
-}
-
-std::array<size_t, 3> image_size(const gocl_image_spec& spec) {
-  return {static_cast<size_t>(spec.width), static_cast<size_t>(spec.height), static_cast<size_t>(spec.depth)};
+  fail(GOCL_ERROR_UNSUPPORTED,
+       {hardware.name, " does not support this image format for ", shape_name(spec.shape)});
 }
 
 OwnedMem create_image(Device& device, const gocl_image_spec& spec, void* pixels) {
@@ -186,27 +108,6 @@ bool has_host_images(Device& device) {
     }
     return true;
   });
-}
-
-const char* Samplers::fault_of(uint64_t mask) {
-  uint64_t address = mask & kAddressBits;
-  if (mask >= 48 || address > GOCL_SAMPLE_MIRRORED_REPEAT) return "the sampler has an unknown mode";
-  // Intel's runtime takes such a sampler, and then aborts in read_imagef.
-  if (address >= GOCL_SAMPLE_REPEAT && (mask & GOCL_SAMPLE_NORMALIZED) == 0)
-    return "a repeating sampler needs normalised coordinates";
-  return nullptr;
-}
-
-cl_sampler Samplers::get(Device& device, uint64_t mask) {
-  std::lock_guard lock(mutex_);
-  OwnedSampler& sampler = by_mask_[mask];
-  if (!sampler) {
-    sampler =
-        OwnedSampler(GOCL_CREATE(clCreateSampler, device.context(), (mask & GOCL_SAMPLE_NORMALIZED) != 0,
-                                 CL_ADDRESS_NONE + (mask & kAddressBits) / 2,
-                                 (mask & GOCL_SAMPLE_LINEAR) != 0 ? CL_FILTER_LINEAR : CL_FILTER_NEAREST));
-  }
-  return sampler.get();
 }
 
 }  // namespace gocl
