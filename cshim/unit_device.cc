@@ -8,8 +8,6 @@
 #include "base/os_posix.cc"
 #include "base/os_signals.cc"
 #include "base/os_windows.cc"
-#include "base/text.cc"
-#include "base/thread_pool.cc"
 #include "device/choice.cc"
 #include "device/device.cc"
 #include "device/fence.cc"

@@ -3,7 +3,6 @@
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "memory/block.cc"
 #include "memory/image/convert.cc"
-#include "memory/image/shape.cc"
 #include "memory/location.cc"
 #include "memory/object.cc"
 #include "memory/pool.cc"
@@ -11,5 +10,4 @@
 #include "memory/stream.cc"
 #include "memory/transfer.cc"
 #include "memory/view.cc"
-#include "program/inline_variant.cc"
 // NOLINTEND(bugprone-suspicious-include)

@@ -1,13 +1,13 @@
 // Types, sources and programs, as one unit: see unit_device.cc.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
-#include "base/type.cc"
 #include "base/type_layout.cc"
 #include "program/build_spec.cc"
 #include "program/cache.cc"
 #include "program/compile.cc"
 #include "program/format.cc"
 #include "program/inline_source.cc"
+#include "program/inline_variant.cc"
 #include "program/integer_images.cc"
 #include "program/kernel.cc"
 #include "program/mirror.cc"

@@ -4,11 +4,14 @@
 #include <fstream>
 
 #include "base/error.h"
+#include "base/os.h"
 
 namespace gocl {
 namespace {
 
 namespace fs = std::filesystem;
+
+thread_local std::error_code ignored;  // for the calls whose failure needs no answer
 
 fs::path native_path(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
 
@@ -33,22 +36,20 @@ std::optional<std::string> read_file(const std::string& path, uint64_t limit) {
 }
 
 void touch_file(const std::string& path) {
-  std::error_code ignored;
   fs::last_write_time(native_path(path), fs::file_time_type::clock::now(), ignored);
 }
 
 void prune_folder(const std::string& path, bool (*is_ours)(std::string_view name), uint64_t max_bytes,
                   size_t max_files) {
-  std::error_code ignored;  // other processes prune too
+  std::error_code gone;  // other processes prune too
   std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
-  for (const fs::directory_entry& entry : fs::directory_iterator(native_path(path), ignored)) {
-    if (is_ours(utf8_path(entry.path().filename())))
-      newest_first.emplace(entry.last_write_time(ignored), entry);
+  for (const fs::directory_entry& entry : fs::directory_iterator(native_path(path), gone)) {
+    if (is_ours(utf8_path(entry.path().filename()))) newest_first.emplace(entry.last_write_time(gone), entry);
   }
   for (uint64_t total = 0, kept = 0; const auto& [time, file] : newest_first) {
-    uint64_t size = fs::file_size(file, ignored);
-    total += ignored ? 0 : size;
-    if (total > max_bytes || ++kept > max_files) fs::remove(file, ignored);
+    uint64_t size = fs::file_size(file, gone);
+    total += gone ? 0 : size;
+    if (total > max_bytes || ++kept > max_files) fs::remove(file, gone);
   }
 }
 
@@ -64,6 +65,11 @@ void make_folders(const std::string& path) {
   if (error) refuse({"cannot make ", path, ": ", error.message()});
 }
 
+bool make_private_dir(const std::string& path) {
+  for (fs::path folder; const fs::path& part : native_path(path)) os::claim_dir(utf8_path(folder /= part));
+  return os::is_private_dir(path);
+}
+
 bool make_link(const std::string& path, const std::string& target) {
   std::error_code error;
   if (is_folder(target)) {
@@ -74,18 +80,11 @@ bool make_link(const std::string& path, const std::string& target) {
   return !error;
 }
 
-void remove_folder(const std::string& path) {
-  std::error_code ignored;
-  fs::remove_all(native_path(path), ignored);
-}
+void remove_folder(const std::string& path) { fs::remove_all(native_path(path), ignored); }
 
-bool is_folder(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_directory(native_path(path), ignored);
-}
+bool is_folder(const std::string& path) { return fs::is_directory(native_path(path), ignored); }
 
 std::string list_folder(const std::string& path) {
-  std::error_code ignored;
   std::string names;
   for (const fs::directory_entry& entry : fs::directory_iterator(native_path(path), ignored))
     append(names, {utf8_path(entry.path().filename()), "\n"});

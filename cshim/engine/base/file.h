@@ -19,6 +19,8 @@ void prune_folder(const std::string& path, bool (*is_ours)(std::string_view name
 void write_file(const std::string& path, std::string_view bytes);
 void make_folders(const std::string& path);
 
+// Makes the folder and its parents. False unless it ends up private.
+bool make_private_dir(const std::string& path);
 // False if the system makes no symbolic link there.
 bool make_link(const std::string& path, const std::string& target);
 // With all that is in it.

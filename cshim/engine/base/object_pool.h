@@ -19,6 +19,9 @@ class ObjectPool {
  public:
   class Lease {
    public:
+    Lease() = default;
+    Lease(Slot* slot, size_t index) : slot_(slot), index_(index) {}
+
     T& operator*() { return slot_ != nullptr ? slot_->object : spare_; }
     T* operator->() { return &**this; }
     bool is_spare() const { return slot_ == nullptr; }
@@ -26,22 +29,18 @@ class ObjectPool {
     size_t index() const { return index_; }
 
    private:
-    friend ObjectPool;
     std::unique_ptr<Slot, Vacate> slot_;
     size_t index_ = N;
     T spare_{};
   };
 
   Lease borrow() {
-    Lease lease;
     for (size_t i = 0; i < N; ++i) {
       std::atomic<bool>& taken = slots_[i].taken;
-      if (taken.load(std::memory_order_relaxed) || taken.exchange(true, std::memory_order_acquire)) continue;
-      lease.slot_.reset(&slots_[i]);
-      lease.index_ = i;
-      break;
+      if (!taken.load(std::memory_order_relaxed) && !taken.exchange(true, std::memory_order_acquire))
+        return {&slots_[i], i};
     }
-    return lease;
+    return {};
   }
 
  private:

@@ -43,8 +43,7 @@ std::vector<std::string> temporary_dirs();
 bool claim_dir(const std::string& path);
 // Empty if the user has none.
 std::string user_cache_dir();
-// Makes the folder and its parents. False unless it ends up ours and closed to all others' writes.
-bool make_private_dir(const std::string& path);
+// Whether the folder is ours, and closed to all others' writes.
 bool is_private_dir(const std::string& path);
 // Replaces the file in one step, so that no reader sees part of it.
 bool replace_file(const std::string& path, const std::string& bytes);

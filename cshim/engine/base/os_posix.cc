@@ -94,13 +94,6 @@ bool is_private_dir(const std::string& path) {
          (status.st_uid == geteuid() || status.st_uid == 0) && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
-bool make_private_dir(const std::string& path) {
-  for (size_t end = path.find('/', 1);; end = path.find('/', end + 1)) {
-    mkdir(path.substr(0, end).c_str(), 0700);
-    if (end == std::string::npos) return is_private_dir(path);
-  }
-}
-
 bool replace_file(const std::string& path, const std::string& bytes) {
   std::string draft = path + ".XXXXXX";
   int file = mkstemp(draft.data());

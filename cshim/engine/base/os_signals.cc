@@ -98,10 +98,9 @@ void settle_handlers(bool under_guard) {
 
 SignalGuard::SignalGuard() {
   if (guards_on_thread++ == 0) sigaltstack(nullptr, &saved_signal_stack);
-  Signals& state = signals();
-  std::lock_guard lock(state.mutex);
-  if (state.host_code.empty()) dl_iterate_phdr(note_host_code, nullptr);
-  settle_handlers(state.guards++ > 0);
+  std::lock_guard lock(signals().mutex);
+  if (signals().host_code.empty()) dl_iterate_phdr(note_host_code, nullptr);
+  settle_handlers(signals().guards++ > 0);
 }
 
 SignalGuard::~SignalGuard() {

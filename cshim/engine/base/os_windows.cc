@@ -62,12 +62,6 @@ std::string user_cache_dir() {
 // A folder inherits its access rules, and the user's cache folder is private.
 bool is_private_dir(const std::string& path) { return is_folder(path); }
 
-bool make_private_dir(const std::string& path) {
-  std::error_code ignored;
-  std::filesystem::create_directories(wide_path(path), ignored);
-  return is_private_dir(path);
-}
-
 bool replace_file(const std::string& path, const std::string& bytes) {
   std::filesystem::path draft = wide_path(cat({path, ".", GetCurrentThreadId()}));
   std::ofstream file(draft, std::ios::binary);

@@ -34,4 +34,12 @@ struct NonCopyable {
   NonCopyable& operator=(const NonCopyable&) = delete;
 };
 
+// The T that lies at `bytes`, however they are aligned.
+template <class T>
+T load_bytes(const void* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
 }  // namespace gocl

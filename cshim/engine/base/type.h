@@ -16,22 +16,11 @@ inline bool is_void(const gocl_type& type) { return type.size == 0; }
 inline bool is_integer(uint32_t scalar) { return scalar >= GOCL_CHAR && scalar <= GOCL_ULONG; }
 inline bool is_signed(uint32_t scalar) { return is_integer(scalar) && scalar % 2 == 1; }
 inline const char* name_of(const gocl_type& type) { return type.name != nullptr ? type.name : "struct"; }
-inline auto fields_of(const gocl_type& type) { return std::span(type.fields, type.field_count); }
-
-// Null if OpenCL has no such type.
-const gocl_type* number_type(uint32_t scalar, uint32_t lanes);
-// A number, a vector or void by its name; else null.
-const gocl_type* builtin_type(std::string_view name);
-
-// Whether it is a keyword of OpenCL C, or the name of a number.
-bool is_reserved(std::string_view name);
 // Whether it stands for a type that the compiler could not describe. Only bytes can be passed for one.
 inline bool is_unknown(const gocl_type& type) {
   return is_void(type) && name_of(type) != std::string_view("void");
 }
-
-// Refuses a caller's type that contradicts itself.
-void validate_type(const gocl_type* type, int depth = 0);
+inline auto fields_of(const gocl_type& type) { return std::span(type.fields, type.field_count); }
 
 // Owns types and their names. Nothing in it moves.
 class TypeStore {
@@ -45,12 +34,80 @@ class TypeStore {
   const gocl_type* add_unknown(std::string_view name) {
     return add({keep(name), GOCL_OPAQUE, 1, 0, 1, nullptr, 0}, {});
   }
-  const gocl_type* copy(const gocl_type& type);
+  const gocl_type* copy(const gocl_type& type) {
+    std::vector<gocl_field> fields(type.fields, type.fields + type.field_count);
+    for (gocl_field& field : fields) field = {keep(field.name), field.offset, field.count, copy(*field.type)};
+    return add({keep(name_of(type)), type.scalar, type.lanes, type.size, type.align, nullptr, 0},
+               std::move(fields));
+  }
 
  private:
   std::forward_list<std::string> texts_;
   std::forward_list<std::vector<gocl_field>> fields_;
   std::forward_list<gocl_type> types_;
 };
+
+// Every number and vector, and void.
+struct NumberTable {
+  NumberTable() {
+    auto names = split("void char uchar short ushort int uint long ulong half float double", ' ');
+    for (uint32_t scalar = GOCL_CHAR; scalar < kScalarCount; ++scalar) {
+      for (uint32_t lanes : kLaneCounts) {
+        uint64_t size = uint64_t{kScalarSizes[scalar]} * (lanes == 3 ? 4 : lanes);
+        const char* name = store.keep(lanes == 1 ? cat({names[scalar]}) : cat({names[scalar], lanes}));
+        by_name[name] = types[scalar][lanes] = store.add({name, scalar, lanes, size, size, nullptr, 0}, {});
+      }
+    }
+  }
+
+  TypeStore store;
+  const gocl_type* types[kScalarCount][17]{};
+  std::unordered_map<std::string_view, const gocl_type*> by_name{{"void", store.add_unknown("void")}};
+};
+
+inline const NumberTable& number_table() {
+  static const auto* table = new NumberTable;
+  return *table;
+}
+
+// Null if OpenCL has no such type.
+inline const gocl_type* number_type(uint32_t scalar, uint32_t lanes) {
+  return scalar < kScalarCount && lanes <= 16 ? number_table().types[scalar][lanes] : nullptr;
+}
+
+// A number, a vector or void by its name; else null.
+inline const gocl_type* builtin_type(std::string_view name) {
+  auto found = number_table().by_name.find(name);
+  return found != number_table().by_name.end() ? found->second : nullptr;
+}
+
+// Whether it is a keyword of OpenCL C, or the name of a number.
+inline bool is_reserved(std::string_view name) {
+  constexpr std::string_view kKeywords =
+      "asm auto bool break case const constant continue default do else enum extern false for "
+      "generic global goto if inline kernel local pipe private register restrict return "
+      "short signed sizeof static struct switch true typedef typeof union unsigned volatile while";
+  return builtin_type(name) != nullptr || is_one_of(name, kKeywords);
+}
+
+// Refuses a caller's type that contradicts itself.
+inline void validate_type(const gocl_type* type, int depth = 0) {
+  constexpr int kMaxDepth = 64;
+  if (type == nullptr) refuse({"a type is missing"});
+  if (depth > kMaxDepth) refuse({name_of(*type), " nests more than ", kMaxDepth, " deep"});
+  if (is_number(*type)) {
+    bool exists = number_type(type->scalar, type->lanes) != nullptr;
+    if (exists && type->size >= kScalarSizes[type->scalar] * uint64_t{type->lanes}) return;
+    refuse({name_of(*type), " is no OpenCL number or vector"});
+  }
+  for (uint32_t i = 0; i < type->field_count; ++i) {
+    const gocl_field& field = type->fields[i];
+    validate_type(field.type, depth + 1);
+    uint64_t size = checked_product(field.type->size, std::max<uint64_t>(field.count, 1));
+    if (field.name == nullptr || field.offset > type->size || size > type->size - field.offset) {
+      refuse({"field ", i + 1, " of ", name_of(*type), " has no name or lies outside it"});
+    }
+  }
+}
 
 }  // namespace gocl

@@ -14,20 +14,6 @@ T optional_info(cl_device_id id, cl_device_info name) {
   return status == CL_SUCCESS ? value : T{};
 }
 
-uint32_t features_of(cl_device_id id, std::string_view extensions) {
-  auto languages = [&] { return optional_info<std::array<char, 512>>(id, CL_DEVICE_IL_VERSION); };
-  uint32_t features = 0;
-  auto set = [&](uint32_t feature, bool present) { features |= present ? feature : 0; };
-  set(GOCL_HAS_IMAGES, optional_info<cl_bool>(id, CL_DEVICE_IMAGE_SUPPORT) != 0);
-  set(GOCL_HAS_LINKER, optional_info<cl_bool>(id, CL_DEVICE_LINKER_AVAILABLE) != 0);
-  set(GOCL_HAS_DOUBLE, is_one_of("cl_khr_fp64", extensions));
-  set(GOCL_HAS_HALF, is_one_of("cl_khr_fp16", extensions));
-  set(GOCL_HAS_SVM, api.clSVMAlloc && optional_info<cl_ulong>(id, CL_DEVICE_SVM_CAPABILITIES) != 0);
-  set(GOCL_HAS_PIPES, api.clCreatePipe && optional_info<cl_uint>(id, CL_DEVICE_MAX_PIPE_ARGS) != 0);
-  set(GOCL_HAS_SPIRV, api.clCreateProgramWithIL && contains(languages().data(), "SPIR-V"));
-  return features;
-}
-
 std::vector<cl_platform_id> list_platforms() {
   constexpr cl_int kNoPlatform = -1001;
   cl_uint count = 0;
@@ -73,24 +59,6 @@ HardwareList find_hardware() {
                                     : "install your GPU's driver, or pocl-opencl-icd to run on the CPU"});
 }
 
-HardwareList create_sub_devices(const std::shared_ptr<const Hardware>& whole, intptr_t compute_units) {
-  const gocl_device_info& info = whole->info;
-  const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, compute_units, 0};
-  std::vector<cl_device_id> ids(info.compute_units / compute_units);
-  cl_uint count = 0;
-  GOCL_CALL(clCreateSubDevices, whole->id, equally, ids.size(), ids.data(), &count);
-  std::vector<OwnedDevice> owned(ids.begin(), ids.begin() + std::min<cl_uint>(count, ids.size()));
-  HardwareList parts;
-  for (OwnedDevice& id : owned) {
-    auto part = std::make_shared<Hardware>(whole->platform, id.get(), info.platform, info.index);
-    part->parent = whole;
-    if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
-    part->owned_id = std::move(id);
-    parts.push_back(std::move(part));
-  }
-  return parts;
-}
-
 }  // namespace
 
 Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index, int index)
@@ -114,7 +82,15 @@ Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index,
   bool has_builtins = !version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1");
   info.builtin_kernels = has_builtins ? text(builtin_kernels, CL_DEVICE_BUILT_IN_KERNELS) : "";
   info.type = wide(CL_DEVICE_TYPE) & (GOCL_CPU | GOCL_GPU | GOCL_ACCELERATOR | GOCL_CUSTOM);
-  info.features = features_of(id, extensions);
+  auto offer = [&](uint32_t feature, bool present) { info.features |= present ? feature : 0; };
+  offer(GOCL_HAS_IMAGES, word(CL_DEVICE_IMAGE_SUPPORT) != 0);
+  offer(GOCL_HAS_LINKER, word(CL_DEVICE_LINKER_AVAILABLE) != 0);
+  offer(GOCL_HAS_DOUBLE, is_one_of("cl_khr_fp64", extensions));
+  offer(GOCL_HAS_HALF, is_one_of("cl_khr_fp16", extensions));
+  offer(GOCL_HAS_SVM, api.clSVMAlloc && wide(CL_DEVICE_SVM_CAPABILITIES) != 0);
+  offer(GOCL_HAS_PIPES, api.clCreatePipe && word(CL_DEVICE_MAX_PIPE_ARGS) != 0);
+  auto languages = [&] { return optional_info<std::array<char, 512>>(id, CL_DEVICE_IL_VERSION); };
+  offer(GOCL_HAS_SPIRV, api.clCreateProgramWithIL && contains(languages().data(), "SPIR-V"));
   info.compute_units = std::max(1U, word(CL_DEVICE_MAX_COMPUTE_UNITS));
   info.clock_mhz = word(CL_DEVICE_MAX_CLOCK_FREQUENCY);
   info.max_sub_devices = word(CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
@@ -157,9 +133,23 @@ HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, in
   static std::mutex mutex;
   static auto* made = new std::map<std::pair<cl_device_id, int64_t>, HardwareList>;
   std::lock_guard lock(mutex);
-  HardwareList& parts = (*made)[{whole->id, compute_units}];
-  if (parts.empty()) parts = create_sub_devices(whole, compute_units);
-  return parts;
+  HardwareList& kept = (*made)[{whole->id, compute_units}];
+  if (!kept.empty()) return kept;
+  const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY,
+                                                  static_cast<intptr_t>(compute_units), 0};
+  std::vector<cl_device_id> ids(info.compute_units / compute_units);
+  cl_uint count = 0;
+  GOCL_CALL(clCreateSubDevices, whole->id, equally, ids.size(), ids.data(), &count);
+  std::vector<OwnedDevice> owned(ids.begin(), ids.begin() + std::min<cl_uint>(count, ids.size()));
+  HardwareList parts;
+  for (OwnedDevice& id : owned) {
+    auto part = std::make_shared<Hardware>(whole->platform, id.get(), info.platform, info.index);
+    part->parent = whole;
+    if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
+    part->owned_id = std::move(id);
+    parts.push_back(std::move(part));
+  }
+  return kept = parts;
 }
 
 }  // namespace gocl

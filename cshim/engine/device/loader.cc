@@ -21,8 +21,7 @@ void open_loader() {
                                 "pocl-opencl-icd"});
   }
   auto required = [&](const char* call) {
-    void* symbol = os::find_symbol(library, call);
-    if (symbol != nullptr) return symbol;
+    if (void* symbol = os::find_symbol(library, call)) return symbol;
     fail(GOCL_ERROR_NO_DEVICE, {name, " lacks ", call, "; install a loader for OpenCL 1.2 or newer"});
   };
   Api found;

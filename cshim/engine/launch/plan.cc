@@ -1,7 +1,5 @@
 #include "launch/plan.h"
 
-#include <cmath>
-
 #include "base/error.h"
 
 namespace gocl {
@@ -76,11 +74,7 @@ void check_group(const PlanLimits& limits, Plan& plan) {
 
 class Planner {
  public:
-  Planner(const PlanLimits& limits, Plan& plan)
-      : limits_(limits),
-        plan_(plan),
-        size_(plan.whole.size),
-        most_(std::max<uint64_t>(1, std::min(limits.kernel.max_group_size, limits.largest_choice))) {}
+  Planner(const PlanLimits& limits, Plan& plan) : limits_(limits), plan_(plan) {}
 
   // A CPU driver may compile the kernel again for each group size, so only a few are ever used.
   void plan_for_cpu() {
@@ -97,14 +91,13 @@ class Planner {
     if (plan_.items == size_[0]) ladder = {size_[0] > 65535 && fits(1024) ? size_t{1024} : 64, 1, 1};
     // Groups of 1 are left to tails, since a driver may not run two variants of one group size together.
     if (ladder[1] == 1 && !fits(ladder[0])) ladder[0] = 4;
-    Sizes offset = plan_.whole.offset;
-    Sizes rest = size_;
+    NdRange rest = plan_.whole;
     for (size_t group : ladder) {
-      if (rest[0] < group || (group > 1 && !fits(group))) continue;
-      size_t part = rest[0] / group * group;
-      add(offset, {part, rest[1], rest[2]}, {group, 1, 1});
-      offset[0] += part;
-      rest[0] -= part;
+      if (rest.size[0] < group || (group > 1 && !fits(group))) continue;
+      size_t part = rest.size[0] / group * group;
+      add(rest.offset, {part, rest.size[1], rest.size[2]}, {group, 1, 1});
+      rest.offset[0] += part;
+      rest.size[0] -= part;
     }
   }
 
@@ -117,14 +110,12 @@ class Planner {
     bool poor = merit(exact) < (limits_.has_loops ? 0.7 : 0.4) &&
                 plan_.items / volume(exact) > (limits_.has_loops ? 1000 : 12000);
     if (!poor || !limits_.may_split || axis == 3) return add_whole(exact);
-    Sizes bulk = size_;
-    bulk[axis] = size_[axis] / 256 * 256;
-    add(plan_.whole.offset, bulk, best_divisors(bulk));
-    Sizes offset = plan_.whole.offset;
-    Sizes tail = size_;
-    offset[axis] += bulk[axis];
-    tail[axis] -= bulk[axis];
-    if (tail[axis] > 0) add(offset, tail, best_divisors(tail));
+    NdRange bulk = plan_.whole, tail = plan_.whole;
+    tail.size[axis] %= 256;
+    bulk.size[axis] -= tail.size[axis];
+    tail.offset[axis] += bulk.size[axis];
+    add(bulk.offset, bulk.size, best_divisors(bulk.size));
+    if (tail.size[axis] > 0) add(tail.offset, tail.size, best_divisors(tail.size));
   }
 
   void add_whole(const Sizes& group) { add(plan_.whole.offset, size_, group); }
@@ -143,8 +134,9 @@ class Planner {
 
   // How well a group fills SIMD lanes and reads memory in runs, up to 1. About 256 work-items are best.
   double merit(const Sizes& group) const {
-    auto items = static_cast<double>(group[0] * group[1] * group[2]);
-    double lanes = items / (std::ceil(items / 32) * 32);
+    size_t count = group[0] * group[1] * group[2], in_whole_waves = (count + 31) / 32 * 32;
+    auto items = static_cast<double>(count);
+    double lanes = items / static_cast<double>(in_whole_waves);
     double runs = group[0] % 32 == 0     ? 1
                   : group[0] == size_[0] ? 0.98
                                          : 0.95 - 0.8 / static_cast<double>(group[0] + 1);
@@ -206,8 +198,8 @@ class Planner {
 
   const PlanLimits& limits_;
   Plan& plan_;
-  const Sizes& size_;
-  uint64_t most_;
+  const Sizes& size_ = plan_.whole.size;
+  uint64_t most_ = std::max<uint64_t>(1, std::min(limits_.kernel.max_group_size, limits_.largest_choice));
 };
 
 }  // namespace

@@ -1,19 +1,11 @@
 // Matching callers' values and elements to kernels' types.
 #include <cfloat>
-#include <cmath>
 
 #include "base/type_layout.h"
 #include "launch/binding.h"
 
 namespace gocl {
 namespace {
-
-template <class T>
-T load(const char* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
 
 // Hosts and devices are little-endian, so an integer's low bytes come first.
 std::string convert_integer(uint32_t to, uint32_t from, const char* value, char* out) {
@@ -46,9 +38,9 @@ std::string convert_scalar(uint32_t to, uint32_t from, const char* value, char* 
   if (to == GOCL_HALF || from == GOCL_HALF) return "a half converts to and from nothing else";
   if (is_integer(from)) return convert_integer(to, from, value, out);
   if (is_integer(to)) return "a float never becomes an integer; convert it first";
-  double real = from == GOCL_FLOAT ? load<float>(value) : load<double>(value);
+  double real = from == GOCL_FLOAT ? load_bytes<float>(value) : load_bytes<double>(value);
   auto single = static_cast<float>(real);
-  if (to == GOCL_FLOAT && std::isinf(single) && !std::isinf(real)) {
+  if (to == GOCL_FLOAT && __builtin_isinf(single) && !__builtin_isinf(real)) {
     char text[32];
     std::snprintf(text, sizeof text, "%g", real);
     return cat({+text, " does not fit"});
@@ -62,11 +54,10 @@ std::string mismatch(const gocl_type& wanted, const gocl_type& given) {
 }
 
 std::string match_layout(const gocl_type& wanted, const gocl_type& given, RecentHashes& accepted) {
-  if (is_unknown(wanted)) {
-    return is_bytes(given) ? ""
-                           : cat({"the compiler gives no layout for ", name_of(wanted),
-                                  ", so only bytes can be passed for it"});
-  }
+  if (is_unknown(wanted) && is_bytes(given)) return {};
+  if (is_unknown(wanted))
+    return cat(
+        {"the compiler gives no layout for ", name_of(wanted), ", so only bytes can be passed for it"});
   // A struct never stands for a plain number, nor a plain number for a struct.
   auto is_plain = [](const gocl_type& type) { return is_number(type) && type.lanes == 1; };
   if (is_plain(wanted) || (is_plain(given) && wanted.field_count > 0)) return mismatch(wanted, given);

@@ -24,24 +24,43 @@ OwnedMem create_buffer(Device& device, size_t size, cl_mem_flags flags = 0, void
   return OwnedMem(GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE | flags, size, start));
 }
 
-bool is_host_image(Device& device, const gocl_image_spec& spec) {
-  return spec.shape == GOCL_IMAGE_2D && same_format(spec.format, kRgba8) && has_host_images(device);
-}
-
 }  // namespace
-
-BlockSpec BlockSpec::of_image(const gocl_image_spec& settled) {
-  auto [width, height, depth] = image_size(settled);
-  uint64_t plane = checked_product(width * pixel_size(settled.format), height);
-  return {kImage, checked_product(plane, depth), settled};
-}
 
 void* find_host_visible_allocator(const Hardware& hardware) {
   if (!is_one_of("cl_nv_create_buffer", hardware.extensions)) return nullptr;
   return api.clGetExtensionFunctionAddressForPlatform(hardware.platform, "clCreateBufferNV");
 }
 
+bool has_host_images(Device& device) {
+  if (sizeof(void*) != sizeof(cl_ulong) || !device.allows_inline_images || !device.shares_memory() ||
+      !device.hardware().has(GOCL_HAS_IMAGES) || device.quirks().image_dialect == ImageDialect::kUnknown) {
+    return false;
+  }
+  // A driver may keep its own copy, or pad the rows. So this is tried, on rows of one pixel that are no
+  // better aligned than a block's.
+  return device.hardware().wraps_images.get([&] {
+    struct alignas(8192) Pages : std::array<unsigned char, 8192> {};
+    auto pages = std::make_unique<Pages>();
+    size_t alignment = std::max(device.wrap_alignment(), device.hardware().base_alignment);
+    unsigned char* pixels = pages->data() + std::min<size_t>(alignment, 4096);
+    const gocl_image_spec spec{GOCL_IMAGE_2D, kRgba8, 1, 2, 1};
+    OwnedMem image = create_image(device, spec, pixels);
+    Device::QueueLease queue = device.lease_queue();
+    const size_t origin[3] = {};
+    for (unsigned char mark : {1, 2}) {
+      unsigned char seen[2][4] = {};
+      pixels[sizeof seen[0]] = mark;
+      GOCL_CALL(clEnqueueReadImage, queue->get(), image.get(), CL_TRUE, origin, image_size(spec).data(), 0, 0,
+                seen, 0, nullptr, nullptr);
+      if (seen[1][0] != mark) return false;
+    }
+    return true;
+  });
+}
+
 Block::Block(Device& device, const BlockSpec& spec) : spec_(spec) {
+  bool is_image = spec.kind == BlockSpec::kImage;
+  bool is_rgba8_2d = spec.image.shape == GOCL_IMAGE_2D && same_format(spec.image.format, kRgba8);
   if (spec.kind == BlockSpec::kHostVisible || spec.kind == BlockSpec::kPinned) {
     create_mapped(device);
   } else if (spec.kind == BlockSpec::kSvm) {
@@ -49,11 +68,10 @@ Block::Block(Device& device, const BlockSpec& spec) : spec_(spec) {
   } else if (spec.kind == BlockSpec::kPipe) {
     size_t packets = spec.size / spec.packet_size;
     mem_.reset(GOCL_CREATE(clCreatePipe, device.context(), 0, spec.packet_size, packets, nullptr));
-  } else if (spec.kind == BlockSpec::kImage ? is_host_image(device, spec.image) : device.shares_memory()) {
+  } else if (is_image ? is_rgba8_2d && has_host_images(device) : device.shares_memory()) {
     create_shared(device);
   } else {
-    mem_ =
-        spec.kind == BlockSpec::kImage ? create_image(device, spec.image) : create_buffer(device, spec.size);
+    mem_ = is_image ? create_image(device, spec.image) : create_buffer(device, spec.size);
     materialize(device, mem());
   }
 }

@@ -15,7 +15,12 @@ struct BlockSpec {
     kPipe,
   };
 
-  static BlockSpec of_image(const gocl_image_spec& settled);
+  static BlockSpec of_image(const gocl_image_spec& settled) {
+    auto [width, height, depth] = image_size(settled);
+    uint64_t plane = checked_product(width * pixel_size(settled.format), height);
+    return {kImage, checked_product(plane, depth), settled};
+  }
+
   bool operator==(const BlockSpec& other) const {
     return kind == other.kind && size == other.size &&
            (kind != kImage || same_image_spec(image, other.image));
@@ -29,6 +34,8 @@ struct BlockSpec {
 
 // The driver's call that makes kHostVisible memory, or null.
 void* find_host_visible_allocator(const Hardware& hardware);
+// Whether the device's RGBA8 2D images are made over host memory, which inline kernels can then address.
+bool has_host_images(Device& device);
 
 class Block : NonCopyable {
  public:

@@ -5,7 +5,6 @@
 namespace gocl {
 namespace {
 
-constexpr size_t kSmallestBlock = 256;
 constexpr size_t kLargestSmallBlock = 256 << 10;
 constexpr size_t kBlocksInList = 64;
 constexpr uint64_t kSmallListBytes = 2 << 20;
@@ -28,25 +27,12 @@ uint64_t settle_budget(uint64_t budget, const Device& device) {
 
 }  // namespace
 
-size_t bin_size(size_t size) {
-  if (size <= kSmallestBlock) return kSmallestBlock;
-  size_t step = std::bit_floor(size) / 4;
-  return (size + step - 1) / step * step;
-}
-
 void ReturnToPool::operator()(Block* block) const { pool->give_back(std::unique_ptr<Block>(block), list); }
 
 MemoryPool::MemoryPool(std::shared_ptr<Device> device, uint64_t budget)
     : device_(std::move(device)),
       budget_(settle_budget(budget, *device_)),
       pool_limit_(std::min(budget_ / 2, uint64_t{device_->hardware().is_cpu() ? 2U : 4U} << 30)) {}
-
-void MemoryPool::check_size(uint64_t size) const {
-  const gocl_device_info& info = device_->info();
-  if (size <= info.max_alloc) return;
-  fail(GOCL_ERROR_OUT_OF_MEMORY, {size, " bytes is more than ", info.name, " allows in one allocation (",
-                                  info.max_alloc, "); split the data"});
-}
 
 BlockLease MemoryPool::lease(BlockSpec spec, size_t caller) {
   check_size(spec.size);
@@ -75,15 +61,14 @@ BlockLease MemoryPool::lease(BlockSpec spec, size_t caller) {
 
 std::unique_ptr<Block> MemoryPool::take(FreeList& list, const BlockSpec& spec) {
   std::lock_guard lock(list.mutex);
-  for (size_t i = list.idle.size(); i-- > 0;) {
-    if (!(list.idle[i]->spec() == spec)) continue;
-    std::unique_ptr<Block> block = std::move(list.idle[i]);
-    list.idle.erase(list.idle.begin() + static_cast<ptrdiff_t>(i));
-    list.bytes -= spec.size;
-    device_->stats().add(&gocl_stats::pooled_bytes, -static_cast<int64_t>(spec.size));
-    return block;
-  }
-  return nullptr;
+  auto fits = [&](const auto& block) { return block->spec() == spec; };
+  auto newest = std::find_if(list.idle.rbegin(), list.idle.rend(), fits);
+  if (newest == list.idle.rend()) return nullptr;
+  std::unique_ptr<Block> block = std::move(*newest);
+  list.idle.erase(std::next(newest).base());
+  list.bytes -= spec.size;
+  device_->stats().add(&gocl_stats::pooled_bytes, -static_cast<int64_t>(spec.size));
+  return block;
 }
 
 std::unique_ptr<Block> MemoryPool::allocate(const BlockSpec& spec) {

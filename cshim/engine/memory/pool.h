@@ -6,7 +6,12 @@
 namespace gocl {
 
 // The size that a request is rounded up to: one of four for each power of two.
-size_t bin_size(size_t size);
+inline size_t bin_size(size_t size) {
+  constexpr size_t kSmallestBlock = 256;
+  if (size <= kSmallestBlock) return kSmallestBlock;
+  size_t step = std::bit_floor(size) / 4;
+  return (size + step - 1) / step * step;
+}
 
 class MemoryPool;
 
@@ -30,7 +35,13 @@ class MemoryPool : NonCopyable {
   uint64_t budget() const { return budget_; }
 
   // Throws at once if no allocation of this size could ever succeed.
-  void check_size(uint64_t size) const;
+  void check_size(uint64_t size) const {
+    const gocl_device_info& info = device_->info();
+    if (size <= info.max_alloc) return;
+    fail(GOCL_ERROR_OUT_OF_MEMORY, {size, " bytes is more than ", info.name, " allows in one allocation (",
+                                    info.max_alloc, "); split the data"});
+  }
+
   // Under pressure it empties the pool and tries again. Callers with different `caller` numbers share no lock
   // for small blocks.
   BlockLease lease(BlockSpec spec, size_t caller = 0);

@@ -49,7 +49,7 @@ class DiskCache {
   void store(const Program& program) const {
     if (!can_hold(program.spec())) return;
     try {
-      if (!os::make_private_dir(dir_)) refuse({dir_, " is not a private folder"});
+      if (!make_private_dir(dir_)) refuse({dir_, " is not a private folder"});
       std::string key = cat({kAnalysisVersion, program.spec().key()});
       std::string path = entry_path(program.device(), key);
       if (!os::replace_file(path, program.save(std::move(key), !program.device().quirks().binaries_are_slow)))

@@ -36,13 +36,13 @@ struct Encoder {
 struct Decoder {
   void operator()(auto&... values) { (get(values), ...); }
 
-  template <std::integral T>
-  void get(T& value) {
-    value = number(std::numeric_limits<T>::max());
-  }
-  void get(std::string& text) { text = take(number()); }
+  void get(bool& value) { value = number(1) != 0; }
+  void get(uint32_t& value) { value = word(); }
+  void get(std::string& value) { value = text(); }
   void get(const gocl_type*& type) { validate_type(type = read_type(0)); }
 
+  uint32_t word() { return number(UINT32_MAX); }
+  std::string_view text() { return take(number()); }
   uint64_t number(uint64_t most = UINT64_MAX) {
     uint64_t value = 0;
     for (int shift = 0; unsigned char byte : take(8))
@@ -53,12 +53,10 @@ struct Decoder {
 
   const gocl_type* read_type(int depth) {
     if (depth > 64) refuse_damaged();
-    gocl_type type{types.keep(take(number())), 0, 0, 0, 0, nullptr, 0};
-    (*this)(type.scalar, type.lanes, type.size, type.align);
-    if (type.size > INT64_MAX || type.align > INT64_MAX) refuse_damaged();
+    gocl_type type{types.keep(text()), word(), word(), number(INT64_MAX), number(INT64_MAX), nullptr, 0};
     std::vector<gocl_field> fields;
     for (uint64_t left = number(); left > 0; --left)
-      fields.push_back({types.keep(take(number())), number(), number(), read_type(depth + 1)});
+      fields.push_back({types.keep(text()), number(), number(), read_type(depth + 1)});
     return types.add(type, std::move(fields));
   }
 
@@ -106,8 +104,8 @@ SavedProgram decode_program(std::string_view bytes) {
   in(program.driver, program.key, program.flags, program.log, program.binary);
   for (uint64_t kernels = in.number(); kernels > 0; --kernels) {
     Signature& kernel = program.signatures.kernels.emplace_back();
-    uint32_t number = 0;
-    in(kernel.name, kernel.symbol, number);
+    in(kernel.name, kernel.symbol);
+    uint32_t number = in.word();
     kernel.facts = number % kVariablesBit;
     program.signatures.has_variables = version == 1 || (number & kVariablesBit) != 0;
     if (version > 1) kernel.private_bytes = (uint64_t{1} << std::min(number >> kPrivateShift, 62U)) - 1;

@@ -45,13 +45,10 @@ class BuildLog : NonCopyable {
 
   // Removes ":123" from the front of `text`.
   static bool take_position(std::string_view& text, int32_t& position) {
-    size_t end = std::min(text.find_first_not_of("0123456789", 1), text.size());
-    uint64_t number = 0;
-    if (!text.starts_with(':') || !parse_number(text.substr(1, end - 1), number) || number > INT32_MAX)
-      return false;
-    position = static_cast<int32_t>(number);
-    text.remove_prefix(end);
-    return true;
+    if (!text.starts_with(':') || text.starts_with(":-")) return false;
+    auto [end, error] = std::from_chars(text.data() + 1, text.data() + text.size(), position);
+    text.remove_prefix(end - text.data());
+    return error == std::errc();
   }
 
   // Clang writes "file:1:2: error: text", and PoCL "error: file:1:2 <Spelling=file:3:4>: text".

@@ -17,11 +17,7 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel is a word with
 using Byte = unsigned char;
 constexpr uint32_t kOpaque = 0xff000000;
 
-uint32_t load(const Byte* from) {
-  uint32_t word = 0;
-  std::memcpy(&word, from, sizeof word);
-  return word;
-}
+uint32_t load(const Byte* from) { return load_bytes<uint32_t>(from); }
 
 // Writes pixel_at(x) for each x below count.
 void fill(Byte* __restrict rgba, size_t count, auto pixel_at) {
@@ -103,7 +99,7 @@ void convert_ycbcr_row(const gocl_picture& picture, size_t row, const Byte* luma
   }
 }
 
-void convert_row(const gocl_picture& picture, size_t row, Byte* rgba) {
+GOCL_VECTORISE void convert_row(const gocl_picture& picture, size_t row, Byte* rgba) {
   const Byte* in = static_cast<const Byte*>(picture.pixels) + row * picture.stride;
   const Byte* palette = static_cast<const Byte*>(picture.palette);
   const size_t width = picture.width;
@@ -133,10 +129,6 @@ void convert_row(const gocl_picture& picture, size_t row, Byte* rgba) {
   }
 }
 
-GOCL_VECTORISE void convert_row_baseline(const gocl_picture& picture, size_t row, Byte* rgba) {
-  convert_row(picture, row, rgba);
-}
-
 // Not on Windows, where GCC misaligns the stack for AVX.
 #if defined(__x86_64__) && !defined(_WIN32)
 GOCL_VECTORISE __attribute__((target("avx2"))) void convert_row_avx2(const gocl_picture& picture, size_t row,
@@ -144,9 +136,9 @@ GOCL_VECTORISE __attribute__((target("avx2"))) void convert_row_avx2(const gocl_
   convert_row(picture, row, rgba);
 }
 
-auto best_row_converter() { return __builtin_cpu_supports("avx2") ? convert_row_avx2 : convert_row_baseline; }
+auto best_row_converter() { return __builtin_cpu_supports("avx2") ? convert_row_avx2 : convert_row; }
 #else
-auto best_row_converter() { return convert_row_baseline; }
+auto best_row_converter() { return convert_row; }
 #endif
 
 }  // namespace pixel
@@ -160,5 +152,3 @@ void convert_rows(const gocl_picture& picture, size_t first_row, size_t rows, un
 }
 
 }  // namespace gocl
-
-#undef GOCL_VECTORISE
