@@ -32,30 +32,25 @@ inline Ring& ring() {
   return *state;
 }
 
-inline gocl_record make_note(uint32_t kind, std::string_view device, std::string_view name,
-                             std::string_view detail) {
-  Nanos time = now();
-  gocl_record record{kind, 0, time, time, 0, {}, {}, {}};
+inline gocl_record labelled(gocl_record record, std::string_view device, std::string_view name,
+                            std::string_view detail) {
   device.copy(record.device, sizeof record.device - 1);
   name.copy(record.name, sizeof record.name - 1);
   detail.copy(record.detail, sizeof record.detail - 1);
   return record;
 }
 
+inline gocl_record instant(uint32_t kind, Nanos time = now()) { return {kind, 0, time, time, 0, {}, {}, {}}; }
+
 inline void note(uint32_t kind, std::string_view device, std::string_view name,
                  std::string_view detail) noexcept {
-  if (keeps(kind)) ring().push(make_note(kind, device, name, detail));
+  if (keeps(kind)) ring().push(labelled(instant(kind), device, name, detail));
 }
 
 inline void span(std::string_view device, std::string_view name, uint32_t track, Nanos start, Nanos end,
                  int64_t bytes) noexcept {
   if (!keeps(GOCL_RECORD_SPAN)) return;
-  gocl_record record = make_note(GOCL_RECORD_SPAN, device, name, "");
-  record.track = track;
-  record.start = start;
-  record.end = end;
-  record.bytes = bytes;
-  ring().push(record);
+  ring().push(labelled({GOCL_RECORD_SPAN, track, start, end, bytes, {}, {}, {}}, device, name, ""));
 }
 
 inline uint32_t read(gocl_record* out, uint32_t capacity) {
@@ -64,9 +59,8 @@ inline uint32_t read(gocl_record* out, uint32_t capacity) {
   uint32_t count = 0;
   while (count < capacity && taken < written) out[count++] = records[taken++ % Ring::kCapacity];
   if (count < capacity && dropped > 0) {
-    char number[24];
-    std::snprintf(number, sizeof number, "%llu", static_cast<unsigned long long>(std::exchange(dropped, 0)));
-    out[count++] = make_note(GOCL_RECORD_WARNING, "", "records dropped", number);
+    std::string number = std::to_string(std::exchange(dropped, 0));  // too short to allocate
+    out[count++] = labelled(instant(GOCL_RECORD_WARNING), "", "records dropped", number);
   }
   return count;
 }

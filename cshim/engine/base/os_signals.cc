@@ -82,9 +82,8 @@ void settle_handlers(bool under_guard) {
     }
     state.driver_modules.insert(module_of(now));
     // LLVM's crash handler takes SIGFPE too, but only one that reads the context can resume a kernel.
-    if (number == SIGFPE && (now.sa_flags & SA_SIGINFO) != 0 && (now.sa_flags & SA_RESETHAND) == 0) {
+    if (number == SIGFPE && (now.sa_flags & SA_SIGINFO) != 0 && (now.sa_flags & SA_RESETHAND) == 0)
       state.driver_fpe = now;
-    }
     Action restored = host;
     if (number == SIGFPE && state.driver_fpe.sa_sigaction != nullptr) {
       restored.sa_sigaction = route_fpe;

@@ -21,11 +21,10 @@ class Stats {
   }
 
   gocl_stats read() const {
-    gocl_stats copy{};
+    std::array<int64_t, sizeof values_ / sizeof(int64_t)> copy;
     const auto* from = reinterpret_cast<const int64_t*>(&values_);
-    auto* to = reinterpret_cast<int64_t*>(&copy);
-    for (size_t i = 0; i < sizeof copy / sizeof *to; ++i) to[i] = __atomic_load_n(from + i, __ATOMIC_RELAXED);
-    return copy;
+    for (int64_t& value : copy) value = __atomic_load_n(from++, __ATOMIC_RELAXED);
+    return std::bit_cast<gocl_stats>(copy);
   }
 
  private:

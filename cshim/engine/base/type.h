@@ -104,9 +104,8 @@ inline void validate_type(const gocl_type* type, int depth = 0) {
     const gocl_field& field = type->fields[i];
     validate_type(field.type, depth + 1);
     uint64_t size = checked_product(field.type->size, std::max<uint64_t>(field.count, 1));
-    if (field.name == nullptr || field.offset > type->size || size > type->size - field.offset) {
+    if (field.name == nullptr || field.offset > type->size || size > type->size - field.offset)
       refuse({"field ", i + 1, " of ", name_of(*type), " has no name or lies outside it"});
-    }
   }
 }
 

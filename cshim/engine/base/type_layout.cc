@@ -88,9 +88,8 @@ std::string leaf_difference(const std::vector<Leaf>& wanted, const std::vector<L
                   (at - ours->start) % kScalarSizes[theirs.type->scalar] == 0;
       bool is_bool =
           !is_number(*ours->type) && ours->type->size == 1 && kScalarSizes[theirs.type->scalar] == 1;
-      if (ours->start > at || !(same || is_bool || (packed && is_bytes(*ours->type)) || ours->blank)) {
+      if (ours->start > at || !(same || is_bool || (packed && is_bytes(*ours->type)) || ours->blank))
         return cat({"field ", describe(*ours), " does not match the kernel's ", describe(theirs)});
-      }
       at = ours->end;
       // The fourth lane of a 3-vector is padding.
       uint64_t into = (at - theirs.start) % theirs.type->size;
@@ -99,9 +98,8 @@ std::string leaf_difference(const std::vector<Leaf>& wanted, const std::vector<L
   }
   for (const Leaf& ours : given) {
     const Leaf* theirs = leaf_from(wanted, ours.start);
-    if (!is_padding(ours) && (theirs == nullptr || theirs->start >= ours.end)) {
+    if (!is_padding(ours) && (theirs == nullptr || theirs->start >= ours.end))
       return cat({"field ", describe(ours), " matches nothing of the kernel's"});
-    }
   }
   return "";
 }
@@ -129,8 +127,7 @@ uint64_t write_struct(const gocl_type& type, uint64_t room, const std::string& i
     const gocl_field& field = type.fields[i];
     const gocl_type& member = *field.type;
     if (std::string_view(field.name) == "_" || member.size == 0) continue;
-    uint64_t places = room | type.size | field.offset;
-    uint64_t allowed = places & -places;
+    uint64_t allowed = uint64_t{1} << std::countr_zero(room | type.size | field.offset);
     std::string text;
     std::string dims = field.count > 0 ? cat({"[", field.count, "]"}) : "";
     uint64_t needed = 1;

@@ -46,9 +46,8 @@ HardwareList find_hardware() {
   std::string names;
   for (int platform_index = 0; cl_platform_id platform : list_platforms()) {
     append(names, {names.empty() ? "" : ", ", GOCL_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_NAME)});
-    for (int index = 0; cl_device_id id : list_devices(platform)) {
+    for (int index = 0; cl_device_id id : list_devices(platform))
       found.push_back(std::make_shared<Hardware>(platform, id, platform_index, index++));
-    }
     ++platform_index;
   }
   if (!found.empty()) return found;

@@ -94,9 +94,8 @@ struct Operand {
     }
     uint64_t end = checked_product(size[2] - 1 + box.origin[2], plane) +
                    checked_product(size[1] - 1 + box.origin[1], row);
-    if (end > bytes / element || size[0] + box.origin[0] > bytes / element - end) {
+    if (end > bytes / element || size[0] + box.origin[0] > bytes / element - end)
       refuse({"the box of the ", role, " reaches past its ", bytes / element, " elements"});
-    }
     location.row_pitch = checked_product(row, element);
     location.plane_pitch = checked_product(plane, element);
     location = location.moved(box.origin[0] * element, box.origin[1], box.origin[2]);

@@ -1,7 +1,5 @@
 #include "launch/plan.h"
 
-#include "base/error.h"
-
 namespace gocl {
 namespace {
 
@@ -19,9 +17,8 @@ void read_grid(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
   const gocl_kernel_info& kernel = limits.kernel;
   NdRange& whole = plan.whole;
   if (grid.spmd != 0) {
-    const uint64_t* required = kernel.required_group;
     whole.group = {std::min(kernel.group_multiple, limits.largest_choice), 1, 1};
-    if (required[0] != 0) whole.group = {required[0], required[1], required[2]};
+    if (kernel.required_group[0] != 0) std::copy_n(kernel.required_group, 3, whole.group.begin());
     plan.dims = whole.group[2] > 1 ? 3 : whole.group[1] > 1 ? 2 : 1;
     whole.size = {whole.group[0] * limits.device.compute_units, whole.group[1], whole.group[2]};
     return;
@@ -122,7 +119,6 @@ class Planner {
 
  private:
   void add(const Sizes& offset, const Sizes& size, const Sizes& group) {
-    if (size[0] * size[1] * size[2] == 0) return;
     plan_.ranges[plan_.count++] = {offset, size, group};
     plan_.groups += size[0] / group[0] * (size[1] / group[1]) * (size[2] / group[2]);
   }

@@ -1,8 +1,7 @@
 // Turns a grid into NDRanges that run exactly its work-items.
 #pragma once
 
-#include "base/standard.h"
-#include "gocl.h"
+#include "base/error.h"
 
 namespace gocl {
 

@@ -16,8 +16,7 @@ class SubBuffers {
   cl_mem acquire(Device& device, cl_mem whole, Region region) {
     std::lock_guard lock(mutex_);
     if (!entries_.contains(region)) {
-      OwnedMem mem = create_sub_buffer(whole, region.first, region.second - region.first);
-      entries_[region].mem = std::move(mem);
+      entries_.emplace(region, Entry{create_sub_buffer(whole, region.first, region.second - region.first)});
       if (device.quirks().orders_sub_buffers) stack_if_overlapping(region);
     }
     Entry& entry = entries_[region];

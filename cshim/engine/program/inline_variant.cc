@@ -102,9 +102,8 @@ Program::Ptr make_inline_variant(const std::shared_ptr<Device>& device, const Pr
     if (!spec) return nullptr;
     // An entry's key holds the accessors and the driver's version, so these have passed the trial.
     if (Program::Ptr saved = disk.load(device, *spec)) return saved;
-    if (!device->hardware().inline_accessors_match.get([&] { return try_inline_accessors(*device); })) {
+    if (!device->hardware().inline_accessors_match.get([&] { return try_inline_accessors(*device); }))
       refuse({"this driver's images differ from the inline ones"});
-    }
     Compiled compiled = compile(*device, *spec);
     auto variant =
         std::make_shared<Program>(device, std::move(*spec), std::move(compiled), std::move(signatures));

@@ -34,6 +34,7 @@ uint32_t scale_colours(uint32_t word) {
   return scaled(0) | scaled(8) | scaled(16);
 }
 
+uint32_t from_nrgba(uint32_t word) { return scale_colours(word) | (word & kOpaque); }
 uint32_t from_gray(uint32_t gray) { return gray | gray << 8 | gray << 16 | kOpaque; }
 
 // Each argument holds two big-endian samples.
@@ -105,10 +106,7 @@ GOCL_VECTORISE void convert_row(const gocl_picture& picture, size_t row, Byte* r
   const size_t width = picture.width;
   switch (picture.layout) {
     case GOCL_PIXELS_NRGBA:
-      return fill(rgba, width, [=](size_t x) {
-        const uint32_t word = load(in + 4 * x);
-        return scale_colours(word) | (word & kOpaque);
-      });
+      return fill(rgba, width, [=](size_t x) { return from_nrgba(load(in + 4 * x)); });
     case GOCL_PIXELS_CMYK:
       return fill(rgba, width, [=](size_t x) { return scale_colours(~load(in + 4 * x)) | kOpaque; });
     case GOCL_PIXELS_RGBA64:
