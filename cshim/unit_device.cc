@@ -1,5 +1,5 @@
-// cgo compiles each file afresh, headers and all, so the engine is gathered into four units to keep a cold
-// build short. This one holds the basics, the loader and devices.
+// cgo compiles each file afresh, headers and all, so the engine is gathered into three units to keep a cold
+// build short. This one holds the basics, devices and memory.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "base/error.cc"
@@ -8,6 +8,7 @@
 #include "base/os_posix.cc"
 #include "base/os_signals.cc"
 #include "base/os_windows.cc"
+#include "base/type_layout.cc"
 #include "device/choice.cc"
 #include "device/device.cc"
 #include "device/fence.cc"
@@ -15,4 +16,13 @@
 #include "device/loader.cc"
 #include "device/query.cc"
 #include "device/wait.cc"
+#include "memory/block.cc"
+#include "memory/image/convert.cc"
+#include "memory/location.cc"
+#include "memory/object.cc"
+#include "memory/pool.cc"
+#include "memory/staging.cc"
+#include "memory/stream.cc"
+#include "memory/transfer.cc"
+#include "memory/view.cc"
 // NOLINTEND(bugprone-suspicious-include)

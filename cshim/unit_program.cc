@@ -1,7 +1,6 @@
-// Types, sources and programs, as one unit: see unit_device.cc.
+// Sources and programs, as one unit: see unit_device.cc.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
-#include "base/type_layout.cc"
 #include "program/build_spec.cc"
 #include "program/cache.cc"
 #include "program/compile.cc"
