@@ -29,17 +29,6 @@ bool meets(const Hardware& device, const gocl_open_options& criteria) {
          is_named(device.platform_name);
 }
 
-std::string describe(const gocl_open_options& criteria) {
-  std::string text;
-  if (criteria.by_index) append(text, {" at platform ", criteria.platform, ", device ", criteria.index});
-  const char* lead = " of type ";
-  for (auto [name, type] : kDeviceTypes) {
-    if ((criteria.types & type) != 0) append(text, {std::exchange(lead, " or "), name});
-  }
-  if (*criteria.name != '\0') append(text, {" named \"", criteria.name, "\""});
-  return text;
-}
-
 // Real before simulated; a discrete GPU, any GPU, an accelerator, a CPU; then raw throughput.
 auto rank(const Hardware& device) {
   const gocl_device_info& info = device.info;
@@ -63,7 +52,12 @@ std::shared_ptr<const Hardware> choose_hardware(const gocl_open_options& options
     if (meets(*device, criteria) && (!best || rank(*device) > rank(*best))) best = device;
   }
   if (best) return best;
-  std::string message = cat({"no device", describe(criteria)});
+  std::string message = "no device";
+  if (criteria.by_index) append(message, {" at platform ", criteria.platform, ", device ", criteria.index});
+  for (const char* lead = " of type "; auto [name, type] : kDeviceTypes) {
+    if ((criteria.types & type) != 0) append(message, {std::exchange(lead, " or "), name});
+  }
+  if (*criteria.name != '\0') append(message, {" named \"", criteria.name, "\""});
   if (!variable.empty()) append(message, {" (GOCL_DEVICE=", variable, ")"});
   for (const char* lead = "; there is "; const auto& device : all) {
     append(message,

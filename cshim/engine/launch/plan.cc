@@ -73,6 +73,12 @@ class Planner {
  public:
   Planner(const PlanLimits& limits, Plan& plan) : limits_(limits), plan_(plan) {}
 
+  void choose_ranges() {
+    if (plan_.whole.group[0] != 0) return add_whole(plan_.whole.group);
+    return (limits_.device.type & GOCL_CPU) != 0 ? plan_for_cpu() : plan_for_gpu();
+  }
+
+ private:
   // A CPU driver may compile the kernel again for each group size, so only a few are ever used.
   void plan_for_cpu() {
     uint64_t cores = limits_.device.compute_units;
@@ -117,7 +123,6 @@ class Planner {
 
   void add_whole(const Sizes& group) { add(plan_.whole.offset, size_, group); }
 
- private:
   void add(const Sizes& offset, const Sizes& size, const Sizes& group) {
     plan_.ranges[plan_.count++] = {offset, size, group};
     plan_.groups += size[0] / group[0] * (size[1] / group[1]) * (size[2] / group[2]);
@@ -205,14 +210,7 @@ void plan_launch(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
   plan.items = volume(plan.whole.size);
   if (plan.items == 0) return;
   check_group(limits, plan);
-  Planner planner(limits, plan);
-  if (plan.whole.group[0] != 0) {
-    planner.add_whole(plan.whole.group);
-  } else if ((limits.device.type & GOCL_CPU) != 0) {
-    planner.plan_for_cpu();
-  } else {
-    planner.plan_for_gpu();
-  }
+  Planner(limits, plan).choose_ranges();
   if (plan.groups > kMostGroups)
     refuse({"the grid has ", plan.groups, " work-groups; the limit is ", kMostGroups});
 }
