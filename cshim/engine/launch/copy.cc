@@ -1,7 +1,6 @@
 #include "base/type_layout.h"
 #include "launch/box.h"
 #include "launch/commands.h"
-#include "launch/value.h"
 
 namespace gocl {
 namespace {

@@ -1,7 +1,6 @@
 #include "base/os.h"
 #include "launch/commands.h"
 #include "launch/launch.h"
-#include "launch/value.h"
 
 namespace gocl {
 namespace {

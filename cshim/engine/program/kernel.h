@@ -8,7 +8,7 @@ namespace gocl {
 // One kernel of a program, safe to launch from many threads.
 class Kernel {
  public:
-  // A cl_kernel that one launch has to itself, from context its arguments to its enqueue.
+  // A cl_kernel that one launch has to itself, from setting its arguments to its enqueue.
   struct Instance {
     OwnedKernel handle;
     // For each parameter, the serial number of the buffer that it was last given, or 0.

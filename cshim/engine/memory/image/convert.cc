@@ -1,4 +1,5 @@
-#include "memory/image/convert.h"
+// Turns the pixel layouts of Go's image package into premultiplied RGBA8.
+#include "memory/image/format.h"
 
 // The loops below are plain C++ shaped for the vectoriser, which GCC holds back at -O2.
 #if defined(__clang__)
@@ -16,15 +17,10 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel is a word with
 using Byte = unsigned char;
 constexpr uint32_t kOpaque = 0xff000000;
 
-uint32_t load(const Byte* from) {
-  uint32_t word = 0;
-  std::memcpy(&word, from, sizeof word);
-  return word;
-}
+uint32_t load(const Byte* from) { return load_bytes<uint32_t>(from); }
 
 // Writes pixel_at(x) for each x below count.
-template <typename PixelAt>
-void fill(Byte* __restrict rgba, size_t count, PixelAt pixel_at) {
+void fill(Byte* __restrict rgba, size_t count, auto pixel_at) {
   for (size_t x = 0; x < count; ++x) {
     const uint32_t word = pixel_at(x);
     std::memcpy(rgba + 4 * x, &word, sizeof word);
@@ -38,6 +34,7 @@ uint32_t scale_colours(uint32_t word) {
   return scaled(0) | scaled(8) | scaled(16);
 }
 
+uint32_t from_nrgba(uint32_t word) { return scale_colours(word) | (word & kOpaque); }
 uint32_t from_gray(uint32_t gray) { return gray | gray << 8 | gray << 16 | kOpaque; }
 
 // Each argument holds two big-endian samples.
@@ -94,10 +91,8 @@ void convert_ycbcr_row(const gocl_picture& picture, size_t row, const Byte* luma
     const int64_t phase = (x < 0 ? x - 1 : x) & (step_x - 1);
     const size_t first = chroma_row * picture.chroma_stride + (x / step_x - picture.left / step_x);
     const size_t samples = (phase + count + step_x - 1) / step_x;
-    const Byte* cb =
-        spread(static_cast<const Byte*>(picture.cb) + first, samples, step_x, scratch[0]) + phase;
-    const Byte* cr =
-        spread(static_cast<const Byte*>(picture.cr) + first, samples, step_x, scratch[1]) + phase;
+    auto* cb = spread(static_cast<const Byte*>(picture.cb) + first, samples, step_x, scratch[0]) + phase;
+    auto* cr = spread(static_cast<const Byte*>(picture.cr) + first, samples, step_x, scratch[1]) + phase;
     fill(rgba, count, [=](size_t i) { return from_ycbcr(luma[i], cb[i], cr[i]); });
     x += count;
     luma += count;
@@ -105,16 +100,13 @@ void convert_ycbcr_row(const gocl_picture& picture, size_t row, const Byte* luma
   }
 }
 
-void convert_row(const gocl_picture& picture, size_t row, Byte* rgba) {
+GOCL_VECTORISE void convert_row(const gocl_picture& picture, size_t row, Byte* rgba) {
   const Byte* in = static_cast<const Byte*>(picture.pixels) + row * picture.stride;
   const Byte* palette = static_cast<const Byte*>(picture.palette);
   const size_t width = picture.width;
   switch (picture.layout) {
     case GOCL_PIXELS_NRGBA:
-      return fill(rgba, width, [=](size_t x) {
-        const uint32_t word = load(in + 4 * x);
-        return scale_colours(word) | (word & kOpaque);
-      });
+      return fill(rgba, width, [=](size_t x) { return from_nrgba(load(in + 4 * x)); });
     case GOCL_PIXELS_CMYK:
       return fill(rgba, width, [=](size_t x) { return scale_colours(~load(in + 4 * x)) | kOpaque; });
     case GOCL_PIXELS_RGBA64:
@@ -135,10 +127,6 @@ void convert_row(const gocl_picture& picture, size_t row, Byte* rgba) {
   }
 }
 
-GOCL_VECTORISE void convert_row_baseline(const gocl_picture& picture, size_t row, Byte* rgba) {
-  convert_row(picture, row, rgba);
-}
-
 // Not on Windows, where GCC misaligns the stack for AVX.
 #if defined(__x86_64__) && !defined(_WIN32)
 GOCL_VECTORISE __attribute__((target("avx2"))) void convert_row_avx2(const gocl_picture& picture, size_t row,
@@ -146,9 +134,9 @@ GOCL_VECTORISE __attribute__((target("avx2"))) void convert_row_avx2(const gocl_
   convert_row(picture, row, rgba);
 }
 
-auto best_row_converter() { return __builtin_cpu_supports("avx2") ? convert_row_avx2 : convert_row_baseline; }
+auto best_row_converter() { return __builtin_cpu_supports("avx2") ? convert_row_avx2 : convert_row; }
 #else
-auto best_row_converter() { return convert_row_baseline; }
+auto best_row_converter() { return convert_row; }
 #endif
 
 }  // namespace pixel
@@ -162,5 +150,3 @@ void convert_rows(const gocl_picture& picture, size_t first_row, size_t rows, un
 }
 
 }  // namespace gocl
-
-#undef GOCL_VECTORISE
