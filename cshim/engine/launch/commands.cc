@@ -29,10 +29,11 @@ void rethrow_for(std::string_view name) {
 
 void DeviceTask::set_needs(const Device& device, uint64_t identity, bool on_host, size_t host_bytes) {
   needs.fingerprint = identity;
-  needs.memory.reserve(bindings.size());
   for (const Binding& binding : bindings) {
     needs.fingerprint = hash_number(std::bit_width(binding.size), needs.fingerprint);
-    if (binding.memory) needs.memory.push_back(&binding.memory->storage());
+    if (!binding.memory) continue;
+    needs.memory.reserve(bindings.size());
+    needs.memory.push_back(&binding.memory->storage());
   }
   needs.host_bytes = host_bytes;
   needs.holds_thread = device.quirks().holds_its_caller;

@@ -85,8 +85,23 @@ void Admission::leave(Job& job) {
   for (bool for_queues : {false, true}) note_change(key_of(job.device, for_queues));
 }
 
+void Admission::owe_ticket(Event& event) {
+  event.in_owed = owed_.size();
+  owed_.push_back(&event);
+}
+
+void Admission::give_owed_tickets() {
+  while (!owed_.empty()) set_ticket(*owed_.back(), next_ticket());
+}
+
 void Admission::set_ticket(Event& event, uint64_t ticket) {
+  if (event.in_owed != SIZE_MAX) {
+    (owed_[event.in_owed] = owed_.back())->in_owed = event.in_owed;
+    owed_.pop_back();
+    event.in_owed = SIZE_MAX;
+  }
   uint64_t old = std::exchange(event.ticket, ticket);
+  if (old == ticket) return;
   for (const void* memory : event.needs.memory) {
     if (ticket != Event::kNoTicket) tickets_.emplace(memory, ticket);
     if (old == Event::kNoTicket) continue;

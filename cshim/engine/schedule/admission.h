@@ -25,6 +25,9 @@ class Admission {
   static constexpr uint64_t kFirst = 0;
   uint64_t next_ticket() { return ++last_ticket_; }
   void set_ticket(Event& event, uint64_t ticket);
+  // A queue's command gets its ticket only when a call arrives, which spares a long chain that work.
+  void owe_ticket(Event& event);
+  void give_owed_tickets();
 
   Job::List& parked_on(Key key) { return parked_[key]; }
   bool has_parked() const { return !parked_.empty(); }
@@ -38,6 +41,7 @@ class Admission {
   bool is_full(const Job& job, Nanos time) const;
 
   std::multiset<std::pair<const void*, uint64_t>> tickets_;
+  std::vector<Event*> owed_;
   uint64_t last_ticket_ = kFirst + 1;
   VariantLocks locks_;
   std::vector<Job*> running_;  // that have batches

@@ -8,18 +8,20 @@ namespace {
 
 class DeviceBatch : public Batch {
  public:
-  explicit DeviceBatch(DeviceJob& job)
-      : job_(job),
-        stream_(std::in_place, *job.runtime->pool, job.runtime->staging, job.queue, job.is_profiled,
-                job.is_call && job.is_cancellable ? &job.cancellation : nullptr),
-        is_traced_(journal::keeps(GOCL_RECORD_SPAN)) {
-    waits_after = is_traced_;  // so that each command's span is its own
+  // A traced batch has one command, and a profiled queue of its own unless it must follow others on its
+  // job's.
+  explicit DeviceBatch(DeviceJob& job) : job_(job), is_traced_(journal::keeps(GOCL_RECORD_SPAN)) {
+    waits_after = is_traced_;
+    bool is_apart = is_traced_ && job.batches.empty() && !job.is_exposed;
+    stream_.emplace(*job.runtime->pool, job.runtime->staging, is_apart ? own_queue_ : job.queue,
+                    is_apart || job.is_profiled,
+                    job.is_call && job.is_cancellable ? &job.cancellation : nullptr);
   }
 
   void start(Event& event) override try {
     stream_->device().throw_if_lost();
     event.task->start(*stream_);
-    if (job_.is_profiled && !job_.is_call && stream_->last_event() != nullptr)
+    if ((job_.is_profiled || is_traced_) && stream_->last_event() != nullptr)
       event.raw = retain_event(stream_->last_event());
     event.has_used_device = stream_->is_busy();
   } catch (...) {
@@ -36,16 +38,16 @@ class DeviceBatch : public Batch {
     try {
       Wait own = wait;
       if (job_.is_exposed) own.other_work = kUnknown;
-      if (std::ranges::any_of(
-              events, [](const Event::Ptr& event) { return event->failure && event->needs.waits_after; }))
+      if (std::ranges::any_of(events,
+                              [](Event* event) { return event->failure && event->needs.waits_after; }))
         stream_->drop_downloads();
       culprit = nullptr;
       if (!stream_->finish(own)) return false;
-      for (const Event::Ptr& event : events) finish_task(*(culprit = event.get()));
+      for (Event* event : events) finish_task(*(culprit = event));
     } catch (...) {
       stream_->abort();
       bool is_any = culprit == nullptr;
-      Error error = explain(*(culprit = is_any ? events.front().get() : culprit), is_any);
+      Error error = explain(*(culprit = is_any ? events.front() : culprit), is_any);
       let_go();
       throw std::move(error);
     }
@@ -57,20 +59,23 @@ class DeviceBatch : public Batch {
   void finish_task(Event& event) {
     if (!event.task) return;
     event.task->finish(*stream_, !event.failure && !stream_->is_cancelled());
-    if (auto profile = stream_->profile(); profile && !job_.is_call) {
-      event.timing.end = event.timing.start + profile->second;
-      event.timing.start += profile->first;
-    }
-    if (is_traced_ && !event.task->name().empty()) {
-      journal::span(stream_->device().hardware().name, event.task->name(), job_.queue.index() + 1, began,
-                    now(), static_cast<int64_t>(event.needs.host_bytes));
-    }
+    auto profile = stream_->profile();
+    if (profile)
+      event.timing = {event.timing.queued, event.timing.start + profile->first,
+                      event.timing.start + profile->second};
+    if (!is_traced_ || event.task->name().empty()) return;
+    // The device does not know of the host's copies.
+    bool is_whole = profile && event.needs.host_bytes == 0;
+    journal::span(stream_->device().hardware().name, event.task->name(),
+                  (*own_queue_ ? own_queue_ : job_.queue).index() + 1, is_whole ? event.timing.start : began,
+                  is_whole ? event.timing.end : now(), static_cast<int64_t>(event.needs.host_bytes));
   }
 
   // So that their memory is free by the time that they are seen done.
   void let_go() {
     stream_.reset();
-    for (const Event::Ptr& event : events) {
+    own_queue_ = {};
+    for (Event* event : events) {
       if (event->task) event->task = std::unique_ptr(std::move(event->task->sequel));
     }
   }
@@ -81,8 +86,7 @@ class DeviceBatch : public Batch {
     Error error = current_error();
     if (error.code == GOCL_ERROR_OUT_OF_MEMORY) job_.runtime->pool->trim();
     job_.runtime->device->diagnose(error);
-    auto others =
-        std::ranges::count_if(events, [](const Event::Ptr& each) { return each->task != nullptr; }) - 1;
+    auto others = std::ranges::count_if(events, [](Event* each) { return each->task != nullptr; }) - 1;
     if (event.task && !event.task->name().empty())
       error.message =
           cat({event.task->name(),
@@ -92,6 +96,7 @@ class DeviceBatch : public Batch {
   }
 
   DeviceJob& job_;
+  Device::QueueLease own_queue_;
   std::optional<Stream> stream_;
   bool is_traced_;
 };
@@ -105,6 +110,7 @@ DeviceJob::DeviceJob(std::shared_ptr<Runtime> its_runtime, bool profiled)
   capacity = uint64_t{hardware.info.compute_units} * (hardware.is_cpu() ? 1 : 8);
   most_queued = std::clamp<uint64_t>(hardware.info.compute_units, 16, 32);
   times_each = profiled;
+  prefers_worker = !hardware.is_cpu();
 }
 
 std::unique_ptr<Batch> DeviceJob::new_batch() { return std::make_unique<DeviceBatch>(*this); }

@@ -25,8 +25,9 @@ class Durations {
     if (!exact && took >= batch.expected && took < kLong) return;
     if (known_.size() >= kMostKnown) known_.clear();
     double scale = static_cast<double>(took) / static_cast<double>(std::max<Nanos>(batch.expected, 1));
-    for (const Event::Ptr& event : batch.events) {
-      if (event->needs.fingerprint == 0 || event->failure) continue;
+    for (uint64_t last = 0; const Event* event : batch.events) {
+      if (event->failure || event->needs.fingerprint == 0 || event->needs.fingerprint == last) continue;
+      last = event->needs.fingerprint;
       known_[event->needs.fingerprint] = 1 + static_cast<Nanos>(static_cast<double>(event->expected) * scale);
     }
   }

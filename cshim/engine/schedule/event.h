@@ -54,6 +54,7 @@ struct Event {
   // A user event holds back all that comes after it. `holds` counts the held events just before this one.
   std::vector<Ptr> held_back;
   size_t holds = 0;
+  size_t in_owed = SIZE_MAX;
   uint64_t ticket = kNoTicket;  // its place among the users of its memory
   Nanos expected = 0;
 
@@ -64,7 +65,7 @@ struct Event {
   Failure::Ptr failure;
   Failure::Ptr abandoned;  // of a call's last event: the call was cancelled, and need not be waited for
   gocl_timing timing{};
-  std::condition_variable changed;
+  std::vector<std::condition_variable*> sleepers;
   std::vector<uint64_t> tokens;  // to post when it is done
 
   // For the ABI.
@@ -88,7 +89,7 @@ struct Batch {
   // over if it throws too, and `culprit` is then the first command to have failed.
   virtual bool finish(const Wait& wait, Event*& culprit) = 0;
 
-  std::vector<Event::Ptr> events;
+  std::vector<Event*> events;  // which their job keeps
   size_t started = 0;
   Nanos began = 0, expected = 0;
   Blocking blocking = Blocking::kBriefly;
@@ -109,6 +110,7 @@ struct Job {
   const void* device = nullptr;
   uint64_t capacity = 1, most_queued = 1;
   bool is_call = false, is_cancellable = true;
+  bool prefers_worker = false;
   bool times_each = false;  // each command is a batch of its own
 
   std::list<Event::Ptr> events;                            // that are not done, in order

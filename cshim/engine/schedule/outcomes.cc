@@ -5,6 +5,7 @@ namespace gocl {
 namespace {
 
 constexpr size_t kMostUnreported = 64;
+constexpr size_t kLongStream = 32;
 
 void hold_behind(const Event::Ptr& event, Event& earlier) {
   if (earlier.holds == 0) return;
@@ -16,7 +17,7 @@ void hold_behind(const Event::Ptr& event, Event& earlier) {
 bool has_started(const Event::Ptr& event) {
   if (!event->is_admitted || event->job->is_claimed) return event->is_admitted;
   return std::ranges::any_of(event->job->batches, [&](const auto& batch) {
-    return std::ranges::count(std::span(batch->events).first(batch->started), event) > 0;
+    return std::ranges::count(std::span(batch->events).first(batch->started), event.get()) > 0;
   });
 }
 
@@ -52,7 +53,9 @@ void Scheduler::submit(const std::shared_ptr<Queue>& queue, const Job::Ptr& job,
   event->queue = queue;
   append(job, event);
   if (failure) return fail(section, event, failure);
-  if (event->holds == 0) admission_.set_ticket(*event, admission_.next_ticket());
+  if (event->holds == 0) admission_.owe_ticket(*event);
+  // In a long stream of commands, a worker feeds the driver while this thread checks the next.
+  if (job->events.size() == kLongStream && job->prefers_worker) need(job);
   if (!job->is_claimed && job->list != &urgent_ && job->parked_on == 0)
     run(section, job, event.get(), {.deadline = 0}, Blocking::kBriefly);
 }
@@ -71,7 +74,7 @@ void Scheduler::release(Event& event) {
   for (std::vector<Event::Ptr> freed = std::exchange(event.held_back, {});
        Event::Ptr next = take_last(freed);) {
     if (next->holds == 0 || --next->holds > 0) continue;
-    if (!next->is_done) admission_.set_ticket(*next, admission_.next_ticket());
+    if (!next->is_done) admission_.owe_ticket(*next);
     std::ranges::move(std::exchange(next->held_back, {}), std::back_inserter(freed));
   }
 }
@@ -97,7 +100,7 @@ void Scheduler::cancel(const Event::Ptr& event) {
     failure->error.command = static_cast<int>(job->finished + std::distance(job->events.begin(), first));
     job->cancellation.set();
     event->abandoned = failure;
-    event->changed.notify_all();
+    notify(*event);
     need(job);
     if (first != job->events.end()) fail(section, Event::Ptr(*first), failure);
   }
@@ -138,7 +141,7 @@ void Scheduler::fail(Section& section, const Event::Ptr& first, const Failure::P
   }
 }
 
-void Scheduler::end(Section& section, const Event::Ptr& event) {
+void Scheduler::end(Section& section, Event::Ptr event) {
   if (Job::Ptr job = std::move(event->job)) {
     if (job->pending == event->in_job) ++job->pending;
     job->events.erase(event->in_job);
@@ -150,16 +153,16 @@ void Scheduler::end(Section& section, const Event::Ptr& event) {
   if (event->timing.end == 0) event->timing.end = time_;
   event->is_done = true;
   for (uint64_t token : std::exchange(event->tokens, {})) TokenChannel::get().post(token);
-  event->changed.notify_all();
-  retire(section, event);
+  notify(*event);
+  retire(section, std::move(event));
 }
 
-void Scheduler::retire(Section& section, const Event::Ptr& first) {
+void Scheduler::retire(Section& section, Event::Ptr first) {
   std::vector<Event::Ptr> later;
-  for (Event::Ptr event = first; event; event = take_last(later)) {
+  for (Event::Ptr event = std::move(first); event; event = take_last(later)) {
     if (event->is_retired || event->unmet_order > 0) continue;
     event->is_retired = true;
-    release(*event);
+    if (event->holds > 0) release(*event);
     if (std::shared_ptr<Queue> queue = std::move(event->queue)) {
       if (queue->barrier == event) queue->barrier.reset();
       if (!queue->is_in_order) queue->open.erase(event->in_queue);

@@ -35,10 +35,10 @@ bool may_join(const Job& job, const Event& next) {
 void start_batches(Job& job, Event*& culprit) {
   for (const auto& batch : job.batches) {
     while (batch->started < batch->events.size()) {
-      culprit = batch->events[batch->started++].get();
+      culprit = batch->events[batch->started++];
       if (culprit->task && !culprit->failure) batch->start(*culprit);
     }
-    culprit = batch->events.front().get();
+    culprit = batch->events.front();
     batch->flush(batch != job.batches.back());
   }
 }
@@ -47,6 +47,7 @@ void start_batches(Job& job, Event*& culprit) {
 
 void Scheduler::call(const Job::Ptr& job, Blocking most, Nanos patience) {
   Section section(*this);
+  admission_.give_owed_tickets();
   if (job->arrival == 0) job->arrival = admission_.next_ticket();
   job->pending = job->events.begin();
   for (auto at = job->events.begin(); at != job->events.end(); ++at) {
@@ -76,7 +77,8 @@ Admission::Key Scheduler::admit(Job& job) {
     admission_.enter(job, next);
     if (!may_join(job, next)) job.batches.emplace_back(job.new_batch())->began = time_;
     Batch& batch = *job.batches.back();
-    batch.events.push_back(*job.pending);
+    if (batch.events.size() == 1) batch.events.reserve(kMostInBatch);
+    batch.events.push_back(&next);
     batch.expected += next.expected;
     batch.blocking = std::max(batch.blocking, blocking_of(next));
     batch.waits_after |= next.needs.waits_after;
@@ -94,7 +96,7 @@ void Scheduler::run(Section& section, const Job::Ptr& job, const Event* until, W
   for (bool goes_on = true; goes_on && (until == nullptr || !until->is_done);) {
     admit(*job);
     if (job->batches.empty() || blocking_of(*job) > most) break;
-    move(job, nullptr);
+    if (wait.deadline != 0) move(job, nullptr);
     Batch& oldest = *job->batches.front();
     wait.began = oldest.began;
     wait.expected = oldest.expected;
@@ -135,11 +137,11 @@ void Scheduler::retire_batch(Section& section, Job& job, bool was_alone) {
   job.finished += batch->events.size();
   durations_.record(*batch, time_ - batch->began, was_alone && job.is_call);
   admission_.leave(job);
-  for (const Event::Ptr& event : batch->events) {
+  for (Event* event : batch->events) {
     admission_.leave(*event);
     if (!event->failure) event->failure = event->abandoned;
     if (!event->task || event->failure) {
-      end(section, event);
+      end(section, std::move(*event->in_job));
       continue;
     }
     // Its sequel takes its place. Only a call of one command has any.
@@ -148,7 +150,6 @@ void Scheduler::retire_batch(Section& section, Job& job, bool was_alone) {
     job.pending = event->in_job;
     job.admitted = --job.finished;
   }
-  section.dropped.emplace_back(std::move(batch));
 }
 
 bool Scheduler::is_busy(const Job& job) {

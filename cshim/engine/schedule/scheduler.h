@@ -79,8 +79,8 @@ class Scheduler {
   void depend(const Event::Ptr& event, Event& on, bool keeps_order);
   void release(Event& event);
   void fail(Section& section, const Event::Ptr& first, const Failure::Ptr& failure);
-  void end(Section& section, const Event::Ptr& event);
-  void retire(Section& section, const Event::Ptr& first);
+  void end(Section& section, Event::Ptr event);
+  void retire(Section& section, Event::Ptr first);
 
   const Environment environment_;
   std::mutex mutex_;
@@ -95,6 +95,10 @@ class Scheduler {
   bool has_timer_ = false;
   Nanos last_unattended_ = 0;
 };
+
+inline void notify(const Event& event) {
+  for (std::condition_variable* sleeper : event.sleepers) sleeper->notify_one();
+}
 
 // Null if there is none.
 template <class T>

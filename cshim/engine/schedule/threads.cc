@@ -39,7 +39,7 @@ void Scheduler::Section::leave() {
 void Scheduler::settle(Section& section) {
   for (Job::Ptr job; (job = admission_.next_to_retry()) || (job = take_last(changed_));) {
     offer(job);
-    if (job->events.empty()) section.dropped.push_back(std::move(job));
+    if (job.use_count() == 1) section.dropped.push_back(std::move(job));
   }
   // What a parked job waits for may be on the device with nobody looking.
   while (admission_.has_parked() && !unattended_.empty() && !unattended_.front()->is_call)
@@ -55,7 +55,7 @@ void Scheduler::offer(const Job::Ptr& job) {
     return move(job, obstacle != 0 ? &admission_.parked_on(obstacle) : nullptr, obstacle);
   }
   bool is_for_caller = job->caller != nullptr && blocking_of(*job) <= most_for_waiter(*job, true);
-  if (is_for_caller) job->caller->changed.notify_all();
+  if (is_for_caller) notify(*job->caller);
   bool is_behind = job->has_pending() || job->batches.back()->started < job->batches.back()->events.size();
   if (!is_for_caller && (job->is_awaited || (is_behind && !job->is_call) || job->parked_on != 0))
     return hurry(job);
@@ -111,12 +111,15 @@ void Scheduler::await(Section& section, const Event::Ptr& event, Nanos deadline,
       while (!event->is_done && environment_.now() < spin_until) std::this_thread::yield();
       section.enter();
     } else {
-      wait_until(event->changed, section, deadline);
+      std::condition_variable changed;
+      event->sleepers.push_back(&changed);
+      wait_until(changed, section, deadline);
+      std::erase(event->sleepers, &changed);
       time_ = std::max(time_, environment_.now());
     }
   }
   if (is_caller) job->caller = nullptr;
-  section.dropped.push_back(std::move(job));
+  if (job) changed_.push_back(std::move(job));
 }
 
 bool Scheduler::wait(const Event::Ptr& event, Nanos timeout) {
@@ -169,10 +172,10 @@ bool Scheduler::run_due_job(Section& section) {
   if (urgent_.empty()) return false;
   Job::Ptr job = urgent_.front();
   move(job, nullptr);
+  job->is_awaited = job->is_awaited || job->is_claimed;  // so it comes back when that thread lets go
   // This one may take long, and the others must not wait for it.
   if (!urgent_.empty() || (!unattended_.empty() && !has_timer_)) wake_worker();
-  run(section, job, nullptr, {}, Blocking::kIndefinitely);
-  section.dropped.push_back(std::move(job));
+  if (!job->is_claimed) run(section, job, nullptr, {}, Blocking::kIndefinitely);
   return true;
 }
 

@@ -30,11 +30,11 @@ class Rig : public testing::Test {
     void flush(bool /*is_followed*/) override {}
     bool finish(const Wait& /*wait*/, Event*& culprit) override {
       if (auto meanwhile = std::exchange(rig.during_next_wait, nullptr)) meanwhile();
-      for (const Event::Ptr& event : events) {
+      for (Event* event : events) {
         if (event->task && rig.on_device.contains(id_of(*event))) return false;
       }
-      for (const Event::Ptr& event : events) {
-        if (event->task && rig.faulted.contains(id_of(*event))) culprit = event.get(), refuse({"a fault"});
+      for (Event* event : events) {
+        if (event->task && rig.faulted.contains(id_of(*event))) culprit = event, refuse({"a fault"});
         if (event->task) event->task = std::unique_ptr(std::move(event->task->sequel));
       }
       return true;
