@@ -63,18 +63,20 @@ func TestTypesOfCppForOpenCLAreChecked(t *testing.T) {
 
 func TestBytesStandForTheNumbersOfAPackedStruct(t *testing.T) {
 	k := kernel(t, `typedef struct __attribute__((packed)) { char tag; int n; } S;
-		kernel void k(global const S* s, global int* out) { *out = s[1].n; }`, "k")
+		typedef struct __attribute__((packed)) { int n; float4 v; } Wide;
+		kernel void k(global const S* s, global const Wide* wide, global int* out) { *out = s[1].n + wide[1].n; }`, "k")
+	wide := [][20]byte{1: {2}}
 	type named struct {
 		Tag int8
 		N   [4]byte
 	}
 	for _, arg := range []any{[]named{1: {N: [4]byte{7}}}, [][5]byte{1: {0, 7}}, []byte{6: 7, 9: 0}} {
 		out := []int32{0}
-		mustDo(t, k.Run(ctx, gocl.Task(), arg, out))
-		wantSame(t, out, []int32{7})
+		mustDo(t, k.Run(ctx, gocl.Task(), arg, wide, out))
+		wantSame(t, out, []int32{9})
 	}
-	wantError(t, k.Run(ctx, gocl.Task(), make([]byte, 11), []int32{0}), "not a whole number of S")
-	wantError(t, k.Run(ctx, gocl.Task(), []struct{ Tag, N int32 }{{}}, []int32{0}), "does not match S")
+	wantError(t, k.Run(ctx, gocl.Task(), make([]byte, 11), wide, []int32{0}), "not a whole number of S")
+	wantError(t, k.Run(ctx, gocl.Task(), []struct{ Tag, N int32 }{{}}, wide, []int32{0}), "does not match S")
 }
 
 func TestSPMDHonoursARequiredGroup(t *testing.T) {

@@ -182,7 +182,7 @@ std::string layout_difference(const gocl_type& wanted, const gocl_type& given) {
 
 bool is_packed(const gocl_type& type) {
   return std::ranges::any_of(leaves_of(type), [&](const Leaf& leaf) {
-    return is_number(*leaf.type) && (leaf.start | type.size) % kScalarSizes[leaf.type->scalar] != 0;
+    return is_number(*leaf.type) && (leaf.start | type.size | type.align) % leaf.type->align != 0;
   });
 }
 

@@ -9,7 +9,7 @@ namespace gocl {
 // by the field's name.
 std::string layout_difference(const gocl_type& wanted, const gocl_type& given);
 
-// Whether some number in it lies off its alignment, in the first element or the next.
+// Whether some number or vector in it may lie off its alignment.
 bool is_packed(const gocl_type& type);
 // Whether it is nothing but unsigned bytes.
 bool is_bytes(const gocl_type& type);
