@@ -14,7 +14,6 @@
 #include "program/kernel.cc"
 #include "program/log.cc"
 #include "program/mapping_limit.cc"
-#include "program/mirror.cc"
 #include "program/probe.cc"
 #include "program/program.cc"
 #include "program/remote.cc"

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
@@ -121,7 +122,16 @@ func TestIntegerFunctionsSeeAGoImagesBytes(t *testing.T) {
 		}`
 	in := image.NewRGBA(image.Rect(0, 0, 256, 1))
 	in.Pix = tabulate(len(in.Pix), func(i int) byte { return byte(i/4 + i%4) })
-	wantSame(t, must(gocl.ExecuteImage(source, "copy", gocl.Best, gocl.Best, in)).Pix, in.Pix)
+	out, err := gocl.ExecuteImage(source, "copy", gocl.Best, gocl.Best, in)
+	if err != nil && device(t).Info().PlatformName == "rusticl" { // Mesa 22.3 cannot tell an image's format
+		wantError(t, err, "read_imageui and its kin cannot use its bytes")
+		return
+	}
+	wantSame(t, must(out, err).Pix, in.Pix)
+	old := strings.Replace(source, "READ(i, in, at)", "read_imagei(in, nearest, at)", 1)
+	clear(out.Pix)
+	mustDo(t, kernelOn(t, device(t), old, "copy", gocl.Flags("-cl-std=CL1.1")).Run(ctx, gocl.Over(256), in, out))
+	wantSame(t, out.Pix, in.Pix)
 }
 
 func TestAnImageOfOneRowCanBeOfAnyType(t *testing.T) {

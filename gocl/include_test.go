@@ -54,6 +54,40 @@ func TestAnEditedHeaderIsNeverServedStale(t *testing.T) {
 	}
 }
 
+func TestASavedSourceCanIncludeMore(t *testing.T) {
+	t.Chdir(includetest.Tree{"lib/a.h": "#define A 5"}.Write(t))
+	source := must(device(t).Build(ctx, "#include <a.h>", gocl.IncludeDir("lib"))).Source() + "#include \"b.h\"" + includetest.Store
+	mustDo(t, os.RemoveAll("lib"))
+	for _, v := range []int32{1, 2} {
+		mustDo(t, os.WriteFile("b.h", fmt.Append(nil, "#define V A + ", v), 0o600))
+		wantAnswer(t, 5+v)(device(t).Build(ctx, wantAnswer(t, 5+v)(device(t).Build(ctx, source)).Source()))
+	}
+}
+
+func TestAHeaderThatAMacroNamesByItsWholePathSeesIncludeDir(t *testing.T) {
+	dir := includetest.Tree{"user/a.h": "#include <b.h>", "lib/b.h": "#define V 7"}.Write(t)
+	wantAnswer(t, 7)(device(t).Build(ctx, "#include A"+includetest.Store, gocl.Define("A", `"`+dir+`/user/a.h"`), gocl.IncludeDir(dir+"/lib")))
+}
+
+func TestHardLinksAreOneFileAndTheMainFileMayHaveAnyName(t *testing.T) {
+	const main = `/m"??-.cl`
+	dir := includetest.Tree{"a.h": "#pragma once\n+ 6\n", main: "enum { V = 1\n#include \"a.h\"\n#include \"b.h\"\n};" + includetest.Store}.Write(t)
+	mustDo(t, os.Link(dir+"/a.h", dir+"/b.h"))
+	wantAnswer(t, 7)(device(t).BuildFile(ctx, dir+main))
+}
+
+func TestAHeaderInTheWorkingFolderIsUnseenOrFresh(t *testing.T) {
+	t.Chdir(t.TempDir())
+	tree := includetest.Tree{"main.cl": "#if __has_include(<a.h>)\n#include <a.h>\n#else\n#define V 7\n#endif" + includetest.Store}
+	source := wantAnswer(t, 7)(device(t).BuildFS(ctx, tree.FS(), "main.cl")).Source()
+	for _, v := range []int32{1, 2} {
+		mustDo(t, os.WriteFile("a.h", fmt.Append(nil, "#define V ", v), 0o600))
+		if p, err := device(t).Build(ctx, source); answerOf(t, p, err) != 7 {
+			wantAnswer(t, v)(p, err)
+		}
+	}
+}
+
 func TestANewHeaderHidesOneFurtherAway(t *testing.T) {
 	dir := includetest.Tree{"main.cl": `#include "a.h"` + includetest.Store, "lib/a.h": "#define V 1"}.Write(t)
 	wantAnswer(t, 1)(device(t).BuildFile(ctx, dir+"/main.cl", gocl.IncludeDir(dir+"/lib")))

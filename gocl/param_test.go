@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/includetest"
 )
 
 func TestAtomicsAreCheckedAsTheirNumbers(t *testing.T) {
@@ -40,6 +41,25 @@ func TestATypeWithNoLayoutTakesOnlyBytes(t *testing.T) {
 	mustDo(t, k.Run(ctx, gocl.Task(), bytes))
 	wantSame(t, bytes, []byte{1})
 	wantError(t, k.Run(ctx, gocl.Task(), random(1)), "no layout for struct secret")
+}
+
+func TestTheCompilerChoosesAStructsDefinition(t *testing.T) {
+	tree := includetest.Tree{"flat.h": "typedef struct { float x, y; } P;", "deep.h": "typedef struct { real x, y, z; } P;", "main.cl": `
+		#ifdef FLAT
+		typedef int real[2];
+		#include "flat.h"
+		#else
+		typedef float real;
+		#include "deep.h"
+		#endif
+		struct secret;
+		kernel void other(global struct secret* s) {}
+		kernel void k(global P* p) { p->z = 2; }`}
+	k := must(must(device(t).BuildFS(ctx, tree.FS(), "main.cl")).Kernel("k"))
+	points := make([]struct{ X, Y, Z float32 }, 1)
+	mustDo(t, k.Run(ctx, gocl.Task(), points))
+	wantSame(t, []float32{points[0].Z}, []float32{2})
+	wantError(t, k.Run(ctx, gocl.Task(), make([]struct{ X, Z, Y float32 }, 1)), "field Z")
 }
 
 func TestTypesOfCppForOpenCLAreChecked(t *testing.T) {

@@ -41,6 +41,21 @@ func TestNoTextHidesAWrite(t *testing.T) {
 	}
 }
 
+func TestAWriteThroughAnArrayInAStructIsSeen(t *testing.T) {
+	k := kernel(t, `#if 0
+		typedef struct { int n; } S;
+		#endif
+		typedef struct { int n, v[1]; } S;
+		kernel void k(global S* s) { global int* p = s[get_global_id(0)].v; p[0] = 2; }`, "k")
+	for _, n := range routeSizes {
+		s := make([][2]int32, n)
+		mustDo(t, k.Run(ctx, gocl.Over(n), gocl.In(s)))
+		wantSame(t, s, make([][2]int32, n))
+		mustDo(t, k.Run(ctx, gocl.Over(n), s))
+		wantSame(t, s, slices.Repeat([][2]int32{{0, 2}}, n))
+	}
+}
+
 func TestAResultNeverHoldsAnotherCallsData(t *testing.T) {
 	const source = `
 		kernel void dirty(global float* out) { out[get_global_id(0)] = 1234; }

@@ -29,7 +29,8 @@ func TestVariablesBelongToOneBuild(t *testing.T) {
 		return
 	}
 	d := ownDevice(t, gocl.WithCacheDir(t.TempDir()))
-	for _, source := range []string{counter, "#define KEPT static global\nint f(void) { KEPT int calls; return ++calls; } kernel void k(global int* out) { *out = f(); }"} {
+	for _, source := range []string{counter, "global int2 calls = (int2){0, 0}; kernel void k(global int* out) { *out = ++calls.x; }",
+		"#define KEPT static global\nint f(void) { KEPT int calls; return ++calls; } kernel void k(global int* out) { *out = f(); }"} {
 		first := wantAnswer(t, 1)(d.Build(ctx, source, opts...))
 		wantAnswer(t, 1)(d.Build(ctx, source, opts...))
 		wantAnswer(t, 2)(first, nil)
@@ -37,6 +38,20 @@ func TestVariablesBelongToOneBuild(t *testing.T) {
 	for i := 0; i < 2 && opts == nil; i++ {
 		wantSame(t, must(gocl.ExecuteAs[int32](counter, "k", gocl.Best, gocl.Best, gocl.Task())), []int32{1})
 	}
+}
+
+func TestAKernelWithVariablesIsNotSplit(t *testing.T) {
+	opts, ok := withVariables(t)
+	if !ok {
+		return
+	}
+	const n = 1009
+	k := kernelOn(t, device(t), `global float kept;
+		kernel void k(global float* out, int set) { size_t i = get_global_id(0); if (!set) out[i] = kept; else if (i == 0) kept = 1; }`, "k", opts...)
+	out := make([]float32, n)
+	mustDo(t, k.Run(ctx, gocl.Over(n), out, 1))
+	mustDo(t, k.Run(ctx, gocl.Over(n), out, 0))
+	wantSame(t, out, ones(n))
 }
 
 func TestAProgramWithoutVariablesIsShared(t *testing.T) {

@@ -21,6 +21,8 @@ struct Quirks {
   bool never_unloads_variants = false;
   // An image or sampler parameter whose type is a typedef is passed as if it were a buffer.
   bool misreads_typedef_images = false;
+  // In a kernel, get_image_channel_data_type may give the format of another of its images.
+  bool misreports_image_formats = false;
   // An event for each command costs more than one marker after them, and that more than clFinish.
   bool events_are_costly = false;
   // Commands reach the device without clFlush, which takes a microsecond.
@@ -104,8 +106,11 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
   } else if (contains(platform_name, "Oclgrind")) {
     quirks.simulated = quirks.may_stall = quirks.quotes_by_line_number = quirks.reports_variables = true;
     quirks.quiet_flags = "-fno-caret-diagnostics";
+    quirks.working_folder_flags = " -working-directory=";
   } else if (platform_name == "rusticl") {
     quirks.holds_its_caller = true;
+    quirks.misreports_image_formats = release < 23;
+    if (release < 23) quirks.working_folder_flags = " -working-directory=";
   } else if (is_cpu && contains(platform_name, "Intel")) {
     quirks.image_dialect = ImageDialect::kIntel;
     quirks.reports_variables = true;

@@ -99,6 +99,8 @@ void bind_checked(Runtime& runtime, Kernel& kernel, const Param& param, const go
     if (const char* fault = Samplers::fault_of(arg.count)) refuse({fault});
     binding.size = arg.count;
   } else if (arg.kind == GOCL_ARG_PICTURE) {
+    if (kernel.signature().misreads_pictures)
+      refuse({"here read_imageui and its kin cannot use its bytes; use read_imagef, or an integer image"});
     keep_picture(arg, binding);
     const gocl_picture& picture = binding.picture;
     if (binding.comes_back() && !is_writable(picture)) refuse({"a kernel can write only an RGBA image"});

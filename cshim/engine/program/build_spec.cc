@@ -119,7 +119,6 @@ BuildSpec make_build_spec(std::string_view input, const gocl_build_options& opti
       refuse({"the program has ", input.size(), " bytes; the limit is ", kMaxBinarySize});
     if (!defines.empty() || spec.compile_only)
       refuse({"defines and separate compilation are for source only"});
-
     spec.from = options.from;
     spec.input = input;
     return spec;

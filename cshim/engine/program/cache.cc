@@ -3,7 +3,6 @@
 #include "base/journal.h"
 #include "base/os.h"
 #include "program/inline_variant.h"
-#include "program/variables.h"
 
 namespace gocl {
 namespace {

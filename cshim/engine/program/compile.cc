@@ -3,7 +3,6 @@
 #include <random>
 
 #include "base/os.h"
-#include "program/integer_images.h"
 #include "program/log.h"
 #include "program/remote.h"
 #include "program/source/lines.h"
@@ -20,32 +19,36 @@ bool is_rejection(cl_int status) {
          status == CL_LINK_PROGRAM_FAILURE;
 }
 
-std::string log_of(Device& device, cl_program program, cl_int status) {
-  if (program == nullptr || (status != CL_SUCCESS && !is_rejection(status))) return "";
-  return GOCL_TEXT(clGetProgramBuildInfo, program, device.id(), CL_PROGRAM_BUILD_LOG);
-}
+// A step of a build that the driver has taken, whether it worked or not.
+struct Attempt {
+  Attempt(Device& device, OwnedProgram made, cl_int result) : program(std::move(made)), status(result) {
+    if (program && (status == CL_SUCCESS || is_rejection(status)))
+      log = GOCL_TEXT(clGetProgramBuildInfo, program.get(), device.id(), CL_PROGRAM_BUILD_LOG);
+  }
 
-// Returns the log of a step that ended with `status`, or throws it.
-std::string conclude(std::string log, cl_int status, const char* call, const std::string& flags) {
-  if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
-      status == CL_INVALID_LINKER_OPTIONS) {
-    fail(GOCL_ERROR_BUILD, {"the compiler does not accept the options", flags});
+  // Throws the log if it did not.
+  Compiled conclude(const char* call, const std::string& flags) {
+    if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
+        status == CL_INVALID_LINKER_OPTIONS)
+      fail(GOCL_ERROR_BUILD, {"the compiler does not accept the options", flags});
+    if (status == CL_SUCCESS) return {std::move(program), log};
+    if (!is_rejection(status)) fail_call(status, call);
+    bool links = status == CL_LINK_PROGRAM_FAILURE;
+    if (log.empty()) log = links ? "a function may be missing or defined twice" : "the driver gave no log";
+    BuildLog parsed(log);
+    // With nothing to point at in the source, the options may be at fault.
+    std::string options = parsed.view().diagnostic_count == 0 && !trim(flags).empty() ? " with" + flags : "";
+    throw Error{GOCL_ERROR_BUILD, cat({links ? "link" : "build", options, " failed:", parsed.summary()}),
+                log};
   }
-  if (!is_rejection(status)) {
-    check(status, call);
-    return log;
-  }
-  if (log.empty())
-    log = status == CL_LINK_PROGRAM_FAILURE ? "a function may be missing or defined twice"
-                                            : "the driver gave no log";
-  BuildLog parsed(log);
-  // With nothing to point at in the source, the options may be at fault.
-  std::string options = parsed.view().diagnostic_count == 0 && !trim(flags).empty() ? " with" + flags : "";
-  throw Error{
-      GOCL_ERROR_BUILD,
-      cat({status == CL_LINK_PROGRAM_FAILURE ? "link" : "build", options, " failed:", parsed.summary()}),
-      log};
-}
+
+  // NVIDIA writes assembly that it cannot read for the argument info of a kernel with no parameters.
+  bool lacks_argument_info() const { return is_rejection(status) && contains(log, "Parsing error near '}'"); }
+
+  OwnedProgram program;
+  cl_int status;
+  std::string log;
+};
 
 OwnedProgram create_spirv(Device& device, const BuildSpec& spec) {
   device.hardware().require(GOCL_HAS_SPIRV, "SPIR-V");
@@ -77,19 +80,12 @@ OwnedProgram create_builtin(Device& device, const std::string& names) {
       GOCL_CREATE(clCreateProgramWithBuiltInKernels, device.context(), 1, &id, names.c_str()));
 }
 
-struct Attempt {
-  OwnedProgram program;
-  cl_int status;
-  std::string log;
-};
-
 Attempt attempt(Device& device, OwnedProgram program, bool compile_only, const std::string& flags) {
   cl_device_id id = device.id();
   cl_int status = compile_only ? api.clCompileProgram(program.get(), 1, &id, flags.c_str(), 0, nullptr,
                                                       nullptr, nullptr, nullptr)
                                : api.clBuildProgram(program.get(), 1, &id, flags.c_str(), nullptr, nullptr);
-  std::string log = log_of(device, program.get(), status);
-  return {std::move(program), status, std::move(log)};
+  return {device, std::move(program), status};
 }
 
 // Puts a build spec's source where the device's compiler can read it.
@@ -111,63 +107,52 @@ class SourceBuild {
   }
 
   Compiled run() {
-    std::string prelude = device_.hardware().has(GOCL_HAS_IMAGES) ? integer_image_prelude(spec_.input) : "";
-    Attempt built = build(prelude, compiler_flags(device_, flags_));
-    // The log of a source that is at fault should not speak of the prelude.
-    if (is_rejection(built.status) && !prelude.empty() && !lacks_argument_info(built))
-      built = build(prelude = "", compiler_flags(device_, flags_));
-    if (lacks_argument_info(built)) return build_without_info(prelude);
-    return {std::move(built.program), concluded(built)};
+    // The last try has no prelude, so the log of a source that is at fault does not speak of one.
+    std::vector<std::string> preludes = integer_image_preludes(device_, spec_.input);
+    for (size_t i = 0;; ++i) {
+      std::string prelude = i < preludes.size() ? preludes[i] : "";
+      Attempt built = build(prelude, compiler_flags(device_, flags_));
+      if (is_rejection(built.status) && !built.lacks_argument_info() && !prelude.empty()) continue;
+      Compiled compiled =
+          built.lacks_argument_info() ? build_without_info(prelude) : conclude(std::move(built));
+      compiled.misreads_pictures = i > 0 && prelude.empty();
+      return compiled;
+    }
   }
 
  private:
   Attempt build(const std::string& prelude, const std::string& flags) {
-    Attempt built;
-    std::string text;
-    do {
-      text = cat({device_.quirks().quotes_by_line_number ? comment_by_line_number(spec_.input) : "", prelude,
-                  joined_   ? joined_->text()
-                  : mirror_ ? mirror_->source()
-                            : spec_.input});
+    for (;;) {
+      std::string text = device_.quirks().quotes_by_line_number ? comment_by_line_number(spec_.input) : "";
+      append(text, {prelude, joined_ ? joined_->text() : mirror_ ? mirror_->source() : spec_.input});
       // A driver's own cache may not notice a change to a file that the text does not hold.
       if (!spec_.complete) append(text, {"\n// ", std::random_device()(), " ", now(), "\n"});
       const char* start = text.c_str();
-      built =
-          attempt(device_,
-                  OwnedProgram(GOCL_CREATE(clCreateProgramWithSource, device_.context(), 1, &start, nullptr)),
-                  spec_.compile_only, flags);
-    } while (built.status != CL_SUCCESS && joined_ && joined_->add_reported(built.log));
-    built.log =
-        apply_line_directives(built.log, [&](const std::string& name) -> std::optional<std::string_view> {
-          if (is_one_of(name, "<kernel> input.cl") && !contains(spec_.input, c_string(name))) return text;
-          const std::string* file = mirror_ ? mirror_->text_at(name) : nullptr;
-          return file != nullptr ? std::optional<std::string_view>(*file) : std::nullopt;
-        });
-    return built;
+      OwnedProgram program(GOCL_CREATE(clCreateProgramWithSource, device_.context(), 1, &start, nullptr));
+      Attempt built = attempt(device_, std::move(program), spec_.compile_only, flags);
+      if (built.status != CL_SUCCESS && joined_ && joined_->add_reported(built.log)) continue;
+      built.log = apply_line_directives(built.log, [&](const std::string& name) -> std::string_view {
+        if (is_one_of(name, "<kernel> input.cl") && !contains(spec_.input, c_string(name))) return text;
+        return mirror_ ? mirror_->text_at(name) : "";
+      });
+      return built;
+    }
   }
 
-  std::string concluded(const Attempt& built) const {
-    return conclude(built.log, built.status, spec_.compile_only ? "clCompileProgram" : "clBuildProgram",
-                    spec_.flags);
-  }
-
-  // NVIDIA writes assembly that it cannot read for the argument info of a kernel with no parameters.
-  static bool lacks_argument_info(const Attempt& built) {
-    return built.status == CL_BUILD_PROGRAM_FAILURE && contains(built.log, "Parsing error near '}'");
+  Compiled conclude(Attempt built) const {
+    return built.conclude(spec_.compile_only ? "clCompileProgram" : "clBuildProgram", spec_.flags);
   }
 
   Compiled build_without_info(std::string prelude) {
-    Attempt built = build(prelude, cat({device_.quirks().quiet_flags, flags_}));
-    std::string log = concluded(built);
-    std::string names = GOCL_TEXT(clGetProgramInfo, built.program.get(), CL_PROGRAM_KERNEL_NAMES);
+    Compiled compiled = conclude(build(prelude, cat({device_.quirks().quiet_flags, flags_})));
+    std::string names = GOCL_TEXT(clGetProgramInfo, compiled.handle.get(), CL_PROGRAM_KERNEL_NAMES);
     for (std::string_view name : split(names, ';')) {
-      OwnedKernel kernel = create_kernel(device_, built.program.get(), name);
+      OwnedKernel kernel = create_kernel(device_, compiled.handle.get(), name);
       if (GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) > 0) continue;
       append(prelude, {"#define ", name, "(...) ", name, "(int ", kDummyParam, ")\n"});
     }
-    Attempt described = build(prelude, compiler_flags(device_, flags_));
-    check(described.status, "clBuildProgram");
-    return {std::move(built.program), std::move(log), std::move(described.program)};
+    compiled.described = conclude(build(prelude, compiler_flags(device_, flags_))).handle;
+    return compiled;
   }
 
   Device& device_;
@@ -191,16 +176,15 @@ Compiled compile(Device& device, const BuildSpec& spec) {
   if (spec.compile_only) device.hardware().require(GOCL_HAS_LINKER, "separate compilation");
   if (spec.from == GOCL_FROM_SOURCE) return SourceBuild(device, spec).run();
   bool is_builtin = spec.from == GOCL_FROM_BUILTIN;
-  Attempt built =
-      attempt(device, is_builtin ? create_builtin(device, spec.input) : create_spirv(device, spec), false,
-              compiler_flags(device, spec.flags));
+  OwnedProgram program = is_builtin ? create_builtin(device, spec.input) : create_spirv(device, spec);
+  Attempt built = attempt(device, std::move(program), false, compiler_flags(device, spec.flags));
   // The specification says that built-in kernels need no build, and PoCL that they do.
   if (is_builtin && built.status == CL_INVALID_OPERATION) return {std::move(built.program), ""};
   if (is_builtin && built.status == CL_BUILD_PROGRAM_FAILURE) {
     device.hardware().require(
         0, cat({"the built-in kernels ", spec.input, ": its driver lists them but cannot build them"}));
   }
-  return {std::move(built.program), conclude(built.log, built.status, "clBuildProgram", spec.flags)};
+  return built.conclude("clBuildProgram", spec.flags);
 }
 
 Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags) {
@@ -210,8 +194,7 @@ Compiled link(Device& device, const std::vector<cl_program>& objects, const std:
   std::string all = cat({device.quirks().link_flags, flags});
   OwnedProgram program(api.clLinkProgram(device.context(), 1, &id, all.c_str(), objects.size(),
                                          objects.data(), nullptr, nullptr, &status));
-  std::string log = conclude(log_of(device, program.get(), status), status, "clLinkProgram", " " + flags);
-  return {std::move(program), std::move(log)};
+  return Attempt(device, std::move(program), status).conclude("clLinkProgram", " " + flags);
 }
 
 OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol) {

@@ -14,6 +14,8 @@ struct Compiled {
   // If `handle` has no argument info: a second build that has it, with a parameter added to kernels that had
   // none.
   OwnedProgram described{};
+  // It calls read_imageui or its kin, and they could not be made to work on a picture's bytes.
+  bool misreads_pictures = false;
 };
 
 // Throws where the driver would abort for want of a linker.
@@ -22,6 +24,15 @@ void require_linker(const Device& device);
 // Source that does not compile is a GOCL_ERROR_BUILD with the log.
 Compiled compile(Device& device, const BuildSpec& spec);
 Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags);
+
+// Program-scope variables belong to one build, so a program that might have any is never shared.
+bool may_have_variables(Device& device, cl_program program, const BuildSpec& spec);
+// Makes the build spec unlike any other in this process, if the driver would otherwise share its variables.
+void separate_variables(const Device& device, BuildSpec& spec);
+
+// Texts to try before the source, in order, so that read_imageui and its kin work on a picture's bytes. With
+// the last, only a source that calls none of them compiles. There are none if it cannot name them.
+std::vector<std::string> integer_image_preludes(const Device& device, std::string_view source);
 
 // Refuses a name that the driver would abort on.
 OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol);

@@ -7,6 +7,7 @@ constexpr std::string_view kFormatMagic = "goclprog";
 constexpr uint64_t kFormatVersion = 2;
 // A kernel's number holds its facts, then this bit, then the bits that its private bytes take.
 constexpr uint32_t kVariablesBit = 1 << 8;
+constexpr uint32_t kPicturesBit = 1 << 9;
 constexpr int kPrivateShift = 16;
 
 class Encoder {
@@ -93,6 +94,7 @@ std::string encode_program(const SavedProgram& program, const Signatures& signat
     out.text(kernel.name);
     out.text(kernel.symbol);
     out.number(kernel.facts | (signatures.has_variables ? kVariablesBit : 0) |
+               (kernel.misreads_pictures ? kPicturesBit : 0) |
                static_cast<uint32_t>(std::bit_width(kernel.private_bytes)) << kPrivateShift);
     out.number(kernel.params.size());
     for (const Param& param : kernel.params) {
@@ -125,6 +127,7 @@ SavedProgram decode_program(std::string_view bytes) {
     kernel.symbol = in.text();
     uint32_t number = in.word();
     kernel.facts = number % kVariablesBit;
+    kernel.misreads_pictures = (number & kPicturesBit) != 0;
     program.signatures.has_variables = version == 1 || (number & kVariablesBit) != 0;
     if (version > 1) kernel.private_bytes = (uint64_t{1} << std::min(number >> kPrivateShift, 62U)) - 1;
     for (uint64_t params = in.number(); params > 0; --params) {

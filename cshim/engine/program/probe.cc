@@ -1,7 +1,7 @@
-#include "program/probe.h"
-
+// Asks the device's compiler for the layout of types, with a kernel added to the user's source.
 #include "base/os.h"
 #include "device/wait.h"
+#include "program/signature.h"
 
 namespace gocl {
 namespace {
@@ -22,6 +22,7 @@ struct ProbeNode {
   bool is_array;
   std::vector<ProbeNode> members;
 };
+using ProbeNodes = std::vector<ProbeNode>;
 
 // OpenCL C lays an atomic out as the number that it holds. Those of 64 bits need extensions.
 constexpr std::string_view kComparisons = R"cl(
@@ -77,29 +78,24 @@ std::string probe_prelude() {
 
 class Probe {
  public:
-  Probe(const Declarations& declarations, bool with_members)
-      : declarations_(declarations), with_members_(with_members) {}
-
-  void add(const ProbeRequest& request) {
-    // A driver spells a pointer to an array "float[4]*".
-    size_t dims = std::min(request.name.find('['), request.name.size());
-    std::string base(trim(request.name.substr(0, dims)));
-    Declared declared =
-        declarations_.resolve({"", base, static_cast<uint32_t>(std::ranges::count(request.name, '['))});
-    if (request.pointee) declared = declarations_.resolve({"", declared.type});
-    std::string object =
-        cat({"(*(", base, request.pointee ? "" : " __global(*)", request.name.substr(dims), ")0)"});
-    roots_.push_back(add_node(declared, object, "0", 0));
-    roots_.back().name = request.name;
-    if (declared.array_dims == 0) roots_.back().type_name = request.name;
+  Probe(const Declarations& declarations, std::span<const Declared> requests) : declarations_(declarations) {
+    for (Declared request : requests) {
+      // A driver spells a pointer to an array "float[4]*".
+      std::string_view name = request.name, dims = name.substr(std::min(name.find('['), name.size()));
+      request.type = trim(name.substr(0, name.size() - dims.size()));
+      request.array_dims = std::ranges::count(dims, '[');
+      std::string object =
+          cat({"(*(", request.type, request.pointers < 0 ? "" : " __global(*)", dims, ")0)"});
+      add_nodes(request, object, "", 0, roots_.emplace_back());
+    }
   }
 
   // Empty if the source does not compile with these questions.
-  std::vector<const gocl_type*> run(Device& device, const Origin& origin, TypeStore& store) {
+  std::vector<const gocl_type*> run(Device& device, const Origin& origin, const std::string& source,
+                                    TypeStore& store) {
     BuildSpec spec = *origin.spec;
-    append(spec.input, {probe_prelude(), body_, "}\n"});
-    if (size_t at = spec.flags.find(" -Werror"); at != std::string::npos) spec.flags.erase(at, 8);
-    spec.flags += " -w";
+    spec.input = cat({source, probe_prelude(), body_, "}\n"});
+    spec.flags = replace_all(spec.flags, " -Werror", "") + " -w";
     try {
       read_rows(device, origin.rebuild(spec));
     } catch (const Error& error) {
@@ -107,36 +103,33 @@ class Probe {
       return {};
     }
     std::vector<const gocl_type*> types;
-    for (const ProbeNode& root : roots_) types.push_back(make_root(root, store));
+    for (const ProbeNodes& root : roots_) types.push_back(make_root(root, store));
     return types;
   }
 
  private:
-  ProbeNode add_node(const Declared& declared, const std::string& whole, const std::string& offset,
-                     int depth) {
-    ProbeNode node{declared.name,
-                   contains(declared.type, "#") ? "struct" : declared.type,
-                   rows_.size(),
-                   declared.array_dims > 0,
-                   {}};
-    rows_.emplace_back();
-    std::string one = whole;
-    for (uint32_t i = 0; i < std::min(declared.array_dims, 32U); ++i) one += "[0]";
-    append(body_, {"GOCL_ROW(", node.row, ", ", whole, ", ", one, ", ", offset, ")\n"});
-    const auto* members = declared.pointer ? nullptr : declarations_.members(declared.type);
-    if (!with_members_ || members == nullptr || depth > kMaxProbeDepth || rows_.size() > kMaxProbeRows)
-      return node;
-    for (const Declared& member : *members) {
-      if (member.type.empty()) {
-        append(body_, {member.name, "\n"});
-        continue;
+  // A node for each type that the object might have. The compiler fills the row of one at most.
+  void add_nodes(const Declared& declared, const std::string& whole, const std::string& parent, int depth,
+                 ProbeNodes& nodes) {
+    std::string offset =
+        depth == 0 ? "0" : cat({"__builtin_offsetof(__typeof__(", parent, "), ", declared.name, ")"});
+    body_ += "#if 0\n";
+    for (const Declared& meaning : declarations_.resolve(declared)) {
+      bool is_array = meaning.array_dims > 0;
+      const std::string& type = depth == 0 && is_array ? meaning.type : declared.type;
+      ProbeNode node{declared.name, contains(type, "#") ? "struct" : type, rows_.size(), is_array, {}};
+      rows_.emplace_back();
+      std::string one = whole;
+      for (uint32_t i = 0; i < std::min(meaning.array_dims, 32U); ++i) one += "[0]";
+      append(body_, {"#elif ", meaning.condition, "\nGOCL_ROW(", node.row, ", ", whole, ", ", one, ", ",
+                     offset, ")\n"});
+      if (meaning.pointers <= 0 && depth < kMaxProbeDepth && rows_.size() < kMaxProbeRows) {
+        for (const Declared& member : declarations_.members(meaning.type))
+          add_nodes(member, cat({one, ".", member.name}), one, depth + 1, node.members);
       }
-      node.members.push_back(add_node(declarations_.resolve(member), cat({one, ".", member.name}),
-                                      cat({"__builtin_offsetof(__typeof__(", one, "), ", member.name, ")"}),
-                                      depth + 1));
-      if (!contains(member.type, "#")) node.members.back().type_name = member.type;
+      nodes.push_back(std::move(node));
     }
-    return node;
+    body_ += "#endif\n";
   }
 
   void read_rows(Device& device, const OwnedProgram& program) {
@@ -158,7 +151,9 @@ class Probe {
   }
 
   // An array is one element to the kernel: a struct with one field that has no name.
-  const gocl_type* make_root(const ProbeNode& node, TypeStore& store) const {
+  const gocl_type* make_root(const ProbeNodes& nodes, TypeStore& store) const {
+    const ProbeNode& node = *std::find_if(nodes.begin(), nodes.end() - 1,
+                                          [&](const ProbeNode& one) { return rows_[one.row].size > 0; });
     const ProbeRow& row = rows_[node.row];
     if (!node.is_array || row.size == 0) return make_type(node, store);
     return store.add({store.keep(node.name), GOCL_OPAQUE, 1, row.whole_size, row.align, nullptr, 0},
@@ -181,32 +176,26 @@ class Probe {
   }
 
   const Declarations& declarations_;
-  bool with_members_;
   std::string body_;
   std::vector<ProbeRow> rows_;
-  std::vector<ProbeNode> roots_;
+  std::vector<ProbeNodes> roots_;
 };
 
 }  // namespace
 
 std::vector<const gocl_type*> probe_types(Device& device, const Origin& origin,
                                           const Declarations& declarations,
-                                          const std::vector<ProbeRequest>& requests, TypeStore& store) {
-  auto ask = [&](bool with_members) {
-    Probe probe(declarations, with_members);
-    for (const ProbeRequest& request : requests) probe.add(request);
-    return probe.run(device, origin, store);
-  };
-  std::vector<const gocl_type*> types = ask(true);
-  if (!types.empty()) return types;
-  if (requests.size() == 1) {
-    types = ask(false);
-    types.resize(1);
-    return types;
+                                          std::span<const Declared> requests, TypeStore& store) {
+  Probe probe(declarations, requests);
+  auto types = probe.run(device, origin, declarations.marked_source(), store);
+  // Without the marks, the conditions leave only the size to ask for.
+  if (types.empty() && requests.size() == 1) types = probe.run(device, origin, origin.spec->input, store);
+  if (types.empty() && requests.size() > 1) {
+    // One type that cannot be asked about must not cost the others their layouts.
+    for (auto half : {requests.first(requests.size() / 2), requests.subspan(requests.size() / 2)})
+      std::ranges::copy(probe_types(device, origin, declarations, half, store), std::back_inserter(types));
   }
-  // One type that cannot be asked about must not cost the others their layouts.
-  for (const ProbeRequest& request : requests)
-    types.push_back(probe_types(device, origin, declarations, {request}, store)[0]);
+  types.resize(requests.size());
   return types;
 }
 

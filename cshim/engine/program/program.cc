@@ -1,7 +1,6 @@
 #include "program/program.h"
 
 #include "program/spirv.h"
-#include "program/variables.h"
 #include "program/variant_lock.h"
 
 namespace gocl {

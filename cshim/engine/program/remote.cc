@@ -1,8 +1,6 @@
 #include "program/remote.h"
 
-#include "base/file.h"
 #include "program/source/includes.h"
-#include "program/source/tokens.h"
 
 namespace gocl {
 namespace {
@@ -24,34 +22,28 @@ JoinedSource::JoinedSource(const Mirror& mirror) : mirror_(mirror) {
   add_file(std::prev(pieces_.end()), mirror.path_of(mirror.bundle().main), 0);
 }
 
-std::string JoinedSource::text() const {
-  std::string text;
-  for (const std::string& piece : pieces_) text += piece;
-  return text;
-}
-
 std::string JoinedSource::find(const std::string& folder, std::string_view operand) const {
   std::string name(operand.substr(1, operand.size() - 2));
   std::vector<std::string> folders(operand[0] == '"' ? 1 : 0, folder);
   for (const std::string& place : mirror_.bundle().search) folders.push_back(mirror_.path_of(place));
   for (const std::string& each : folders) {
-    if (std::string path = cat({each, "/", name}); mirror_.text_at(path) != nullptr) return path;
+    if (std::string path = cat({each, "/", name}); !mirror_.text_at(path).empty()) return path;
   }
   return "";
 }
 
 void JoinedSource::add_file(Pieces::iterator before, const std::string& path, size_t depth) {
-  const std::string* file = mirror_.text_at(path);
-  if (file == nullptr) refuse({"the source lacks its main file"});
+  std::string_view file = mirror_.text_at(path);
+  if (file.empty()) refuse({"the source lacks its main file"});
   if (depth > kMaxIncludeDepth) refuse({"includes nest more than ", kMaxIncludeDepth, " deep"});
-  if ((size_ += file->size()) > 2 * kMaxSourceSize)
+  if ((size_ += file.size()) > 2 * kMaxSourceSize)
     refuse({"the source with its includes written out is over ", 2 * kMaxSourceSize, " bytes"});
   std::string folder = path.substr(0, path.rfind('/'));
   std::string once =
       cat({"GOCL_ONCE_", hash_bytes(real_path(path).substr(real_path(mirror_.empty_folder()).size()))});
-  std::vector<Token> all = tokenize(*file);
+  std::vector<Token> all = tokenize(file);
   Tokens tokens = all;
-  const char* copied = file->data();
+  const char* copied = file.data();
   auto replace = [&](std::string_view part, std::string with) {
     pieces_.emplace(before, std::exchange(copied, part.data() + part.size()), part.data());
     return pieces_.insert(before, std::move(with));
@@ -62,20 +54,19 @@ void JoinedSource::add_file(Pieces::iterator before, const std::string& path, si
       refuse_on_remote("_Pragma(\"once\")");
     if (tokens[i].text.starts_with("__has_include") && token_at(tokens, i + 1) == "(" &&
         token_at(tokens, i - 1) != "define") {
-      size_t end = i + 2;
-      while (end < tokens.size() && tokens[end] != ")") ++end;
-      if (tokens[i] != "__has_include" || end == tokens.size() || end == i + 2 ||
-          !is_header_name(text_between(tokens[i + 2], tokens[end - 1])))
+      size_t end = find_any(tokens, i + 2, ")");
+      std::string_view operand =
+          end > i + 2 && end < tokens.size() ? text_between(tokens[i + 2], tokens[end - 1]) : "";
+      if (tokens[i] != "__has_include" || !is_header_name(operand))
         refuse_on_remote(cat({tokens[i].text, " of a macro"}));
-      bool exists = !find(folder, text_between(tokens[i + 2], tokens[end - 1])).empty();
-      replace(text_between(tokens[i], tokens[end]), exists ? "1" : "0");
+      replace(text_between(tokens[i], tokens[end]), find(folder, operand).empty() ? "0" : "1");
       i = end;
     }
     if (!tokens[i].starts_directive) continue;
     Tokens directive = tokens.subspan(i, directive_end(tokens, i) - i);
     std::string_view name = token_at(directive, 1).text;
     std::string_view whole = text_between(directive.front(), directive.back());
-    if (is_one_of(name, "include_next import embed")) refuse_on_remote(cat({"#", name}));
+    if (is_one_of(name, "include_next import")) refuse_on_remote(cat({"#", name}));
     if (name == "pragma" && token_at(directive, 2) == "once") {
       replace(whole, "#define " + once);
     } else if (name == "include" && directive.size() > 2) {
@@ -94,7 +85,7 @@ void JoinedSource::add_file(Pieces::iterator before, const std::string& path, si
     pieces_.insert(before, cat({"\n#line ", directive.back().line - 1, " ", token_at(tokens, 3).text, "\n"}));
     i += directive.size() - 1;
   }
-  pieces_.insert(before, cat({std::string_view(copied, file->data() + file->size()), "\n#endif\n"}));
+  pieces_.insert(before, cat({std::string_view(copied, file.data() + file.size()), "\n#endif\n"}));
 }
 
 bool JoinedSource::add_reported(std::string_view log) {

@@ -13,7 +13,11 @@ class JoinedSource {
  public:
   explicit JoinedSource(const Mirror& mirror);
 
-  std::string text() const;
+  std::string text() const {
+    std::string text;
+    for (const std::string& piece : pieces_) text += piece;
+    return text;
+  }
   // Writes in the files that the log asks for. False if it asks for none.
   bool add_reported(std::string_view log);
 

@@ -1,8 +1,5 @@
 #include "program/signature.h"
 
-#include "program/probe.h"
-#include "program/source/arrays.h"
-
 namespace gocl {
 namespace {
 
@@ -35,17 +32,14 @@ std::string element_name(const Param& param) {
   return param.type_name.substr(0, param.type_name.size() - (param.type_name.ends_with('*') ? 1 : 0));
 }
 
+bool is_image_type(std::string_view name) { return name.starts_with("image") && name.ends_with("_t"); }
+
 // Settles the kinds that go by a type's name. False if the name is no image's or sampler's.
 bool settle_opaque(Param& param, std::string_view name) {
   auto shapes = split("image2d_t image1d_t image3d_t image1d_array_t image2d_array_t", ' ');
-  if (name == "sampler_t") {
-    param.kind = GOCL_PARAM_SAMPLER;
-  } else if (name.starts_with("image") && name.ends_with("_t") && param.kind == GOCL_PARAM_IMAGE) {
-    param.image_shape = std::find(shapes.begin(), shapes.end(), name) - shapes.begin();
-  } else {
-    return false;
-  }
-  return true;
+  if (name == "sampler_t") param.kind = GOCL_PARAM_SAMPLER;
+  if (is_image_type(name)) param.image_shape = std::ranges::find(shapes, name) - shapes.begin();
+  return name == "sampler_t" || (param.kind == GOCL_PARAM_IMAGE && is_image_type(name));
 }
 
 Param read_param(cl_kernel kernel, cl_uint index) {
@@ -91,46 +85,33 @@ Signature read_kernel(const Device& device, cl_program program, std::string_view
   return signature;
 }
 
-bool lacks_type(const Param& param) {
-  return param.type == nullptr && param.kind != GOCL_PARAM_SAMPLER &&
-         !(param.kind == GOCL_PARAM_IMAGE && param.type_name.starts_with("image") &&
-           param.type_name.ends_with("_t"));
-}
-
 // Resolves the typedefs and structs of the parameters, as far as this source declares them.
 void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& signatures) {
   std::optional<Declarations> declarations;
-  std::vector<ProbeRequest> requests;
-  std::vector<std::pair<Param*, size_t>> waiting;
+  std::map<std::pair<std::string, int>, std::vector<Param*>> waiting;
   for (Signature& kernel : signatures.kernels) {
     if (!sole && !contains(origin.spec->input, kernel.name)) continue;
     for (Param& param : kernel.params) {
-      if (!lacks_type(param)) continue;
+      if (param.type != nullptr || param.kind == GOCL_PARAM_SAMPLER || settle_opaque(param, param.type_name))
+        continue;
       if (!declarations) declarations.emplace(origin.spec->input);
-      bool by_value = param.kind == GOCL_PARAM_VALUE || param.kind == GOCL_PARAM_PIPE;
-      ProbeRequest request{element_name(param), !by_value && !param.type_name.ends_with('*')};
-      if (settle_opaque(param, declarations->resolve({"", request.name}).type) ||
-          param.kind == GOCL_PARAM_IMAGE) {
+      std::string name = element_name(param);
+      if (settle_opaque(param, declarations->resolve({"", name})[0].type) || param.kind == GOCL_PARAM_IMAGE) {
         if (!device.quirks().misreads_typedef_images) continue;
         device.hardware().require(0, cat({"a typedef of an image or a sampler as a kernel's parameter (",
                                           param.name, " of ", kernel.name, ")"}));
       }
-      waiting.emplace_back(&param, std::find(requests.begin(), requests.end(), request) - requests.begin());
-      if (waiting.back().second == requests.size()) requests.push_back(request);
+      bool by_value = param.kind == GOCL_PARAM_VALUE || param.kind == GOCL_PARAM_PIPE;
+      waiting[{name, by_value || param.type_name.ends_with('*') ? 0 : -1}].push_back(&param);
     }
   }
-  if (requests.empty()) return;
-  std::vector<const gocl_type*> types =
-      probe_types(device, origin, *declarations, requests, signatures.types);
-  for (auto [param, index] : waiting) param->type = types[index];
-}
-
-bool holds_no_array(const gocl_type& type) {
-  return is_number(type) ||
-         (type.field_count > 0 &&
-          std::all_of(type.fields, type.fields + type.field_count, [](const gocl_field& field) {
-            return field.count == 0 && holds_no_array(*field.type);
-          }));
+  if (waiting.empty()) return;
+  std::vector<Declared> requests;
+  for (const auto& [key, params] : waiting) requests.push_back({key.first, "", 0, key.second});
+  auto types = probe_types(device, origin, *declarations, requests, signatures.types);
+  for (size_t i = 0; i < types.size(); ++i) {
+    for (Param* param : waiting[{requests[i].name, requests[i].pointers}]) param->type = types[i];
+  }
 }
 
 void add_facts(const BuildSpec& spec, Signatures& signatures) {
@@ -139,9 +120,8 @@ void add_facts(const BuildSpec& spec, Signatures& signatures) {
     Facts& facts = proved[kernel.name];
     kernel.facts = facts.kernel;
     for (Param& param : kernel.params) {
-      if (!param.is_pointer()) continue;
-      if (holds_no_array(*param.type)) param.facts = facts.params[param.name];
-      if (spec.trusts_const && !param.writable) param.facts |= kOnlyRead;
+      if (param.is_pointer()) param.facts = facts.params[param.name];
+      if (param.is_pointer() && spec.trusts_const && !param.writable) param.facts |= kOnlyRead;
     }
   }
 }
@@ -149,18 +129,13 @@ void add_facts(const BuildSpec& spec, Signatures& signatures) {
 void add_private_bytes(const std::vector<Origin>& origins, Signatures& signatures) {
   std::string sources;
   for (const Origin& origin : origins) sources += origin.spec->input;
-  PrivateArrays arrays(sources);
-  for (Signature& kernel : signatures.kernels) kernel.private_bytes = arrays.bound_for(kernel.name);
+  std::map<std::string_view, uint64_t> bounds;
+  for (const Signature& kernel : signatures.kernels) bounds[kernel.name] = 0;
+  bound_private_arrays(sources, bounds);
+  for (Signature& kernel : signatures.kernels) kernel.private_bytes = bounds[kernel.name];
 }
 
 }  // namespace
-
-void Signatures::forget_facts() {
-  for (Signature& kernel : kernels) {
-    kernel.facts = 0;
-    for (Param& param : kernel.params) param.facts = 0;
-  }
-}
 
 Signatures read_signatures(Device& device, const Compiled& program, const std::vector<Origin>& origins) {
   Signatures signatures;
@@ -172,6 +147,7 @@ Signatures read_signatures(Device& device, const Compiled& program, const std::v
         read_kernel(device, (program.described ? program.described : program.handle).get(), name));
   for (const Origin& origin : origins) resolve_types(device, origin, origins.size() == 1, signatures);
   for (Signature& kernel : signatures.kernels) {
+    kernel.misreads_pictures = program.misreads_pictures;
     for (Param& param : kernel.params) {
       if (param.type == nullptr && param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER)
         param.type = signatures.types.add_unknown(element_name(param));

@@ -4,6 +4,7 @@
 #include "base/type.h"
 #include "program/compile.h"
 #include "program/source/facts.h"
+#include "program/source/structs.h"
 
 namespace gocl {
 
@@ -28,10 +29,16 @@ struct Signature {
   uint32_t facts = 0;
   // A bound on a work-item's private arrays. With no source to read, it is a guess that few exceed.
   uint64_t private_bytes = 65535;
+  bool misreads_pictures = false;  // see Compiled
 };
 
 struct Signatures {
-  void forget_facts();
+  void forget_facts() {
+    for (Signature& kernel : kernels) {
+      kernel.facts = 0;
+      for (Param& param : kernel.params) param.facts = 0;
+    }
+  }
 
   std::vector<Signature> kernels;
   TypeStore types;
@@ -43,6 +50,12 @@ struct Origin {
   const BuildSpec* spec;
   std::function<OwnedProgram(const BuildSpec&)> rebuild;
 };
+
+// The compiler's layout for each request's name, or for its element if the request has -1 pointers. Null
+// where the compiler knows none. A struct whose members cannot be named comes back with its size alone.
+std::vector<const gocl_type*> probe_types(Device& device, const Origin& origin,
+                                          const Declarations& declarations,
+                                          std::span<const Declared> requests, TypeStore& store);
 
 // Asks the driver for the parameters, its compiler for their layouts, and the source for facts.
 Signatures read_signatures(Device& device, const Compiled& program, const std::vector<Origin>& origins);

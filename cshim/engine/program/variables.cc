@@ -1,5 +1,3 @@
-#include "program/variables.h"
-
 #include "program/compile.h"
 #include "program/source/outline.h"
 
@@ -15,7 +13,7 @@ bool asks_for_newer_language(const BuildSpec& spec) {
 }
 
 bool is_proved_to_have_none(const BuildSpec& spec) {
-  return spec.from == GOCL_FROM_SOURCE && spec.plain && declares_no_variables(Outline(spec.input));
+  return spec.from == GOCL_FROM_SOURCE && spec.plain && !Outline(spec.input).may_have_variables;
 }
 
 // The formats of printf are the only other globals there.

@@ -1,7 +1,6 @@
 // Everything that analyses a source, and the names of types.
 #include "base/type.h"
 #include "fuzz.h"
-#include "program/source/arrays.h"
 #include "program/source/facts.h"
 #include "program/source/outline.h"
 #include "program/source/structs.h"
@@ -12,7 +11,7 @@ void fuzz(std::string_view input) {
   for (const gocl::Token& token : gocl::tokenize(input)) {
     assert(!token.text.empty() && token.text.data() >= end);
     end = token.text.data() + token.text.size();
-    declarations.members(declarations.resolve({"", std::string(token.text)}).type);
+    declarations.members(declarations.resolve({"", std::string(token.text)})[0].type);
     const gocl_type* type = gocl::builtin_type(token.text);
     assert(type == nullptr || token == type->name);
   }
@@ -24,7 +23,7 @@ void fuzz(std::string_view input) {
       for (auto [param, bits] : facts.params)
         assert((bits & gocl::kOnlyRead) == 0 || (bits & gocl::kOnlyIndexed) != 0);
     }
-    gocl::declares_no_variables(gocl::Outline(source));
-    gocl::PrivateArrays(source).bound_for("k");
+    std::map<std::string_view, uint64_t> kernels{{"k", 0}};
+    gocl::bound_private_arrays(source, kernels);
   }
 }

@@ -37,6 +37,8 @@ func Portable() map[string]Tree {
 			"main.cl": "enum { V = 1\n#include \"sub/a.h\"\n#include \"sub/../sub/a.h\"\n};" + Store},
 		"a file that includes itself": {"body.h": "T f(void) { return 7; }",
 			"main.cl": "#ifndef T\n#define T int\n#include \"main.cl\"\n#define V f()" + Store + "#else\n#include \"body.h\"\n#endif\n"},
+		"#include __FILE__": {"main.cl": "#include \"sub/a.h\"" + Store,
+			"sub/a.h": "#ifndef AGAIN\n#define AGAIN\n#include __FILE__\n#else\n" + seven + "#endif"},
 		"the nearest file wins": {"main.cl": "#include \"sub/a.h\"" + Store, "sub/a.h": "#include \"b.h\"", "sub/b.h": "#include <c.h>",
 			"b.h": one, "lib dir/b.h": one, "sub/c.h": one, "c.h": one, "lib dir/c.h": seven},
 		"a name from a macro": {"main.cl": "#include \"names.h\"\n#include PART" + Store, "names.h": "#define PART \"a b.h\"", "a b.h": seven},
@@ -64,6 +66,8 @@ func Linked() map[string]Tree {
 			"vendor/c.h": seven, "c.h": one},
 		"#pragma once through a link": {"a.h": "#pragma once\n+ 6\n", "b.h": "->a.h",
 			"main.cl": "enum { V = 1\n#include \"a.h\"\n#include \"b.h\"\n};" + Store},
+		"a macro's name through links": {"1/sub/a.h": seven, "new": "->1", "old": "->1",
+			"main.cl": "#define S(x) #x\n#include S(new/sub/a.h)\n#include S(old/sub/a.h)" + Store},
 		"a main file that is a link": {"main.cl": "->sub/real.cl", "sub/real.cl": "#include \"a.h\"" + Store, "a.h": seven, "sub/a.h": one},
 		"an absolute path":           {"main.cl": "#include \"$DIR/sub/a.h\"" + Store, "sub/a.h": "#include \"../c.h\"", "c.h": seven},
 	}

@@ -1,194 +1,164 @@
-#include "program/source/arrays.h"
-
+// Each mention of a macro, a type or a function costs all the arrays in its definition, wherever that stands.
 #include <cstdlib>
 
 #include "base/type.h"
-#include "program/source/tokens.h"
+#include "program/source/facts.h"
+#include "program/source/outline.h"
 
 namespace gocl {
 namespace {
 
 constexpr uint64_t kAnySize = 1 << 30;
-constexpr uint64_t kLargestVector = 128;
 
 uint64_t capped(uint64_t size) { return std::min(size, kAnySize); }
 
-// Bounds on the values of constant expressions.
-class Lengths {
+// Upper bounds on what a name or some tokens stand for.
+struct Bound {
+  uint64_t arrays = 0;        // the bytes in its arrays
+  uint64_t numbers = 0;       // and in its other members, if it is a type
+  uint64_t value = kAnySize;  // if it is a constant
+};
+
+class Sizer {
  public:
-  explicit Lengths(const std::vector<Tokens>& macros) {
-    for (Tokens macro : macros) macros_[macro[0].text].bodies.push_back(macro.subspan(1));
+  explicit Sizer(Tokens source)
+      : unknown_type_(has_any(source, "struct union typedef") ? kAnySize : builtin_type("long16")->size),
+        tokens_left_(64 * source.size()) {}
+
+  Bound measure(Tokens tokens, int nesting = 0) {
+    if (nesting > 64 || tokens.size() > tokens_left_) return {kAnySize};
+    tokens_left_ -= tokens.size();
+    Bound total{.value = 1};
+    Statement now;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+      const Token& token = tokens[at];
+      Bound own = token == "," && now.depth == 0 ? now.type : bound_of(token, nesting);
+      // A product is no less than a sum, a difference or a quotient of the same numbers, from 2 up.
+      if (!token.is("( ) + - * /")) total.value = capped(total.value * std::max<uint64_t>(own.value, 2));
+      if (token == "[") own.arrays = array_bytes(tokens, at, now, nesting);
+      if (now.is_private && token_at(tokens, at + 1) != "*") total.arrays = capped(total.arrays + own.arrays);
+      total.numbers = capped(total.numbers + own.numbers);
+      now.note(token, own);
+    }
+    return total;
   }
 
-  uint64_t bound(Tokens expression, int depth = 0) {
-    // A product is no less than a sum, a difference or a quotient of the same numbers, from 2 up.
-    uint64_t product = 1;
-    for (const Token& token : expression) {
-      if (is_one_of(token.text, "( ) + - * /")) continue;
-      product = capped(product * std::max<uint64_t>(bound(token, depth), expression.size() > 1 ? 2 : 1));
+  Bound bound_of(const Token& token, int nesting) {
+    if (token.kind == Token::kNumber)
+      return {0, 0, capped(std::strtoull(cat({token.text}).c_str(), nullptr, 0))};
+    if (token == "##") return {0, unknown_type_};
+    if (const gocl_type* number = builtin_type(token.text)) return {0, number->size};
+    if (classify_word(token.text) == Word::kType) return {0, sizeof(uint64_t)};
+    auto found = definitions.find(token.text);
+    if (found == definitions.end()) return {};
+    auto [known, is_new] = bounds_.try_emplace(token.text);  // a name costs nothing within itself
+    if (!is_new) return known->second;
+    Bound most{.value = 0};
+    for (Tokens definition : found->second) {
+      Bound one = measure(definition, nesting + 1);
+      most = {std::max(most.arrays, one.arrays), std::max(most.numbers, one.numbers),
+              std::max(most.value, one.value)};
     }
-    return product;
+    return known->second = most;
   }
+
+  std::map<std::string_view, std::vector<Tokens>> definitions;
 
  private:
-  struct Macro {
-    std::vector<Tokens> bodies;
-    uint64_t bound = 0;
+  struct Statement {
+    void note(const Token& token, const Bound& own) {
+      if (token == ";" || (depth == 0 && token.is(in_value ? "}" : "{ }"))) {
+        *this = {.depth = std::min(depth, 1)};  // a `for` goes on
+        return;
+      }
+      depth = std::max(0, depth + (token.opens() ? 1 : token.closes() ? -1 : 0));
+      if (!in_value && token != "[" && own.arrays + own.numbers > type.arrays + type.numbers) type = own;
+      if (depth > 0) return;
+      if (token.is("= += -= *= /= %= |= &= ^= <<= >>= ++ -- return ,")) in_value = token != ",";
+      if (token.is("local __local constant __constant global __global *")) is_private = token == "*";
+    }
+
+    Bound type{};  // the largest that it has named
+    int depth = 0;
+    bool in_value = false, is_private = true;
   };
 
-  uint64_t bound(const Token& token, int depth) {
-    if (token.kind == Token::kNumber)
-      return capped(std::strtoull(std::string(token.text).c_str(), nullptr, 0));
-    auto found = macros_.find(token.text);
-    if (found == macros_.end() || depth > 16) return kAnySize;
-    Macro& macro = found->second;
-    if (macro.bound != 0) return macro.bound;
-    macro.bound = kAnySize;  // in case it names itself
-    uint64_t most = 1;
-    for (Tokens body : macro.bodies) most = std::max(most, bound(body, depth + 1));
-    return macro.bound = most;
-  }
-
-  std::map<std::string_view, Macro> macros_;
-};
-
-// Tells an array's declaration from a subscript by what stands around it.
-class Statement {
- public:
-  void note(const Token& token) {
-    if (is_one_of(token.text, "( [") || (token == "{" && in_value_)) ++depth_;
-    if (is_one_of(token.text, ") ] }") && depth_ > 0) {
-      --depth_;
-    } else if (token == ";" || (depth_ == 0 && is_one_of(token.text, "{ }"))) {
-      *this = {};
+  // Of the array whose lengths start at `open`; 0 for a subscript.
+  uint64_t array_bytes(Tokens tokens, size_t open, const Statement& now, int nesting) {
+    if (token_at(tokens, open - 1).is("[ ]")) return 0;
+    size_t end = open;
+    while (token_at(tokens, end) == "[") end = find_any(tokens, end + 1, "[ ]") + 1;
+    const Token &before = token_at(tokens, open - 2), &after = token_at(tokens, end);
+    bool follows_type = builtin_type(token_at(tokens, open - 1).text) != nullptr ||
+                        (before.kind == Token::kIdentifier && !before.is("return else do sizeof case"));
+    bool may_be_declarator =
+        (before.is("* , ) }") || token_at(tokens, open - 1) == ")") &&
+        (after.is("; , __attribute__") || (after == "=" && token_at(tokens, end + 1) == "{"));
+    if (!follows_type && (now.depth > 0 || now.in_value || !may_be_declarator)) return 0;
+    uint64_t listed =
+        after == "=" ? find_any(tokens, end, "; [") - end + token_at(tokens, end + 1).text.size() : 1;
+    uint64_t bytes = now.type.arrays + now.type.numbers;
+    if (bytes == 0) bytes = unknown_type_;
+    for (size_t close = 0; open < end; open = close + 1) {
+      close = find_any(tokens, open + 1, "[ ]");
+      Tokens length = tokens.subspan(open + 1, close - open - 1);
+      bytes = capped(bytes * (length.empty() ? listed : measure(length, nesting + 1).value));
     }
-    if (depth_ > 0) return;
-    if (is_one_of(token.text, "= += -= *= /= |= &= ^= return")) in_value_ = true;
-    if (token == ",") in_value_ = false;
-    if (is_one_of(token.text, "local __local constant __constant")) is_private_ = false;
-    if (token == "*") is_private_ = true;  // a pointer to such memory
-  }
-
-  bool is_in_head() const { return depth_ == 0 && !in_value_; }
-
-  bool declares(const Token& before_name, const Token& after_lengths, const Token& next) const {
-    if (!is_private_) return false;
-    if (before_name.kind == Token::kIdentifier)
-      return !is_one_of(before_name.text, "return else do sizeof case");
-    return is_in_head() && is_one_of(before_name.text, "* , ) }") &&
-           (is_one_of(after_lengths.text, "; , __attribute__") || (after_lengths == "=" && next == "{"));
-  }
-
-  uint64_t element_size = kLargestVector;
-
- private:
-  size_t depth_ = 0;
-  bool in_value_ = false, is_private_ = true;
-};
-
-class ArrayFinder {
- public:
-  explicit ArrayFinder(const std::vector<Tokens>& macros) : lengths_(macros) {}
-
-  void note_type(std::string_view name, uint64_t array_bytes) { types_[name] = array_bytes + kLargestVector; }
-
-  // The bytes of the array, or of the type with arrays in it, that this token declares.
-  uint64_t step(Tokens tokens, size_t at, Statement& statement) {
-    uint64_t bytes = 0;
-    if (auto type = types_.find(tokens[at].text); type != types_.end()) {
-      if (token_at(tokens, at + 1) != "*") bytes = statement.element_size = type->second;
-    } else if (const gocl_type* number = statement.is_in_head() ? builtin_type(tokens[at].text) : nullptr) {
-      statement.element_size = token_at(tokens, at + 1) == "*" ? 8 : number->size;
-    }
-    if (tokens[at].kind == Token::kIdentifier && token_at(tokens, at + 1) == "[") {
-      uint64_t count = 1;
-      size_t after = at + 1;
-      while (token_at(tokens, after) == "[") {
-        size_t end = after + 1;
-        while (end < tokens.size() && !is_one_of(tokens[end].text, "[ ]")) ++end;
-        count = capped(count * (end > after + 1 ? lengths_.bound(tokens.subspan(after + 1, end - after - 1))
-                                                : initialized_length(tokens, end + 1)));
-        after = end + 1;
-      }
-      if (statement.declares(token_at(tokens, at - 1), token_at(tokens, after), token_at(tokens, after + 1)))
-        bytes = capped(count * statement.element_size);
-    }
-    statement.note(tokens[at]);
     return bytes;
   }
 
- private:
-  static uint64_t initialized_length(Tokens tokens, size_t equals) {
-    size_t end = equals;
-    while (token_at(tokens, equals) == "=" && end < tokens.size() && !is_one_of(tokens[end].text, "; ["))
-      ++end;
-    return end - equals + token_at(tokens, equals + 1).text.size();
-  }
-
-  Lengths lengths_;
-  std::map<std::string_view, uint64_t> types_;
+  std::map<std::string_view, Bound> bounds_;
+  uint64_t unknown_type_;
+  size_t tokens_left_;  // keeps the time linear
 };
 
-// The name and all that follows it, for each #define.
-std::vector<Tokens> macros_in(Tokens tokens) {
-  std::vector<Tokens> macros;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    size_t end = tokens[i].starts_directive ? directive_end(tokens, i) : 0;
-    if (end > i + 2 && tokens[i + 1] == "define") macros.push_back(tokens.first(end).subspan(i + 2));
+// Takes the first top-level declaration off the code. Gives its names, and its tokens or a function's body.
+std::pair<std::vector<std::string_view>, Tokens> take_item(Tokens& code, bool starts_with_macro) {
+  std::vector<std::string_view> names;
+  if (starts_with_macro) {  // which may hold whole functions
+    size_t end = token_at(code, 1) == "(" ? std::min(closing_bracket(code, 1) + 1, code.size()) : 1;
+    return {names, std::exchange(code, code.subspan(end)).first(end)};
   }
-  return macros;
+  size_t first = 0, end = 0;
+  for (bool is_function = false; end < code.size() && first == 0 && token_at(code, end - 1) != ";"; ++end) {
+    const Token &token = code[end], &next = token_at(code, end + 1);
+    bool is_name = token.kind == Token::kIdentifier && token != "__attribute__" && !is_reserved(token.text);
+    if (is_name && (next.is("; , ( [ { __attribute__") || token_at(code, end - 1) == "}"))
+      names.push_back(token.text);
+    is_function = is_function || (is_name && next == "(" && code[0] != "typedef");
+    if (is_function && token == "{") first = end;
+    if (token.opens()) end = std::min(closing_bracket(code, end), code.size() - 1);
+  }
+  if (first == 0 && !code[0].is("typedef struct union")) names.clear();
+  return {names, std::exchange(code, code.subspan(end)).first(end).subspan(first)};
 }
 
 }  // namespace
 
-PrivateArrays::PrivateArrays(std::string_view source) {
-  std::vector<Token> tokens = tokenize(source);
-  std::vector<Tokens> macros = macros_in(tokens);
-  ArrayFinder finder(macros);
-  std::vector<Token> code;
-  std::map<std::string_view, int> mentions;
-  for (const Token& token : tokens) {
-    if (token.kind == Token::kIdentifier) ++mentions[token.text];
-    if (!token.in_directive) code.push_back(token);
+void bound_private_arrays(std::string_view source, std::map<std::string_view, uint64_t>& kernels) {
+  std::vector<Token> tokens = tokenize(source), code = tokens;
+  std::erase_if(code, [](const Token& token) { return token.in_directive; });
+  // Any kernel pays for all but the other kernels, and for types and macros too if their names may be pasted.
+  bool pastes = contains(source, "##");
+  std::vector<Tokens> shared;
+  Sizer sizer(tokens);
+  for (Tokens directive : directives_in(tokens)) {
+    if (directive[1] != "define" || directive.size() < 4) continue;
+    sizer.definitions[directive[2].text].push_back(directive.subspan(3));
+    if (pastes) shared.push_back(directive.subspan(3));
   }
-  for (size_t first = 0, end = 0; first < code.size(); first = end) {
-    // One top-level declaration, and its words outside all brackets.
-    Statement statement;
-    uint64_t bytes = 0;
-    std::vector<std::string_view> words;
-    bool is_type = is_one_of(code[first].text, "typedef struct union");
-    bool is_function = false;
-    for (size_t depth = 0; end < code.size();) {
-      const Token& token = code[end];
-      bytes = capped(bytes + finder.step(code, end++, statement));
-      if (depth == 0 && token.kind == Token::kIdentifier && token != "__attribute__")
-        words.push_back(token.text);
-      if (depth == 0 && token == "(" && token_at(code, end - 2) != "__attribute__") is_function = true;
-      if (is_one_of(token.text, "( [ {")) ++depth;
-      if (is_one_of(token.text, ") ] }") && depth > 0) --depth;
-      if (depth == 0 && (token == ";" || (token == "}" && (is_function || !is_type)))) break;
-    }
-    if (bytes == 0) continue;
-    auto is_kernel = [](std::string_view word) { return is_one_of(word, "kernel __kernel"); };
-    if (is_type && !is_function) {
-      for (std::string_view word : words) {
-        if (!is_reserved(word)) finder.note_type(word, bytes);
-      }
-    } else {
-      (std::ranges::any_of(words, is_kernel) && mentions[words.back()] == 1 ? own_[words.back()] : shared_) +=
-          bytes;
-    }
+  const auto macros = sizer.definitions;
+  for (Tokens rest = code; !rest.empty();) {
+    auto [names, body] = take_item(rest, macros.contains(rest[0].text));
+    for (std::string_view name : names) sizer.definitions[name].push_back(body);
+    bool is_type = !names.empty() && body.back() == ";" && body[0] != "{";
+    // Braces that an #if leaves unpaired run several functions together.
+    bool is_kernel = names.size() == 1 && kernels.contains(names[0]) && !has_any(body, "kernel __kernel");
+    if (!is_kernel && (!is_type || pastes)) shared.push_back(body);
   }
-  for (Tokens macro : macros) {
-    Statement statement;
-    for (size_t at = 0; at + 1 < macro.size(); ++at) shared_ += finder.step(macro.subspan(1), at, statement);
-  }
-}
-
-uint64_t PrivateArrays::bound_for(std::string_view kernel) const {
-  uint64_t own = 0;
-  if (auto found = own_.find(kernel); found != own_.end()) own = found->second;
-  return shared_ + own;
+  uint64_t common = 0;
+  for (Tokens part : shared) common += sizer.measure(part).arrays;
+  for (auto& [name, bound] : kernels) bound = common + sizer.bound_of({name}, 0).arrays;
 }
 
 }  // namespace gocl

@@ -67,24 +67,16 @@ std::string with_missing_includes_as_errors(std::string_view text) {
   for (const auto* entries : {&bundle.files, &bundle.links}) {
     for (const auto& [path, contents] : *entries) names.insert(file_name(path));
   }
-  std::vector<Token> tokens = tokenize(text);
-  if (!has_plain_spelling(text, tokens)) return std::string(text);
-  std::string marked;
-  const char* copied = text.data();
-  for (size_t i = 0; i + 2 < tokens.size(); ++i) {
-    if (!tokens[i].starts_directive || tokens[i + 1] != "include" || directive_end(tokens, i) < i + 3)
-      continue;
-    std::string_view operand = text_between(tokens[i + 2], tokens[directive_end(tokens, i) - 1]);
-    if (!is_header_name(operand)) continue;
+  if (!has_plain_spelling(text, tokenize(text))) return std::string(text);
+  return edit_directives(text, [&](Tokens directive) -> std::string {
+    std::string_view operand = directive.size() > 2 ? text_between(directive[2], directive.back()) : "";
+    if (directive[1] != "include" || !is_header_name(operand)) return "";
     std::string name(operand.substr(1, operand.size() - 2));
-    if (is_absolute(name) || names.contains(file_name(name))) continue;
+    if (is_absolute(name) || names.contains(file_name(name))) return "";
     // The error keeps the column of the name.
-    append(marked, {std::string_view(copied, tokens[i + 1].text.data()),
-                    std::string(operand.data() - tokens[i + 1].text.data(), ' '), "error ", operand,
-                    " file not found"});
-    copied = operand.data() + operand.size();
-  }
-  return marked.append(copied, text.data() + text.size());
+    return cat(
+        {std::string(operand.data() - directive[1].text.data(), ' '), "error ", operand, " file not found"});
+  });
 }
 
 }  // namespace gocl

@@ -18,10 +18,9 @@
 namespace gocl {
 
 struct Bundle {
-  std::string before, after;
-  std::string main;
-  std::vector<std::string> search, folders;
-  std::map<std::string, std::string> links, files;
+  std::string before{}, after{}, main{};
+  std::vector<std::string> search{}, folders{};
+  std::map<std::string, std::string> links{}, files{};
 };
 
 bool is_bundle(std::string_view text);

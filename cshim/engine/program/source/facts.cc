@@ -1,7 +1,6 @@
 #include "program/source/facts.h"
 
 #include "program/source/outline.h"
-#include "program/source/words.h"
 
 namespace gocl {
 namespace {
@@ -11,6 +10,7 @@ using Names = std::set<std::string_view>;
 // What the understood items so far have declared.
 struct FileScope {
   Names types, values;
+  Names array_types;  // all that might name a type with an array in it, understood or not
   std::map<std::string_view, Facts> functions;
 };
 
@@ -21,19 +21,15 @@ class ItemReader {
       : outline_(outline), code_(outline.code), item_(item), file_(file) {}
 
   void read() {
-    if (item_.is_conditional) return;
-    for (size_t at = item_.first; at < item_.end; ++at) {
-      if (code_[at].kind != Token::kIdentifier) {
-        read_symbol(code_[at]);
-      } else if (!read_word(at)) {
-        return;
-      }
-    }
-    if (item_.is_function()) {
-      if (outline_.function_mentions.at(code_[item_.name].text) == 1)
-        file_.functions[code_[item_.name].text] = facts_;
-    } else if (facts_.kernel == kAllFacts) {
-      (code_[item_.first] == "typedef" ? file_.types : file_.values).merge(outer_names_);
+    bool is_understood = !item_.is_conditional && !item_.may_keep_value;
+    for (size_t at = item_.first; is_understood && at < item_.end; ++at) is_understood = read_token(at);
+    if (!item_.is_function() && (!is_understood || may_hold_array_)) note_array_types();
+    if (!is_understood) return;
+    if (!item_.is_function()) {
+      if (facts_.kernel == kAllFacts)
+        (at(item_.first) == "typedef" ? file_.types : file_.values).merge(outer_names_);
+    } else if (outline_.function_mentions.at(at(item_.name).text) == 1) {
+      file_.functions[at(item_.name).text] = facts_;
     }
   }
 
@@ -42,12 +38,28 @@ class ItemReader {
 
   const Token& at(size_t index) const { return token_at(code_, index); }
 
-  void read_symbol(const Token& token) {
-    if (is_one_of(token.text, "( [ {")) declares_.push_back(0);
-    if (is_one_of(token.text, ") ] }")) declares_.pop_back();
+  // Macros count too: where one is not defined, its name may be a typedef's.
+  void note_array_types() {
+    bool is_typedef = false;
+    for (size_t i = item_.first; i < item_.end; i = at(i).is("{ [") ? outline_.partners[i] : i + 1) {
+      if (is_typedef && at(i).kind == Token::kIdentifier && classify_word(at(i).text) == Word::kUnknown)
+        file_.array_types.insert(at(i).text);
+      is_typedef = is_typedef || at(i) == "typedef";
+    }
+  }
+
+  bool read_token(size_t index) {
+    const Token& token = at(index);
+    bool is_tag = token == "struct" && at(index + 1) != "{" && at(index + 2) != "{";
+    if (is_tag || token == "[" || file_.array_types.contains(token.text)) may_hold_array_ = true;
+    if (token.kind == Token::kIdentifier) return read_word(index);
+    if (token.opens()) declares_.push_back(0);
+    if (token.closes()) declares_.pop_back();
     if (token == ";") declares_.back() = 0;
+    if (token == "," && item_.is_function() && declares_.size() == 2) may_hold_array_ = false;
     bool ends_struct = token == "}" && code_[item_.first] == "typedef";
     expects_name_ = (token == "*" && expects_name_) || (token == "," && declares_.back() != 0) || ends_struct;
+    return true;
   }
 
   bool read_word(size_t index) {
@@ -73,7 +85,7 @@ class ItemReader {
     if (item_.is_function() && index == item_.name) return true;
     if (word == Word::kAttribute && at(index - 3) == "__attribute__") return true;
     if (is_called) return read_call(name, word);
-    if (is_one_of(at(index - 1).text, ". ->")) return true;
+    if (at(index - 1).is(". ->")) return true;
     if (!own_names_.contains(name) && file_.types.contains(name)) return expects_name_ = true;
     if (is_declared) {
       declare(index);
@@ -102,7 +114,8 @@ class ItemReader {
     if (auto param = facts_.params.find(name); param != facts_.params.end()) {
       param->second = 0;
     } else if (index < item_.body && declares_.size() == 2) {
-      facts_.params[name] = kOnlyIndexed | kOnlyRead;
+      // An array in an element becomes a pointer with no & to show it.
+      facts_.params[name] = may_hold_array_ || !at(index + 1).is(", )") ? 0 : kOnlyIndexed | kOnlyRead;
     }
   }
 
@@ -123,13 +136,12 @@ class ItemReader {
     size_t before = index - 1;
     while (at(before) == "(") --before;
     size_t after = index + 1;
-    while (is_one_of(at(after).text, "[ . )"))
+    while (at(after).is("[ . )"))
       after = at(after) == "[" ? outline_.partners[after] + 1 : after + (at(after) == "." ? 2 : 1);
     const Token& left = at(before - 1);
     bool is_binary = left == "]" || left.kind == Token::kNumber || own_names_.contains(left.text);
     if ((at(before) == "&" && !is_binary) || at(after) == "->") return 0;
-    bool is_assigned = is_one_of(at(before).text, "++ --") ||
-                       is_one_of(at(after).text, "= += -= *= /= %= &= |= ^= <<= >>= ++ --");
+    bool is_assigned = at(before).is("++ --") || at(after).is("= += -= *= /= %= &= |= ^= <<= >>= ++ --");
     return is_assigned ? kOnlyIndexed : kOnlyIndexed | kOnlyRead;
   }
 
@@ -141,6 +153,7 @@ class ItemReader {
   Names own_names_, outer_names_;
   std::vector<char> declares_{0};  // for each open bracket, whether the statement in it is a declaration
   bool expects_name_ = false;
+  bool may_hold_array_ = false;  // the typedef or the parameter that is being read
 };
 
 }  // namespace

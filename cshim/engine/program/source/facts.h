@@ -1,5 +1,5 @@
 // What can be proved about a kernel from its text. A fact only chooses between paths that give the same
-// bytes. Nothing is proved unless every word of the kernel, and of what it calls, is one of words.h
+// bytes. Nothing is proved unless every word of the kernel, and of what it calls, is one of words.cc
 // or was declared with them.
 #pragma once
 
@@ -21,11 +21,14 @@ enum ParamFact : uint32_t {
 
 struct Facts {
   uint32_t kernel = 0;
-  // By name. They hold only for a pointer whose elements have no array in them, since that becomes a pointer.
-  std::map<std::string_view, uint32_t> params;
+  std::map<std::string_view, uint32_t> params;  // by name
 };
 
 // For each function that is understood, by name. The names lie in the source. It takes linear time.
 std::map<std::string_view, Facts> prove_facts(std::string_view source);
+
+// Gives each kernel a bound in bytes on a work-item's private arrays, for drivers that do not say. It errs
+// upwards, as too much costs only a smaller work-group: what it cannot size counts as more than any stack.
+void bound_private_arrays(std::string_view source, std::map<std::string_view, uint64_t>& kernels);
 
 }  // namespace gocl

@@ -1,5 +1,4 @@
-#include "program/source/include_names.h"
-
+#include "program/source/includes.h"
 #include "program/source/tokens.h"
 
 namespace gocl {
@@ -17,21 +16,10 @@ std::vector<std::string_view> words_in(std::string_view text) {
   return words;
 }
 
-std::string_view without_leading(std::string_view text, std::string_view bytes) {
-  return text.substr(std::min(text.find_first_not_of(bytes), text.size()));
-}
-
 // Whether the '#' of a directive, in any spelling, might stand at the end of the text.
 bool may_end_in_hash(std::string_view text) {
   text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
   return text.ends_with('#') || text.ends_with("%:") || text.ends_with("?\?=") || text.ends_with("*/");
-}
-
-// Bytes outside ASCII become spaces, as a compiler may take some of them for that.
-std::string ascii_only(std::string text) {
-  std::ranges::replace_if(
-      text, [](char byte) { return (byte & 0x80) != 0; }, ' ');
-  return text;
 }
 
 }  // namespace
@@ -41,7 +29,8 @@ IncludeNames find_include_names(std::string_view source) {
   std::vector<Token> tokens = tokenize(source);
   bool plain = has_plain_spelling(source, tokens);
   std::string joined = plain ? "" : join_spliced_lines(source);
-  std::string ascii = ascii_only(joined);
+  std::string ascii = joined;  // as a compiler may take some other bytes for spaces
+  for (char& byte : ascii) byte = (byte & 0x80) != 0 ? ' ' : byte;
   std::string_view text = plain ? source : joined;
   std::string_view searched = plain ? source : ascii;
   std::vector<std::string_view> words = words_in(ascii);
@@ -55,14 +44,13 @@ IncludeNames find_include_names(std::string_view source) {
     bool is_test = is_one_of(word, "__has_include __has_include_next __has_embed") &&
                    !is_one_of(previous, "defined ifdef ifndef define");
     previous = word;
-    if (!is_test &&
-        !(is_one_of(word, "include include_next import embed") && may_end_in_hash(searched.substr(0, at))))
-      continue;
-    std::string_view operand = without_leading(text.substr(at + word.size()), is_test ? " \t(" : kBlanks);
-    operand = operand.substr(0, kLongestName);
+    bool is_directive =
+        is_one_of(word, "include include_next import embed") && may_end_in_hash(searched.substr(0, at));
+    if (!is_test && !is_directive) continue;
+    at = std::min(text.find_first_not_of(is_test ? " \t(" : kBlanks, at + word.size()), text.size());
+    std::string_view operand = text.substr(at, kLongestName);
     size_t end = operand.find_first_of(operand.starts_with('<') ? ">\n" : "\"\n", 1);
-    if ((operand.starts_with('<') || operand.starts_with('"')) && end != operand.npos &&
-        operand[end] != '\n') {
+    if (end != operand.npos && contains("<\"", operand.substr(0, 1)) && operand[end] != '\n') {
       names.literals.emplace(operand.substr(1, end - 1));
     } else {
       names.computed = true;
@@ -78,32 +66,28 @@ void MacroVocabulary::add(std::string_view source) {
     const Token& token = tokens[i];
     if (!token.in_directive || token_at(tokens, i - 2) == "line") continue;
     if (token.text.size() > 2 && token.text[0] == '"')
-      strings_.emplace(token.text.substr(1, token.text.size() - 2));
-    for (std::string_view word : words_in(token.text)) words_.emplace(word);
-    pastes_ = pastes_ || token == "##";
-    climbs_ = climbs_ || contains(token.text, "../") || (token == "." && token_at(tokens, i + 1) == ".");
+      strings.emplace(token.text.substr(1, token.text.size() - 2));
+    for (std::string_view word : words_in(token.text)) words.emplace(word);
+    pastes = pastes || token == "##";
+    climbs = climbs || contains(token.text, "../") || (token == "." && token_at(tokens, i + 1) == ".");
   }
 }
 
 bool MacroVocabulary::can_spell(std::string_view name) const {
-  if (name == "..") return climbs_;
-  return std::ranges::all_of(words_in(name), [&](std::string_view word) { return can_spell_word(word); });
-}
-
-// Digits may come from the compiler's own macros.
-bool MacroVocabulary::can_spell_word(std::string_view word) const {
+  if (name == "..") return climbs;
+  // Digits may come from the compiler's own macros.
   auto is_known = [&](std::string_view part) {
-    return words_.contains(part) || part.find_first_not_of("0123456789") == part.npos;
+    return words.contains(part) || part.find_first_not_of("0123456789") == part.npos;
   };
-  if (!pastes_) return is_known(word);
-  std::vector<char> reached(word.size() + 1);
-  reached[0] = 1;
-  for (size_t from = 0; from < word.size(); ++from) {
-    for (size_t to = from + 1; reached[from] != 0 && to <= word.size(); ++to) {
-      if (is_known(word.substr(from, to - from))) reached[to] = 1;
+  return std::ranges::all_of(words_in(name), [&](std::string_view word) {
+    std::set<size_t> reached{0};  // by pasting known words
+    for (size_t from : reached) {
+      for (size_t to = pastes ? from + 1 : word.size(); to <= word.size(); ++to) {
+        if (is_known(word.substr(from, to - from))) reached.insert(to);
+      }
     }
-  }
-  return reached.back() != 0;
+    return reached.contains(word.size());
+  });
 }
 
 }  // namespace gocl

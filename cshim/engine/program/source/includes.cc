@@ -1,13 +1,16 @@
 #include "program/source/includes.h"
 
 #include <deque>
+#include <filesystem>
 
 #include "base/file.h"
-#include "program/source/include_names.h"
 #include "program/source/lines.h"
+#include "program/source/tokens.h"
 
 namespace gocl {
 namespace {
+
+constexpr const char *kNoPath = "<source>", *kSourceName = "gocl-source.cl";
 
 std::string normalize_text(std::string_view text, const std::string& path) {
   if (text.size() > kMaxSourceSize)
@@ -19,7 +22,50 @@ std::string normalize_text(std::string_view text, const std::string& path) {
             "; remove it"});
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  return cat({line_directive(1, path), replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n"});
+  std::string plain =
+      cat({line_directive(1, path), replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n"});
+  if (!contains(plain, "embed") && !contains(plain, "__FILE__")) return plain;
+  // The compiler reads a copy, whose bytes and path are not the file's.
+  return edit_directives(plain, [&](Tokens directive) -> std::string {
+    if (directive[1] == "embed")
+      return "error \"gocl does not support #embed; pass the bytes as an argument\"";
+    bool is_itself = directive[1] == "include" && directive.size() == 3 && directive[2] == "__FILE__";
+    return is_itself ? cat({"include \"", path == kNoPath ? kSourceName : file_name(path), "\""}) : "";
+  });
+}
+
+// A file that cannot be used matters only if the compiler comes to it.
+std::optional<std::string> text_or_error(const FileReader& read, const std::string& path,
+                                         const std::string& shown) {
+  try {
+    std::optional<std::string> bytes = read ? read(path) : read_file(path, kMaxSourceSize);
+    return bytes ? std::optional(normalize_text(*bytes, shown)) : std::nullopt;
+  } catch (const Error& error) {
+    return cat({line_directive(1, shown), "#error ", c_string(error.message), "\n"});
+  }
+}
+
+std::string_view body_of(std::string_view file) {
+  return file.substr(std::min(file.find('\n'), file.size()));
+}
+
+// Whether the compiler can come to no other text than the bundle's. Some look in the working folder unasked.
+bool is_complete(const Bundle& bundle) {
+  IncludeNames all = find_include_names(bundle.before + bundle.after);
+  std::set<std::pair<std::string, std::string_view>> held;
+  for (const auto& [place, text] : bundle.files) {
+    IncludeNames names = find_include_names(text);
+    all.literals.merge(names.literals);
+    all.computed = all.computed || names.computed;
+    held.emplace(file_name(place), body_of(text));
+  }
+  for (const auto& [place, target] : bundle.links) {
+    if (bundle.files.contains(target)) held.emplace(file_name(place), body_of(bundle.files.at(target)));
+  }
+  return !all.computed && std::ranges::all_of(all.literals, [&](const std::string& name) {
+    std::optional<std::string> text = is_folder(name) ? std::nullopt : text_or_error(nullptr, name, name);
+    return !text || held.contains({file_name(name), body_of(*text)});
+  });
 }
 
 // A file or folder by its path with no links in it, and by the user's.
@@ -32,17 +78,14 @@ class Gatherer {
  public:
   explicit Gatherer(const FileReader& read) : read_(read) {}
 
-  std::optional<std::string> read(const std::string& path) const {
-    return read_ ? read_(path) : read_file(path, kMaxSourceSize);
-  }
-
-  Gathered run(const std::string& defines, std::string main, const std::string& path,
-               const std::vector<std::string>& dirs) {
+  // The source may include the main file of `inner`, which the result holds too.
+  Bundle run(const std::string& defines, std::string main, const std::string& path,
+             const std::vector<std::string>& dirs, Bundle inner) {
     Named home = named(folder_of(path));
     for (const std::string& dir : dirs) search_.push_back(named(dir));
     search_.push_back(home);
     for (const Named& folder : search_) folders_.insert(folder.real);
-    std::string entry = join_path(home.real, path.empty() ? "gocl-source.cl" : file_name(path));
+    std::string entry = join_path(home.real, path.empty() ? kSourceName : file_name(path));
     keep(follow(entry, links_), std::move(main), home);
     vocabulary_.add(defines);
     computed_ = !find_include_names(defines).empty();
@@ -50,7 +93,7 @@ class Gatherer {
       while (!unscanned_.empty()) scan_next();
       if (computed_) look_up_computed_names();
     } while (!unscanned_.empty());
-    return {write_bundle(bundle_of(defines, entry)), true, complete_ && !computed_};
+    return bundle_of(defines, entry, std::move(inner));
   }
 
  private:
@@ -85,16 +128,15 @@ class Gatherer {
     computed_ = computed_ || names.computed;
     for (const std::string& name : names.literals) {
       if (is_absolute(name) && make_relative(name, files_.at(file))) continue;
-      std::vector<const std::string*> found{look_up(folder, name)};
-      for (const Named& dir : search_) found.push_back(look_up(dir, name));
-      if (is_also_in_working_folder(name, found)) complete_ = false;
+      look_up(folder, name);
+      for (const Named& dir : search_) look_up(dir, name);
     }
   }
 
   // An absolute path would lead the compiler past the bundle, so the text reaches its folder by a link.
   bool make_relative(const std::string& name, std::string& text) {
     Named folder = named(folder_of(name));
-    if (look_up(folder, file_name(name)) == nullptr) return false;
+    if (!look_up(folder, file_name(name))) return false;
     std::string link = cat({"gocl-link-", hash_bytes(folder_of(name))});
     links_[join_path(search_.back().real, link)] = folder.real;
     text = replace_all(text, cat({"\"", name, "\""}), cat({"\"", link, "/", file_name(name), "\""}),
@@ -103,70 +145,62 @@ class Gatherer {
     return true;
   }
 
-  // Some compilers look there unasked.
-  static bool is_also_in_working_folder(const std::string& name,
-                                        const std::vector<const std::string*>& found) {
-    if (is_folder(name)) return false;
-    std::optional<std::string> text = text_or_error(name, [&] { return read_file(name, kMaxSourceSize); });
-    auto body = [](std::string_view file) { return file.substr(file.find('\n')); };
-    return text && std::ranges::none_of(
-                       found, [&](const std::string* file) { return file && body(*file) == body(*text); });
-  }
-
-  // A file that cannot be used matters only if the compiler comes to it.
-  template <class Read>
-  static std::optional<std::string> text_or_error(const std::string& shown, Read read) {
-    try {
-      std::optional<std::string> bytes = read();
-      return bytes ? std::optional(normalize_text(*bytes, shown)) : std::nullopt;
-    } catch (const Error& error) {
-      return cat({line_directive(1, shown), "#error ", c_string(error.message), "\n"});
-    }
-  }
-
-  // Null if there is no such file.
-  const std::string* look_up(const Named& from, const std::string& name) {
-    auto [known, is_new] = looked_up_.try_emplace({from.real, name}, nullptr);
+  // False if there is no such file.
+  bool look_up(const Named& from, const std::string& name) {
+    auto [known, is_new] = looked_up_.try_emplace({from.real, name}, false);
     if (!is_new || name.ends_with('/') || is_absolute(name)) return known->second;
     Links links;
     std::vector<std::string> passed;
     std::string real = from.real;
     for (const std::string& part : path_parts(name)) {
-      if (!read_ && !is_folder(real)) return nullptr;
+      if (!read_ && !is_folder(real)) return false;
       passed.push_back(real);
       real = follow(join_path(real, part), links);
     }
-    if (passed.empty() || (!read_ && is_folder(real))) return nullptr;
+    if (passed.empty() || (!read_ && is_folder(real))) return false;
     std::string shown = join_path(from.shown, name);
     if (resolve(shown) != real) shown = real;
-    std::optional<std::string> text =
-        files_.contains(real) ? "" : text_or_error(shown, [&] { return read(real); });
-    if (!text) return nullptr;
+    std::optional<std::string> text = files_.contains(real) ? "" : text_or_error(read_, real, shown);
+    if (!text) return false;
+    // Hard links are one file to `#pragma once`.
+    const std::string& twin = by_body_.try_emplace(hash_bytes(body_of(*text)), real).first->second;
+    if (std::error_code ignored; !read_ && !files_.contains(real) && twin != real &&
+                                 std::filesystem::equivalent(twin, real, ignored)) {
+      links[real] = twin;
+      folders_.insert(parent_path(std::exchange(real, twin)));
+    }
     folders_.insert(passed.begin(), passed.end());
     links_.merge(links);
     keep(real, std::move(*text), {passed.back(), parent_path(shown)});
-    return known->second = &files_.at(real);
+    return known->second = true;
   }
 
   void look_up_computed_names() {
     std::vector<Named> starts = search_;
     for (const auto& [real, folder] : homes_) starts.push_back(folder);
+    for (const std::string& name : std::set(vocabulary_.strings)) {
+      // The compiler reads this one itself, but looks in the bundle for what it includes.
+      if (is_absolute(name)) look_up(named(folder_of(name)), file_name(name));
+      for (const Named& start : starts) look_up(start, name);
+    }
     for (const Named& start : starts) {
-      for (const std::string& name : std::set(vocabulary_.strings())) look_up(start, name);
       std::set<std::string> listed;
-      look_up_spellable(start, "", listed);
+      look_up_spellable(start, "", "", listed);
     }
   }
 
-  void look_up_spellable(const Named& start, const std::string& prefix, std::set<std::string>& listed) {
+  // A folder is listed once for each `link` that was the last on the way to it, so that all are noted.
+  void look_up_spellable(const Named& start, const std::string& prefix, const std::string& link,
+                         std::set<std::string>& listed) {
     constexpr size_t kLongestPrefix = 256;
     std::string folder = resolve(start.real + "/" + prefix + ".");
-    if (prefix.size() > kLongestPrefix || !listed.insert(folder).second) return;
+    if (prefix.size() > kLongestPrefix || !listed.insert(cat({folder, "\n", link})).second) return;
     std::string names = read_ ? read_(folder + "/").value_or("") : list_folder(folder);
     if (!names.empty()) names += "\n..";
     for (std::string_view name : split(names, '\n')) {
-      if (vocabulary_.can_spell(name) && look_up(start, cat({prefix, name})) == nullptr)
-        look_up_spellable(start, cat({prefix, name, "/"}), listed);
+      if (!vocabulary_.can_spell(name) || look_up(start, cat({prefix, name}))) continue;
+      std::string path = join_path(folder, std::string(name));
+      look_up_spellable(start, cat({prefix, name, "/"}), resolve(path) != path ? path : link, listed);
     }
   }
 
@@ -174,16 +208,19 @@ class Gatherer {
   std::string place_of(const std::string& path) {
     std::string parent = parent_path(path);
     bool is_top = folders_.contains(path) && (parent == path || !folders_.contains(parent));
-    if (is_top) return cat({"gocl-", tops_.try_emplace(path, tops_.size()).first->second});
+    if (is_top) return cat({"gocl-", tops_.try_emplace(path, first_top_ + tops_.size()).first->second});
     std::string name = file_name(path);
     return cat({place_of(parent), "/", name == "." || name == ".." ? "gocl-up" : name});
   }
 
-  Bundle bundle_of(const std::string& defines, const std::string& entry) {
+  Bundle bundle_of(const std::string& defines, const std::string& entry, Bundle bundle) {
     for (const auto& [path, text] : files_) folders_.insert(parent_path(path));
-    Bundle bundle;
+    first_top_ = bundle.folders.size();
+    std::string inner_top = bundle.main.substr(0, bundle.main.find('/'));
     bundle.before = defines;
+    bundle.after = "";
     bundle.main = place_of(entry);
+    if (!inner_top.empty()) bundle.links[cat({folder_of(bundle.main), "/", inner_top})] = inner_top;
     for (const Named& dir : search_) bundle.search.push_back(place_of(dir.real));
     for (const std::string& folder : folders_) bundle.folders.push_back(place_of(folder));
     std::ranges::sort(bundle.folders);
@@ -199,27 +236,31 @@ class Gatherer {
   Links links_;
   std::map<std::string, std::string> files_;
   std::map<std::string, size_t> tops_;
-  std::map<std::pair<std::string, std::string>, const std::string*> looked_up_;
+  std::map<std::pair<std::string, std::string>, bool> looked_up_;
+  std::map<uint64_t, std::string> by_body_;
   std::set<std::pair<std::string, std::string>> scanned_;
   std::deque<std::pair<std::string, Named>> unscanned_;
   MacroVocabulary vocabulary_;
-  size_t size_ = 0;
-  bool computed_ = false, complete_ = true;
+  size_t size_ = 0, first_top_ = 0;
+  bool computed_ = false;
 };
 
 }  // namespace
 
 Gathered gather_source(const std::string& defines, std::string_view source, const std::string& path,
                        const std::vector<std::string>& dirs, const FileReader& read) {
-  Gatherer gatherer(read);
-  std::optional<std::string> file =
-      path.empty() ? std::nullopt : gatherer.read(read ? normal_path(path) : path);
+  std::optional<std::string> file;
+  if (!path.empty()) file = read ? read(normal_path(path)) : read_file(path, kMaxSourceSize);
   if (!path.empty() && !file) refuse({"cannot read ", path, ": no such file"});
-  std::string main = normalize_text(file ? *file : source, path.empty() ? "<source>" : normal_path(path));
-  IncludeNames names = find_include_names(defines + main);
-  if (!names.empty() && !is_bundle(main)) return gatherer.run(defines, std::move(main), path, dirs);
-  return {defines + main, file.has_value(),
-          !names.computed && std::ranges::none_of(names.literals, is_absolute)};
+  std::string main = normalize_text(file ? *file : source, path.empty() ? kNoPath : normal_path(path));
+  Bundle inner = is_bundle(main) ? read_bundle(main) : Bundle{.before = main};
+  if (find_include_names(defines + inner.before + inner.after).empty()) {
+    bool complete = inner.main.empty() || is_complete(inner);
+    return {defines + main, file || !complete, complete};
+  }
+  if (!inner.main.empty()) main = cat({inner.before, "\n#include \"", inner.main, "\"", inner.after});
+  Bundle bundle = Gatherer(read).run(defines, std::move(main), path, dirs, std::move(inner));
+  return {write_bundle(bundle), true, is_complete(bundle)};
 }
 
 }  // namespace gocl

@@ -8,6 +8,26 @@ namespace gocl {
 
 inline constexpr size_t kMaxSourceSize = 32 << 20;  // with its includes
 
+// The names that a text might give to #include and __has_include. Too many do no harm.
+struct IncludeNames {
+  bool empty() const { return literals.empty() && !computed; }
+
+  std::set<std::string> literals;
+  bool computed = false;  // a macro gives some name
+};
+
+IncludeNames find_include_names(std::string_view source);
+
+// What macros have to make a name from: the strings and words in the directives of some texts.
+struct MacroVocabulary {
+  void add(std::string_view source);
+  // Whether a name that a macro makes might have this file or folder in its path.
+  bool can_spell(std::string_view name) const;
+
+  std::set<std::string, std::less<>> strings, words;
+  bool pastes = false, climbs = false;
+};
+
 // Stands in for the disk. It gives nothing for a missing file, and for a path that ends in a slash the
 // folder's names, one on each line.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;

@@ -14,13 +14,10 @@ struct LineDirective {
 std::vector<LineDirective> line_directives(std::string_view source) {
   std::vector<LineDirective> found;
   std::vector<Token> tokens = tokenize(source);
-  for (size_t i = 0; i + 2 < tokens.size(); ++i) {
-    uint64_t next_line = 0;
-    if (!tokens[i].starts_directive || tokens[i + 1] != "line" ||
-        !parse_number(tokens[i + 2].text, next_line))
-      continue;
-    LineDirective directive{tokens[i].line, next_line, found.empty() ? "" : found.back().file};
-    if (const Token& name = token_at(tokens, i + 3); name.in_directive && name.kind == Token::kQuoted) {
+  for (Tokens words : directives_in(tokens)) {
+    LineDirective directive{words[0].line, 0, found.empty() ? "" : found.back().file};
+    if (words[1] != "line" || !parse_number(token_at(words, 2).text, directive.next_line)) continue;
+    if (const Token& name = token_at(words, 3); name.kind == Token::kQuoted) {
       directive.file.clear();
       for (size_t at = 1; at + 1 < name.text.size(); ++at)
         directive.file += name.text[at += name.text[at] == '\\' ? 1 : 0];
@@ -73,7 +70,7 @@ std::string apply_line_directives(std::string_view log, const TextOfName& text_o
     if (uint64_t number = 0;
         end != line.npos && parse_number(line.substr(colon + 1, end - colon - 1), number)) {
       auto [file, is_new] = known.try_emplace(std::string(line.substr(0, colon)));
-      if (is_new) file->second = line_directives(text_of(file->first).value_or(""));
+      if (is_new) file->second = line_directives(text_of(file->first));
       if (const LineDirective* directive = locate(file->second, number)) {
         append(mapped, {directive->file, ":", number});
         line.remove_prefix(end);
@@ -102,12 +99,8 @@ std::string comment_by_line_number(std::string_view source) {
   for (const auto& row : rows) {
     std::string joined;
     for (auto [file, text] : row)
-      append(joined,
-             {joined.empty() ? "" : "  |  ", row.size() > 1 ? file : "", row.size() > 1 ? ": " : "", text});
-    for (char c : joined) {
-      if (c == '/' && (comment.back() == '*' || comment.back() == '?')) comment += ' ';
-      comment += c;
-    }
+      append(joined, {joined.empty() ? "" : "  |  ", row.size() > 1 ? cat({file, ": "}) : "", text});
+    comment += replace_all(replace_all(joined, "*/", "* /"), "?/", "? /");
     comment += joined.ends_with('\\') ? ".\n" : "\n";
   }
   return comment + "*/\n";

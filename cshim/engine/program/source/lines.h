@@ -11,8 +11,8 @@ std::string c_string(std::string_view text);
 std::string line_directive(uint64_t line, std::string_view file);
 
 // Some compilers ignore #line, and count the lines of the text that they were given. This puts the user's
-// files and lines in their place. `text_of` gives the text that a name in the log stands for, if it knows.
-using TextOfName = std::function<std::optional<std::string_view>(const std::string& name)>;
+// files and lines in their place. `text_of` gives the text that a name in the log stands for, or none.
+using TextOfName = std::function<std::string_view(const std::string& name)>;
 std::string apply_line_directives(std::string_view log, const TextOfName& text_of);
 
 // A comment whose line n holds line n of each file in the source. A tool that quotes the source by line

@@ -5,13 +5,10 @@
 namespace gocl {
 namespace {
 
-bool is_opening(const Token& token) { return is_one_of(token.text, "( [ {"); }
-bool is_closing(const Token& token) { return is_one_of(token.text, ") ] }"); }
-
 bool is_balanced(Tokens tokens) {
   int depth = 0;
   for (const Token& token : tokens) {
-    if ((depth += is_opening(token) ? 1 : is_closing(token) ? -1 : 0) < 0) return false;
+    if ((depth += token.opens() ? 1 : token.closes() ? -1 : 0) < 0) return false;
   }
   return depth == 0;
 }
@@ -21,9 +18,7 @@ Outline::MacroKind kind_of(Tokens body) {
   auto is_value = [](const Token& token) {
     return token.kind == Token::kNumber || token.text.starts_with("CLK_");
   };
-  auto is_allowed = [&](const Token& token) {
-    return is_value(token) || is_one_of(token.text, "( ) + - * / | << >>");
-  };
+  auto is_allowed = [&](const Token& token) { return is_value(token) || token.is("( ) + - * / | << >>"); };
   bool is_constant = std::ranges::all_of(body, is_allowed) && std::ranges::any_of(body, is_value) &&
                      (is_value(body.back()) || body.back() == ")");
   return is_constant ? Outline::kConstant : Outline::kOpaque;
@@ -45,18 +40,17 @@ class Outliner {
 
  private:
   bool read_directive(Tokens directive) {
-    std::string_view name = token_at(directive, 1).text;
-    if (is_one_of(name, "define undef")) return directive.size() > 2 && read_macro(directive);
-    if (is_one_of(name, "elif else endif")) {
+    const Token& name = token_at(directive, 1);
+    const Token& topic = token_at(directive, 2);
+    if (name.is("define undef")) return directive.size() > 2 && read_macro(directive);
+    if (name.is("elif else endif")) {
       if (branches_.empty()) return false;
       branches_.pop_back();
     }
-    if (is_one_of(name, "if ifdef ifndef elif else")) branches_.push_back(++last_branch_);
-    if (name == "pragma") {
-      return is_one_of(token_at(directive, 2).text, "OPENCL unroll nounroll") ||
-             (is_one_of(token_at(directive, 2).text, "clang GCC") && token_at(directive, 3) == "diagnostic");
-    }
-    return is_one_of(name, "if ifdef ifndef elif else endif line error warning");
+    if (name.is("if ifdef ifndef elif else")) branches_.push_back(++last_branch_);
+    if (name != "pragma") return name.is("if ifdef ifndef elif else endif line error warning");
+    return topic.is("OPENCL unroll nounroll") ||
+           (topic.is("clang GCC") && token_at(directive, 3) == "diagnostic");
   }
 
   bool read_macro(Tokens directive) {
@@ -71,7 +65,7 @@ class Outliner {
     Outline::MacroKind kind = may_be_builtin || name.starts_with('_') ? Outline::kOpaque : kind_of(body);
     if (auto [macro, is_new] = out_.macros.try_emplace(name, kind); macro->second != kind)
       macro->second = Outline::kOpaque;
-    for (const Token& token : body) out_.macro_words.insert(token.text);
+    if (has_any(body, "static extern ##")) out_.may_have_variables = true;
     return true;
   }
 
@@ -80,8 +74,8 @@ class Outliner {
     out_.code.push_back(token);
     out_.partners.push_back(at);
     branch_of_.push_back(branches_.empty() ? 0 : branches_.back());
-    if (is_opening(token)) open_.push_back(at);
-    if (!is_closing(token)) return token != "_Pragma";
+    if (token.opens()) open_.push_back(at);
+    if (!token.closes()) return token != "_Pragma";
     if (open_.empty() || branch_of_[open_.back()] != branch_of_[at]) return false;
     std::swap(out_.partners[at], out_.partners[open_.back()]);
     open_.pop_back();
@@ -91,22 +85,37 @@ class Outliner {
   bool find_items() {
     Tokens code = out_.code;
     Outline::Item item;
+    bool in_value = false;  // where (T){...} is no function
     for (size_t at = 0; at < code.size(); ++at) {
       auto macro = out_.macros.find(code[at].text);
       if (macro != out_.macros.end() && macro->second == Outline::kOpaque) return false;
+      in_value = code[at] == "=" || (in_value && code[at] != ";");
       if (code[at] == "(") note_functions(at);
-      if (code[at] == "(" && token_at(code, at - 1) != "__attribute__") item.name = at - 1;
-      bool is_body = code[at] == "{" && item.name > item.first && item.name < at &&
+      if (code[at] == "(" && !token_at(code, at - 1).is("__attribute__ __attribute")) item.name = at - 1;
+      bool is_body = code[at] == "{" && !in_value && item.name > item.first && item.name < at &&
                      out_.partners[item.name + 1] == at - 1;
       if (is_body) item.body = at;
       at = out_.partners[at];
       if (!is_body && code[at] != ";") continue;
       item.end = at + 1;
-      item.is_conditional = std::any_of(&branch_of_[item.first], &branch_of_[at] + 1,
-                                        [](size_t branch) { return branch != 0; });
+      item.is_conditional = *std::max_element(&branch_of_[item.first], &branch_of_[at] + 1) != 0;
+      item.may_keep_value = may_keep_value(item);
+      if (item.may_keep_value) out_.may_have_variables = true;
       out_.items.push_back(std::exchange(item, {.first = at + 1}));
     }
     return item.first == code.size();
+  }
+
+  bool may_keep_value(const Outline::Item& item) const {
+    Tokens tokens = Tokens(out_.code).first(item.end).subspan(item.is_function() ? item.body : item.first);
+    if (item.is_function()) return has_any(tokens, "static extern");
+    Tokens head = tokens.first(find_any(tokens, 0, "="));
+    bool is_constant =
+        has_any(head, "constant __constant sampler_t") && !has_any(tokens, "* global __global");
+    bool is_type =
+        tokens[0] == "typedef" || (tokens[0].is("struct union enum") && token_at(tokens, 2) == "{" &&
+                                   out_.partners[item.first + 2] + 2 == item.end);
+    return item.is_conditional || !(tokens.size() == 1 || is_constant || is_type);
   }
 
   // A function's name stands before parentheses, or in some that others follow.
@@ -121,34 +130,13 @@ class Outliner {
   size_t last_branch_ = 0;
 };
 
-bool is_storage_word(std::string_view word) { return is_one_of(word, "static extern ##"); }
-
-bool holds_no_variable(const Outline& outline, const Outline::Item& item) {
-  Tokens tokens = Tokens(outline.code).first(item.end).subspan(item.is_function() ? item.body : item.first);
-  auto has = [&](std::string_view words) {
-    return std::ranges::any_of(tokens, [&](const Token& token) { return is_one_of(token.text, words); });
-  };
-  if (item.is_function()) return !has("static extern");
-  if (item.is_conditional) return false;
-  Tokens head = tokens.first(std::ranges::find(tokens, "=", &Token::text) - tokens.begin());
-  bool is_constant = std::ranges::any_of(
-      head, [](const Token& token) { return is_one_of(token.text, "constant __constant sampler_t"); });
-  return tokens.size() == 1 || tokens[0] == "typedef" || (is_constant && !has("*")) ||
-         (is_one_of(tokens[0].text, "struct union enum") && token_at(tokens, 2) == "{" &&
-          outline.partners[item.first + 2] + 2 == item.end);
-}
-
 }  // namespace
 
 Outline::Outline(std::string_view source) {
   std::vector<Token> tokens = tokenize(source);
-  if (!has_plain_spelling(source, tokens) || !Outliner(*this).read(tokens)) items.clear();
-}
-
-bool declares_no_variables(const Outline& outline) {
-  return !outline.items.empty() && std::ranges::none_of(outline.macro_words, is_storage_word) &&
-         std::ranges::all_of(outline.items,
-                             [&](const Outline::Item& item) { return holds_no_variable(outline, item); });
+  if (has_plain_spelling(source, tokens) && Outliner(*this).read(tokens)) return;
+  items.clear();
+  may_have_variables = true;
 }
 
 }  // namespace gocl

@@ -5,6 +5,22 @@
 
 namespace gocl {
 
+// The words of OpenCL C that facts may be proved about. Any other proves nothing.
+enum class Word {
+  kUnknown,
+  kType,
+  kQualifier,
+  kKeyword,
+  kLoop,
+  kConstant,
+  kAttribute,
+  kFunction,       // always returns, and changes only what its arguments point to
+  kGroupFunction,  // the same, but its result or effect depends on how work-items are grouped
+  kLocal,
+};
+
+Word classify_word(std::string_view word);
+
 struct Outline {
   enum MacroKind { kConstant, kType, kOpaque };
 
@@ -14,6 +30,7 @@ struct Outline {
 
     size_t first = 0, end = 0, name = 0, body = 0;
     bool is_conditional = false;  // some of it is inside an #if
+    bool may_keep_value = false;  // from one launch to the next
   };
 
   // It has no items if the source has an odd spelling, an include or another directive that is not on the
@@ -25,11 +42,8 @@ struct Outline {
   std::vector<size_t> partners;  // of each bracket
   std::vector<Item> items;
   std::map<std::string_view, MacroKind> macros;
-  std::set<std::string_view> macro_words;             // all that their bodies hold
   std::map<std::string_view, int> function_mentions;  // outside all braces
+  bool may_have_variables = false;                    // false only if it is sure that nothing keeps a value
 };
-
-// Whether it is sure that nothing in the program keeps a value from one launch to the next.
-bool declares_no_variables(const Outline& outline);
 
 }  // namespace gocl

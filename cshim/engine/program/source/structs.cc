@@ -4,13 +4,14 @@ namespace gocl {
 namespace {
 
 constexpr int kMaxNesting = 32;
+constexpr size_t kMaxMeanings = 64;
 
 // The index of the next `stop` outside brackets and directives, or the list's size.
 size_t next_outside(Tokens tokens, size_t at, std::string_view stop) {
   for (; at < tokens.size(); ++at) {
     if (tokens[at].in_directive) continue;
     if (tokens[at] == stop) return at;
-    if (is_one_of(tokens[at].text, "( [ {")) at = closing_bracket(tokens, at);
+    if (tokens[at].opens()) at = closing_bracket(tokens, at);
   }
   return tokens.size();
 }
@@ -35,10 +36,10 @@ bool parse_declarator(Tokens tokens, Declared& declared) {
       ++declared.array_dims;
       i = closing_bracket(tokens, i);
     } else if (token == "*") {
-      declared.pointer = true;
+      ++declared.pointers;
     } else if (token.kind != Token::kIdentifier || token.in_directive) {
       return false;
-    } else if (!is_one_of(token.text, "const volatile restrict") && declared.array_dims == 0) {
+    } else if (!token.is("const volatile restrict") && declared.array_dims == 0) {
       if (!declared.name.empty() && !contains(declared.type, " ")) declared.type = declared.name;
       declared.name = token.text;
     }
@@ -48,7 +49,7 @@ bool parse_declarator(Tokens tokens, Declared& declared) {
 
 }  // namespace
 
-Declarations::Declarations(std::string_view source) {
+Declarations::Declarations(std::string_view source) : copied_(source.data()) {
   std::vector<Token> all = without_attributes(tokenize(source));
   Tokens tokens = all;
   for (size_t i = 0; i < tokens.size(); ++i) {
@@ -59,22 +60,26 @@ Declarations::Declarations(std::string_view source) {
       i = next_outside(tokens, start, ";");
       std::vector<Declared> names;
       if (!parse(tokens.subspan(start, i - start), names, 0) || !is_typedef) continue;
-      for (const Declared& name : names) typedefs_.try_emplace(name.name, name);
+      for (const Declared& name : names) typedefs_.emplace(name.name, name);
     } else if (tokens[i] == "{" || tokens[i] == "(") {
       i = closing_bracket(tokens, i);
     }
   }
+  marked_.append(copied_, source.data() + source.size());
 }
 
 bool Declarations::parse(Tokens declaration, std::vector<Declared>& out, int depth) {
+  if (declaration.empty()) return true;
+  marked_.append(std::exchange(copied_, declaration[0].text.data()), declaration[0].text.data());
+  std::string mark = cat({"GOCL_SEEN_", marked_.size()});
+  append(marked_, {"\n#define ", mark, "\n"});
   std::string type;
   size_t at = 0;
-  while (is_one_of(token_at(declaration, at).text,
-                   "const volatile global __global constant __constant local __local"))
+  while (token_at(declaration, at).is("const volatile global __global constant __constant local __local"))
     ++at;
   if (std::string_view keyword = token_at(declaration, at).text; is_one_of(keyword, "struct union enum")) {
     bool tagged = token_at(declaration, ++at).kind == Token::kIdentifier;
-    type = tagged ? cat({keyword, " ", declaration[at++].text}) : cat({keyword, " #", ++untagged_});
+    type = tagged ? cat({keyword, " ", declaration[at++].text}) : cat({keyword, " #", mark});
     if (token_at(declaration, at) == "{") {
       size_t end = closing_bracket(declaration, at);
       if (end == declaration.size() || depth > kMaxNesting) return false;
@@ -84,7 +89,7 @@ bool Declarations::parse(Tokens declaration, std::vector<Declared>& out, int dep
   }
   while (at < declaration.size()) {
     size_t end = next_outside(declaration, at, ",");
-    Declared declared{"", type};
+    Declared declared{"", type, 0, 0, "defined " + mark};
     if (!parse_declarator(declaration.subspan(at, end - at), declared) || declared.type.empty() ||
         declared.name.empty())
       return false;
@@ -97,41 +102,36 @@ bool Declarations::parse(Tokens declaration, std::vector<Declared>& out, int dep
 
 void Declarations::parse_members(Tokens body, const std::string& type, int depth) {
   std::vector<Declared> members;
-  bool understood = true;
-  for (size_t at = 0; at < body.size() && understood;) {
-    if (body[at].starts_directive) {
-      size_t end = directive_end(body, at);
-      if (is_one_of(token_at(body, at + 1).text, "if ifdef ifndef elif else endif")) {
-        members.push_back({std::string(text_between(body[at], body[end - 1])), ""});
-      }
-      at = end;
-      continue;
-    }
-    size_t end = next_outside(body, at, ";");
-    size_t before = members.size();
+  for (size_t at = 0; at < body.size(); ++at) {
+    if (body[at].starts_directive && token_at(body, at + 1) == "include") return;
+    if (body[at].in_directive || body[at] == ";") continue;
+    size_t end = next_outside(body, at, ";"), before = members.size();
     // A member with no name, such as an anonymous union, would leave a gap that looks like padding.
-    understood = parse(body.subspan(at, end - at), members, depth) && (members.size() > before || end == at);
-    at = end + 1;
+    if (!parse(body.subspan(at, end - at), members, depth) || members.size() == before) return;
+    at = end;
   }
-  if (!understood) members.clear();
-  structs_.try_emplace(type, std::move(members));
+  std::ranges::move(members, std::back_inserter(structs_[type]));
 }
 
-Declared Declarations::resolve(Declared declared) const {
-  for (int i = 0; i < kMaxNesting && !declared.pointer; ++i) {
-    auto found = typedefs_.find(declared.type);
-    if (found == typedefs_.end()) break;
-    declared.type = found->second.type;
-    declared.array_dims += found->second.array_dims;
-    declared.pointer = found->second.pointer;
+std::vector<Declared> Declarations::resolve(const Declared& declared) const {
+  std::vector<Declared> meanings{declared};
+  for (size_t i = 0; i < meanings.size(); ++i) {
+    const Declared from = meanings[i];
+    auto [each, end] = typedefs_.equal_range(from.type);
+    for (; each != end && from.pointers <= 0 && meanings.size() < kMaxMeanings; ++each) {
+      const Declared& to = each->second;
+      meanings.push_back({from.name, to.type, from.array_dims + to.array_dims, from.pointers + to.pointers,
+                          cat({from.condition, " && ", to.condition})});
+    }
   }
-  return declared;
+  return {meanings.rbegin(), meanings.rend()};
 }
 
-const std::vector<Declared>* Declarations::members(const std::string& type) const {
+std::span<const Declared> Declarations::members(const std::string& type) const {
   auto found = structs_.find(type);
-  if (found == structs_.end()) found = structs_.find("struct " + type);  // as C++ may name it
-  return found == structs_.end() || found->second.empty() ? nullptr : &found->second;
+  // C++ may name a struct by its tag alone.
+  if (found == structs_.end() && !typedefs_.contains(type)) found = structs_.find("struct " + type);
+  return found == structs_.end() ? std::span<const Declared>() : found->second;
 }
 
 }  // namespace gocl

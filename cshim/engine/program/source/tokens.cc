@@ -22,8 +22,9 @@ size_t end_on_line(std::string_view text, size_t at, char quote) {
   return std::min(at, text.size());
 }
 
-size_t number_end(std::string_view text, size_t at) {
-  for (++at; at < text.size(); ++at) {
+size_t number_length(std::string_view text) {
+  size_t at = 1;
+  for (; at < text.size(); ++at) {
     char last = static_cast<char>(text[at - 1] | 32);
     bool exponent_sign = (text[at] == '+' || text[at] == '-') && (last == 'e' || last == 'p');
     if (!is_word_byte(text[at]) && text[at] != '.' && !exponent_sign) break;
@@ -39,32 +40,22 @@ size_t punctuator_length(std::string_view rest) {
   return is_one_of(rest.substr(0, 2), kPairs) ? 2 : 1;
 }
 
-Token read_token(std::string_view source, size_t at) {
-  Token token;
-  char first = source[at];
-  size_t end = at;
-  if (first == '"' || first == '\'') {
-    token.kind = Token::kQuoted;
-    end = end_on_line(source, at, first);
-  } else if (is_digit(first) || (first == '.' && at + 1 < source.size() && is_digit(source[at + 1]))) {
-    token.kind = Token::kNumber;
-    end = number_end(source, at);
-  } else if (is_word_byte(first)) {
-    token.kind = Token::kIdentifier;
-    while (end < source.size() && is_word_byte(source[end])) ++end;
-  } else {
-    end += punctuator_length(source.substr(at));
-  }
-  token.text = source.substr(at, end - at);
-  return token;
+Token read_token(std::string_view rest) {
+  auto token = [&](Token::Kind kind, size_t length) { return Token{rest.substr(0, length), 0, kind}; };
+  if (rest[0] == '"' || rest[0] == '\'') return token(Token::kQuoted, end_on_line(rest, 0, rest[0]));
+  if (is_digit(rest[rest[0] == '.' && rest.size() > 1 ? 1 : 0]))
+    return token(Token::kNumber, number_length(rest));
+  size_t length = std::ranges::find_if_not(rest, is_word_byte) - rest.begin();
+  return length > 0 ? token(Token::kIdentifier, length) : token(Token::kPunctuator, punctuator_length(rest));
 }
 
 bool is_plain_token(const Token& token) {
   std::string_view text = token.text;
+  if (text.starts_with('#')) return token.in_directive;
   if (token.kind == Token::kQuoted)
     return text.size() > 1 && text.back() == text.front() && !contains(text, "\n");
   if (token.kind == Token::kPunctuator)
-    return contains("!#%&()*+,-./:;<=>?[]^{|}~", text.substr(0, 1)) && !is_one_of(text, "<: :> <% %> %:");
+    return contains("!#%&()*+,-./:;<=>?[]^{|}~", text.substr(0, 1)) && !token.is("<: :> <% %> %:");
   return std::ranges::none_of(text, [](char c) { return c == '$' || (c & 0x80) != 0; });
 }
 
@@ -84,15 +75,12 @@ bool has_plain_spelling(std::string_view source, Tokens tokens) {
     if (splice > 0 && (splice > 2 || at == 0 || !contains(" \t;,(){}", source.substr(at - 1, 1))))
       return false;
   }
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (!is_plain_token(tokens[i]) || (tokens[i].text.starts_with('#') && !tokens[i].in_directive))
+  for (Tokens directive : directives_in(tokens)) {
+    std::string_view rest = source.substr(directive[1].text.data() - source.data());
+    if (!directive[1].is("define if elif") && !ends_with_its_line(rest.substr(0, rest.find('\n'))))
       return false;
-    const Token& name = token_at(tokens, i + 1);
-    if (!tokens[i].starts_directive || !name.in_directive || is_one_of(name.text, "define if elif")) continue;
-    std::string_view rest = source.substr(name.text.data() - source.data());
-    if (!ends_with_its_line(rest.substr(0, rest.find('\n')))) return false;
   }
-  return true;
+  return std::ranges::all_of(tokens, is_plain_token);
 }
 
 std::vector<Token> tokenize(std::string_view source) {
@@ -102,11 +90,9 @@ std::vector<Token> tokenize(std::string_view source) {
   bool in_directive = false;
   for (size_t at = 0, end = 0; at < source.size(); at = end) {
     std::string_view rest = source.substr(at);
-    if (rest[0] == '\n') {
-      at_line_start = true;
-      in_directive = false;
-      end = at + 1;
-    } else if (rest[0] == ' ' || (rest[0] >= '\t' && rest[0] <= '\r')) {
+    if (rest[0] == '\n') in_directive = false;
+    if (rest[0] == ' ' || (rest[0] >= '\t' && rest[0] <= '\r')) {
+      at_line_start = at_line_start || rest[0] == '\n';
       end = at + 1;
     } else if (size_t splice = splice_length(source, at); splice > 0) {
       end = at + splice;
@@ -115,7 +101,7 @@ std::vector<Token> tokenize(std::string_view source) {
     } else if (rest.starts_with("/*")) {
       end = std::min(source.find("*/", at + 2), source.size() - 2) + 2;
     } else {
-      Token& token = tokens.emplace_back(read_token(source, at));
+      Token& token = tokens.emplace_back(read_token(rest));
       token.line = line;
       token.starts_directive = at_line_start && token == "#";
       token.in_directive = in_directive = in_directive || token.starts_directive;
@@ -138,9 +124,25 @@ std::string join_spliced_lines(std::string_view source) {
   return joined;
 }
 
-const Token& token_at(Tokens tokens, size_t index) {
-  static constexpr Token kNone;
-  return index < tokens.size() ? tokens[index] : kNone;
+std::vector<Tokens> directives_in(Tokens tokens) {
+  std::vector<Tokens> directives;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    size_t end = tokens[i].starts_directive ? directive_end(tokens, i) : 0;
+    if (end > i + 1) directives.push_back(tokens.subspan(i, end - i));
+  }
+  return directives;
+}
+
+std::string edit_directives(std::string_view source, const std::function<std::string(Tokens)>& edit) {
+  std::vector<Token> tokens = tokenize(source);
+  std::string edited;
+  const char* copied = source.data();
+  for (Tokens directive : directives_in(tokens)) {
+    std::string_view old = text_between(directive[1], directive.back());
+    if (std::string words = edit(directive); !words.empty())
+      append(edited, {std::string_view(std::exchange(copied, old.data() + old.size()), old.data()), words});
+  }
+  return edited.append(copied, source.data() + source.size());
 }
 
 size_t directive_end(Tokens tokens, size_t hash) {
@@ -152,10 +154,9 @@ size_t directive_end(Tokens tokens, size_t hash) {
 size_t closing_bracket(Tokens tokens, size_t open) {
   size_t depth = 0;
   for (size_t i = open; i < tokens.size(); ++i) {
-    const Token& token = tokens[i];
-    if (token.in_directive || token.kind != Token::kPunctuator) continue;
-    if (token == "(" || token == "[" || token == "{") ++depth;
-    if ((token == ")" || token == "]" || token == "}") && --depth == 0) return i;
+    if (tokens[i].in_directive) continue;
+    if (tokens[i].opens()) ++depth;
+    if (tokens[i].closes() && --depth == 0) return i;
   }
   return tokens.size();
 }

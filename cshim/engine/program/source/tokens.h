@@ -9,6 +9,10 @@ struct Token {
   enum Kind : uint8_t { kIdentifier, kNumber, kQuoted, kPunctuator };
 
   bool operator==(std::string_view other) const { return text == other; }
+  // Whether it is one of the space-separated words.
+  bool is(std::string_view words) const { return is_one_of(text, words); }
+  bool opens() const { return text == "(" || text == "[" || text == "{"; }
+  bool closes() const { return text == ")" || text == "]" || text == "}"; }
 
   std::string_view text;  // within the source
   uint32_t line = 0;      // from 1
@@ -41,13 +45,32 @@ inline bool is_header_name(std::string_view text) {
 std::string join_spliced_lines(std::string_view source);
 
 // An empty token outside the list, so that looking around needs no checks.
-const Token& token_at(Tokens tokens, size_t index);
+inline const Token& token_at(Tokens tokens, size_t index) {
+  static constexpr Token kNone;
+  return index < tokens.size() ? tokens[index] : kNone;
+}
+
+// The index of the first token from `at` on that is one of the words; the list's size if none is.
+inline size_t find_any(Tokens tokens, size_t at, std::string_view words) {
+  while (at < tokens.size() && !tokens[at].is(words)) ++at;
+  return at;
+}
+inline bool has_any(Tokens tokens, std::string_view words) {
+  return find_any(tokens, 0, words) < tokens.size();
+}
+
+// Each directive that has a name, from its '#'.
+std::vector<Tokens> directives_in(Tokens tokens);
 
 // One past the last token of the directive that starts at `hash`.
 size_t directive_end(Tokens tokens, size_t hash);
 
 // The bracket that closes the one at `open`, passing over directives; the list's size if none does.
 size_t closing_bracket(Tokens tokens, size_t open);
+
+// The source, in which each directive has what `edit` gives, if anything, in place of its words after the
+// '#'.
+std::string edit_directives(std::string_view source, const std::function<std::string(Tokens)>& edit);
 
 // The source from the first token to the last.
 inline std::string_view text_between(const Token& first, const Token& last) {

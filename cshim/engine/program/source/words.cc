@@ -1,6 +1,5 @@
-#include "program/source/words.h"
-
 #include "base/type.h"
+#include "program/source/outline.h"
 
 namespace gocl {
 namespace {
@@ -23,16 +22,12 @@ constexpr std::pair<Word, std::string_view> kWords[] = {
      "get_global_size get_global_offset get_local_id get_local_size get_group_id get_num_groups barrier"},
     {Word::kFunction,
      "get_global_id get_work_dim abs abs_diff acos acosh add_sat all any asin asinh atan atan2 atanh "
-     "bitselect cbrt ceil clamp "
-     "clz copysign cos cosh cospi cross degrees distance dot erf erfc exp exp10 exp2 expm1 fabs "
-     "fast_distance fast_length "
-     "fast_normalize fdim floor fma fmax fmin fmod hadd hypot isfinite isinf isnan ldexp length log log10 "
-     "log1p log2 mad "
-     "mad24 mad_hi max min mix mul24 mul_hi normalize popcount pow pown powr radians remainder rint rotate "
-     "round rsqrt "
-     "select shuffle sign signbit sin sinh sinpi smoothstep sqrt step sub_sat tan tanh trunc read_imagef "
-     "read_imagei "
-     "read_imageui write_imagef write_imagei write_imageui get_image_width get_image_height get_image_dim"}};
+     "bitselect cbrt ceil clamp clz copysign cos cosh cospi cross degrees distance dot erf erfc exp exp10 "
+     "exp2 expm1 fabs fast_distance fast_length fast_normalize fdim floor fma fmax fmin fmod hadd hypot "
+     "isfinite isinf isnan ldexp length log log10 log1p log2 mad mad24 mad_hi max min mix mul24 mul_hi "
+     "normalize popcount pow pown powr radians remainder rint rotate round rsqrt select shuffle sign signbit "
+     "sin sinh sinpi smoothstep sqrt step sub_sat tan tanh trunc read_imagef read_imagei read_imageui "
+     "write_imagef write_imagei write_imageui get_image_width get_image_height get_image_dim"}};
 
 constexpr std::string_view kFunctionFamilies[] = {"convert_", "as_",    "native_", "half_",
                                                   "vload",    "vstore", "atomic_"};
@@ -50,9 +45,8 @@ Word classify_word(std::string_view word) {
   if (auto found = known->find(word); found != known->end()) return found->second;
   if (builtin_type(word) != nullptr) return Word::kType;
   if (word.starts_with("CLK_")) return Word::kConstant;
-  return std::ranges::any_of(kFunctionFamilies, [&](auto prefix) { return word.starts_with(prefix); })
-             ? Word::kFunction
-             : Word::kUnknown;
+  auto is_of = [&](std::string_view family) { return word.starts_with(family); };
+  return std::ranges::any_of(kFunctionFamilies, is_of) ? Word::kFunction : Word::kUnknown;
 }
 
 }  // namespace gocl

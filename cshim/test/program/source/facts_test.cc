@@ -1,7 +1,6 @@
 // A fact that is wrongly true gives wrong results, so most cases here try to hide something.
 #include "program/source/facts.h"
 
-#include "program/source/arrays.h"
 #include "program/source/outline.h"
 #include "test/support.h"
 
@@ -72,6 +71,9 @@ TEST(Facts, NoneHoldWhereAnythingIsNotUnderstood) {
            {"_Z12get_local_idj(0);"},
            {"again: goto again;"},
            {"extern int x;"},
+           {"static global int n;"},
+           {"n = 1;", "global int n;"},
+           {"n.x = 1;", "int2 n = (int2){0, 0};"},
            {"int x __attribute__((cleanup(f)));", "void f(int* x) {}"},
            {"f();", "void f();"},
            {"f();", "void f() { f(); }"},
@@ -139,6 +141,25 @@ TEST(Facts, ParameterMayBeWritten) {
                 {"f(p);", "void f(global float* r) { r[0] = 1; }"}});
 }
 
+TEST(Facts, OfAParameterNeedElementsWithNoArray) {
+  auto facts = [](const char* before, const char* param) {
+    return prove_facts(cat({before, "\nkernel void k(", param, ", global int* q) {}"}))["k"].params;
+  };
+  for (const char* before : {"typedef struct { float a, b; } S;", "typedef int T; typedef T S;",
+                             "#if A\n#define S float\n#else\n#define S double\n#endif"})
+    EXPECT_NE(facts(before, "global S* p")["p"], 0U) << before;
+  for (const char* before :
+       {"typedef int S[2];", "typedef struct { int n, v[0]; } T; typedef struct { T t; } S;",
+        "#if 0\ntypedef struct { int n; } S;\n#endif\ntypedef struct { int v[3]; } S;",
+        "#if 0\n#define S int\n#endif\ntypedef struct { int v[3]; } S;",
+        "typedef struct S { int n; } T;\n#if A\ntypedef int S[3];\n#endif"}) {
+    EXPECT_EQ(facts(before, "global S* p")["p"], 0U) << before;
+    EXPECT_NE(facts(before, "global S* p")["q"], 0U) << before;
+  }
+  EXPECT_EQ(facts("typedef int S; struct S { int v[3]; };", "global struct S* p")["p"], 0U);
+  EXPECT_EQ(facts("", "global int p[][3]")["p"], 0U);
+}
+
 TEST(Facts, ConstProvesNothing) {
   EXPECT_EQ(prove_facts(Case{"global float2* r = q; r[0] = 1;"}.source())["k"].params["q"], 0U);
 }
@@ -146,37 +167,56 @@ TEST(Facts, ConstProvesNothing) {
 TEST(Variables, AreRuledOutOnlyWhereNothingCouldBeOne) {
   for (const char* before :
        {"", "constant int a[] = {1};", "typedef int T; struct S { int a; };", "const sampler_t s = 0;"})
-    EXPECT_TRUE(declares_no_variables(Outline(Case{"unknown();", before}.source()))) << before;
-  for (const Case& test : std::initializer_list<Case>{{"", "int n;"},
-                                                      {"", "global int n = f(1);"},
-                                                      {"", "constant int* p;"},
-                                                      {"", "struct S { int a; } s;"},
-                                                      {"static int n;"},
-                                                      {"", "struct { constant int* a; } s;"},
-                                                      {"", "int n, f(int);"},
-                                                      {"", "int (n);"},
-                                                      {"", "float (*p)[3];"},
-                                                      {"KEEP int n;", "#define KEEP static"},
-                                                      {"", "#define VAR int n\nVAR;"},
-                                                      {"", "#include \"a.h\""}})
-    EXPECT_FALSE(declares_no_variables(Outline(test.source()))) << test.source();
+    EXPECT_FALSE(Outline(Case{"unknown();", before}.source()).may_have_variables) << before;
+  for (const Case& test :
+       std::initializer_list<Case>{{"", "int n;"},
+                                   {"", "global int n = f(1);"},
+                                   {"", "constant int* p;"},
+                                   {"", "struct S { int a; } s;"},
+                                   {"static int n;"},
+                                   {"", "struct { constant int* a; } s;"},
+                                   {"", "int n, f(int);"},
+                                   {"", "int (n);"},
+                                   {"", "int2 n = (int2){0, 0};"},
+                                   {"", "typedef global int* P; constant P p = (global int[]){0};"},
+                                   {"", "float (*p)[3];"},
+                                   {"KEEP int n;", "#define KEEP static"},
+                                   {"", "#define VAR int n\nVAR;"},
+                                   {"", "#include \"a.h\""}})
+    EXPECT_TRUE(Outline(test.source()).may_have_variables) << test.source();
 }
 
-uint64_t private_bytes(const Case& test) { return PrivateArrays(test.source()).bound_for("k"); }
+uint64_t private_bytes(const Case& test) {
+  std::map<std::string_view, uint64_t> kernels{{"k", 0}, {"other", 0}};
+  bound_private_arrays(test.source(), kernels);
+  return kernels["k"];
+}
 
 TEST(PrivateArrays, AreCountedWhereverTheyAreDeclared) {
-  for (const Case& test :
-       std::initializer_list<Case>{{"int t[2048];"},
-                                   {"float a = 1, t[32][64] = {0};"},
-                                   {"float4 t[N * 2];", "#define M 128\n#define N (M + M)"},
-                                   {"f();", "void f() { int t[0x800]; }"},
-                                   {"S s;", "typedef struct { int t[2048]; } S;"},
-                                   {"struct S s[32];", "struct S { int t[64]; };"},
-                                   {"ARRAY(t, 2048);", "#define ARRAY(name, n) int name[n]"},
-                                   {"int t[E];", "enum { E = 2048 };"},
-                                   {"int t[1 << 11];"},
-                                   {"local int* t[1024];"},
-                                   {"other();", "kernel void other() { int t[2048]; }"}})
+  for (const Case& test : std::initializer_list<Case>{
+           {"int t[2048];"},
+           {"float a = 1, t[32][64] = {0};"},
+           {"float4 t[N * 2];", "#define M 128\n#define N (M + M)"},
+           {"f();", "void f() { int t[0x800]; }"},
+           {"S s;", "typedef struct { int t[2048]; } S;"},
+           {"struct S s[32];", "struct S { int t[64]; };"},
+           {"ARRAY(t, 2048);", "#define ARRAY(name, n) int name[n]"},
+           {"int t[E];", "enum { E = 2048 };"},
+           {"int t[1 << 11];"},
+           {"local int* t[1024];"},
+           {"for (int i = 0; i < 2; i++) { int a, t[2048]; }"},
+           {"S a, b, c, d;",
+            "#if A\ntypedef struct { int t[1]; } S;\n#else\ntypedef struct { int t[512]; } S;\n#endif"},
+           {"T t[32];", "#define T Row\ntypedef int Row[64];"},
+           {"} typedef struct { int t[2048]; } S; void f() {", "#define T S\nvoid g() { T s; }"},
+           {"struct { int v[64]; } t[32];"},
+           {"int NAME(t)[2048];", "#define NAME(x) my_##x"},
+           {"JOIN(B, ig) b;", "#define JOIN(a, b) a##b\ntypedef int Big[2048];"},
+           {"f(); f(); f(); f();", "int g() { int t[128]; } int f() { g(); g(); g(); g(); }"},
+           {"f();", "#define DEFINE(name) void name() { int t[2048]; }\nDEFINE(f) kernel void other() {}"},
+           {"int t[2048];", "kernel void other() {\n#if A\nif (1) {\n#else\nif (2) {\n#endif\n} }"},
+           {"if (1) {\n#if A\n}\n#else\n}\n#endif\nint t[2048];"},
+           {"other();", "kernel void other() { int t[2048]; }"}})
     EXPECT_GE(private_bytes(test), 8192U) << test.source();
 }
 
@@ -185,10 +225,21 @@ TEST(PrivateArrays, AreNotMistakenForSubscriptsOrOtherMemory) {
        std::initializer_list<Case>{{"int i; p[i] = 2 * q[i]; if (i) p[i] += f(1, q[i]); else p[i] = q[i], "
                                     "p[0] = 1; { } p[i]++; return q[i];"},
                                    {"float2 v = {q[i], q[j]}; AT(i) = 1;", "#define AT(i) p[i]"},
+                                   {"for (int i = 0; i < 9; i++) { p[i] %= q[i]; ++p[i]; }"},
                                    {"local int t[N];", "constant int table[9999];"},
                                    {"global S* s;", "typedef struct { int t[2048]; } S;"},
                                    {"", "kernel void other() { int t[2048]; }"}})
     EXPECT_EQ(private_bytes(test), 0U) << test.source();
+}
+
+TEST(PrivateArrays, ThatAreSmallStaySmall) {
+  for (const Case& test : std::initializer_list<Case>{
+           {"T a[N], b[N][N]; size_t at[] = {1, 2};", "#define N (4 + 1)\n#define T float"},
+           {"Ray rays[4], one; float sum = length_of(one);",
+            "typedef float real; typedef struct { real at[3], to[3]; } Ray;\n"
+            "real length_of(Ray r) { real length_of[3]; return length_of[0]; }"},
+           {"SWAP(p); SWAP(p);", "#define SWAP(p) do { float t[2] = {p[0], p[1]}; p[0] = t[1]; } while (0)"}})
+    EXPECT_LE(private_bytes(test), 1024U) << test.source();
 }
 
 }  // namespace

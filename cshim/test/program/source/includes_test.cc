@@ -1,6 +1,5 @@
 #include "program/source/includes.h"
 
-#include "program/source/include_names.h"
 #include "test/support.h"
 
 namespace gocl {
@@ -79,6 +78,11 @@ TEST(Includes, AreBlindToByteOrderMarksAndLineEnds) {
 TEST(Includes, ThatCannotBeUsedAreErrorsOnlyIfReached) {
   EXPECT_TRUE(
       contains(gather("#include \"a.h\"", {{"src/a.h", "\xFF\xFEk"}}).text, "#error \"src/a.h is UTF-16"));
+}
+
+TEST(Includes, NeverEmbedTheCopysBytes) {
+  EXPECT_TRUE(contains(gather("# embed \"a.bin\"", {{"src/a.bin", "1"}}).text,
+                       "# error \"gocl does not support #embed"));
 }
 
 TEST(Includes, PastTheLimitsAreRefused) {

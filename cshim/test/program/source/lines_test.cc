@@ -8,9 +8,7 @@ namespace {
 constexpr std::string_view kTwoFiles = "#line 1 \"a.cl\"\nx /* ? */\nw\n#line 2 \"b.h\"\n  y\nz \\\n";
 
 TEST(Lines, FollowDirectivesThatTheCompilerIgnored) {
-  auto text_of = [](const std::string& name) {
-    return name == "<kernel>" ? std::optional(kTwoFiles) : std::nullopt;
-  };
+  auto text_of = [](const std::string& name) { return name == "<kernel>" ? kTwoFiles : ""; };
   EXPECT_EQ(
       apply_line_directives("<kernel>:2:1: error: x\nIn file included from <kernel>:6:\nc.h:5:1: z", text_of),
       "a.cl:1:1: error: x\nIn file included from b.h:3:\nc.h:5:1: z");

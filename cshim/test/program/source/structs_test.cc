@@ -8,12 +8,12 @@ namespace {
 // The members of T as "type name[]", or "?" if they are not all understood.
 std::string members_of_t(std::string_view source) {
   Declarations declarations(source);
-  const std::vector<Declared>* members = declarations.members(declarations.resolve({"", "T"}).type);
-  if (members == nullptr) return "?";
+  std::span<const Declared> members = declarations.members(declarations.resolve({"", "T"})[0].type);
+  if (members.empty()) return "?";
   std::string text;
-  for (const Declared& member : *members) {
-    Declared resolved = declarations.resolve(member);
-    append(text, {resolved.type, resolved.pointer ? "* " : " ", resolved.name});
+  for (const Declared& member : members) {
+    Declared resolved = declarations.resolve(member)[0];
+    append(text, {resolved.type, resolved.pointers > 0 ? "* " : " ", resolved.name});
     for (uint32_t i = 0; i < resolved.array_dims; ++i) text += "[]";
     text += ";";
   }
@@ -31,8 +31,15 @@ TEST(Structs, NameTheirMembers) {
   EXPECT_EQ(members_of_t("typedef struct { struct In { int a; } in; } T;"), "struct In in;");
 }
 
-TEST(Structs, KeepTheirConditions) {
-  EXPECT_EQ(members_of_t("typedef struct {\n#if A\nint a;\n#endif\n} T;"), " #if A;int a; #endif;");
+TEST(Structs, LeaveTheChoiceOfDefinitionToTheCompiler) {
+  Declarations declarations("#if A\ntypedef int T;\n#else\ntypedef float T;\n#endif");
+  EXPECT_EQ(declarations.marked_source(),
+            "#if A\ntypedef \n#define GOCL_SEEN_14\nint T;\n#else\ntypedef \n#define GOCL_SEEN_57\nfloat "
+            "T;\n#endif");
+  std::string meanings;
+  for (const Declared& meaning : declarations.resolve({"", "T"}))
+    append(meanings, {meaning.type, " if ", meaning.condition, "; "});
+  EXPECT_EQ(meanings, "float if 1 && defined GOCL_SEEN_57; int if 1 && defined GOCL_SEEN_14; T if 1; ");
 }
 
 TEST(Structs, AreUnderstoodWhollyOrNotAtAll) {
