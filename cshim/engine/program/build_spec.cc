@@ -1,7 +1,5 @@
 #include "program/build_spec.h"
 
-#include "program/source/tokens.h"
-
 namespace gocl {
 namespace {
 
@@ -37,12 +35,10 @@ std::string define_line(std::string_view name, std::string_view value) {
   if (!is_identifier(name.substr(0, open)) || !plain_params)
     refuse({"cannot define \"", name, "\": not an identifier"});
   std::string line = cat({"#define ", name, " ", value, "\n"});
-  std::string followed = line + ";";
-  std::vector<Token> tokens = tokenize(followed);
-  if (value.find_first_of("\n\r") != value.npos || contains(value, "?\?/") || tokens.back().in_directive) {
+  if (value.find_first_of("\n\r") != value.npos || contains(value, "?\?/") ||
+      tokenize(line + ";").back().in_directive)
     refuse({"cannot define ", name,
             ": the value holds a line break, or ends in a backslash or an open comment"});
-  }
   return line;
 }
 
@@ -56,23 +52,18 @@ void sort_flags(std::string_view flags, BuildSpec& spec, std::string& defines,
       if (word.size() == 2 && i + 1 == words.size()) refuse({"the build option ", word, " needs a value"});
       std::string value = word.size() > 2 ? word.substr(2) : words[++i];
       size_t equals = value.find('=');
-      if (word[1] == 'I') {
-        dirs.push_back(value);
-      } else {
+      if (word[1] == 'I') dirs.push_back(value);
+      if (word[1] == 'D')
         defines +=
             define_line(value.substr(0, equals), equals == value.npos ? "1" : value.substr(equals + 1));
-      }
-      continue;
-    }
-    if (word == kTrustConstFlag) {
+    } else if (word == kTrustConstFlag) {
       spec.trusts_const = true;
-      continue;
+    } else {
+      bool is_standard = word.starts_with("-cl-") && !contains_in_any_case(word, "c++");
+      spec.plain = spec.plain && (is_standard || is_one_of(word, "-w -Werror -g"));
+      spec.complete = spec.complete && !word.starts_with("-i");
+      append(spec.flags, {" ", word});
     }
-    bool known =
-        (word.starts_with("-cl-") && !contains_in_any_case(word, "c++")) || is_one_of(word, "-w -Werror -g");
-    spec.plain = spec.plain && known;
-    spec.complete = spec.complete && !word.starts_with("-i");
-    append(spec.flags, {" ", word});
   }
 }
 
@@ -89,13 +80,10 @@ FileReader reader_of(const gocl_build_options& options) {
 }  // namespace
 
 std::string BuildSpec::key() const {
-  std::string key = cat({from, compile_only ? "c" : "b", trusts_const ? "t" : "", flags, "\n"});
-  for (const gocl_spec_constant& constant : spec_constants) {
-    append(key, {constant.id, ":", constant.size, "=",
-                 std::string_view(reinterpret_cast<const char*>(constant.value), constant.size)});
-  }
-  append(key, {"\n", input});
-  return key;
+  std::string constants;
+  for (const auto& [id, size, value] : spec_constants)
+    append(constants, {id, ":", size, "=", std::string_view(reinterpret_cast<const char*>(value), size)});
+  return cat({from, compile_only ? "c" : "b", trusts_const ? "t" : "", flags, "\n", constants, "\n", input});
 }
 
 BuildSpec make_build_spec(std::string_view input, const gocl_build_options& options) {

@@ -14,25 +14,28 @@ std::string compiler_flags(Device& device, const std::string& flags) {
   return cat({"-cl-kernel-arg-info ", device.quirks().quiet_flags, flags});
 }
 
-bool is_rejection(cl_int status) {
-  return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
-         status == CL_LINK_PROGRAM_FAILURE;
-}
-
 // A step of a build that the driver has taken, whether it worked or not.
 struct Attempt {
-  Attempt(Device& device, OwnedProgram made, cl_int result) : program(std::move(made)), status(result) {
-    if (program && (status == CL_SUCCESS || is_rejection(status)))
+  Attempt(Device& device, OwnedProgram made, cl_int result, const char* name)
+      : program(std::move(made)), status(result), call(name) {
+    if (program && (status == CL_SUCCESS || is_rejected()))
       log = GOCL_TEXT(clGetProgramBuildInfo, program.get(), device.id(), CL_PROGRAM_BUILD_LOG);
   }
 
-  // Throws the log if it did not.
-  Compiled conclude(const char* call, const std::string& flags) {
+  bool is_rejected() const {
+    return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
+           status == CL_LINK_PROGRAM_FAILURE;
+  }
+  // NVIDIA writes assembly that it cannot read for the argument info of a kernel with no parameters.
+  bool lacks_argument_info() const { return is_rejected() && contains(log, "Parsing error near '}'"); }
+
+  // Throws the log of a step that did not work.
+  Compiled conclude(const std::string& flags) {
     if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
         status == CL_INVALID_LINKER_OPTIONS)
       fail(GOCL_ERROR_BUILD, {"the compiler does not accept the options", flags});
     if (status == CL_SUCCESS) return {std::move(program), log};
-    if (!is_rejection(status)) fail_call(status, call);
+    if (!is_rejected()) fail_call(status, call);
     bool links = status == CL_LINK_PROGRAM_FAILURE;
     if (log.empty()) log = links ? "a function may be missing or defined twice" : "the driver gave no log";
     BuildLog parsed(log);
@@ -42,11 +45,9 @@ struct Attempt {
                 log};
   }
 
-  // NVIDIA writes assembly that it cannot read for the argument info of a kernel with no parameters.
-  bool lacks_argument_info() const { return is_rejection(status) && contains(log, "Parsing error near '}'"); }
-
   OwnedProgram program;
   cl_int status;
+  const char* call;
   std::string log;
 };
 
@@ -59,9 +60,8 @@ OwnedProgram create_spirv(Device& device, const BuildSpec& spec) {
     cl_int status = set != nullptr ? set(program.get(), constant.id, constant.size, constant.value)
                                    : CL_INVALID_OPERATION;
     if (status == CL_INVALID_OPERATION) device.hardware().require(0, "specialisation constants");
-    if (status == CL_INVALID_SPEC_ID || status == CL_INVALID_VALUE) {
+    if (status == CL_INVALID_SPEC_ID || status == CL_INVALID_VALUE)
       refuse({"the module has no specialisation constant ", constant.id, " of ", constant.size, " bytes"});
-    }
     check(status, "clSetProgramSpecializationConstant");
   }
   return program;
@@ -82,10 +82,11 @@ OwnedProgram create_builtin(Device& device, const std::string& names) {
 
 Attempt attempt(Device& device, OwnedProgram program, bool compile_only, const std::string& flags) {
   cl_device_id id = device.id();
-  cl_int status = compile_only ? api.clCompileProgram(program.get(), 1, &id, flags.c_str(), 0, nullptr,
-                                                      nullptr, nullptr, nullptr)
-                               : api.clBuildProgram(program.get(), 1, &id, flags.c_str(), nullptr, nullptr);
-  return {device, std::move(program), status};
+  cl_program raw = program.get();
+  cl_int status =
+      compile_only ? api.clCompileProgram(raw, 1, &id, flags.c_str(), 0, nullptr, nullptr, nullptr, nullptr)
+                   : api.clBuildProgram(raw, 1, &id, flags.c_str(), nullptr, nullptr);
+  return {device, std::move(program), status, compile_only ? "clCompileProgram" : "clBuildProgram"};
 }
 
 // Puts a build spec's source where the device's compiler can read it.
@@ -112,9 +113,9 @@ class SourceBuild {
     for (size_t i = 0;; ++i) {
       std::string prelude = i < preludes.size() ? preludes[i] : "";
       Attempt built = build(prelude, compiler_flags(device_, flags_));
-      if (is_rejection(built.status) && !built.lacks_argument_info() && !prelude.empty()) continue;
+      if (built.is_rejected() && !built.lacks_argument_info() && !prelude.empty()) continue;
       Compiled compiled =
-          built.lacks_argument_info() ? build_without_info(prelude) : conclude(std::move(built));
+          built.lacks_argument_info() ? build_without_info(prelude) : built.conclude(spec_.flags);
       compiled.misreads_pictures = i > 0 && prelude.empty();
       return compiled;
     }
@@ -139,19 +140,15 @@ class SourceBuild {
     }
   }
 
-  Compiled conclude(Attempt built) const {
-    return built.conclude(spec_.compile_only ? "clCompileProgram" : "clBuildProgram", spec_.flags);
-  }
-
   Compiled build_without_info(std::string prelude) {
-    Compiled compiled = conclude(build(prelude, cat({device_.quirks().quiet_flags, flags_})));
+    Compiled compiled = build(prelude, cat({device_.quirks().quiet_flags, flags_})).conclude(spec_.flags);
     std::string names = GOCL_TEXT(clGetProgramInfo, compiled.handle.get(), CL_PROGRAM_KERNEL_NAMES);
     for (std::string_view name : split(names, ';')) {
       OwnedKernel kernel = create_kernel(device_, compiled.handle.get(), name);
       if (GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) > 0) continue;
       append(prelude, {"#define ", name, "(...) ", name, "(int ", kDummyParam, ")\n"});
     }
-    compiled.described = conclude(build(prelude, compiler_flags(device_, flags_))).handle;
+    compiled.described = build(prelude, compiler_flags(device_, flags_)).conclude(spec_.flags).handle;
     return compiled;
   }
 
@@ -180,11 +177,10 @@ Compiled compile(Device& device, const BuildSpec& spec) {
   Attempt built = attempt(device, std::move(program), false, compiler_flags(device, spec.flags));
   // The specification says that built-in kernels need no build, and PoCL that they do.
   if (is_builtin && built.status == CL_INVALID_OPERATION) return {std::move(built.program), ""};
-  if (is_builtin && built.status == CL_BUILD_PROGRAM_FAILURE) {
+  if (is_builtin && built.is_rejected())
     device.hardware().require(
         0, cat({"the built-in kernels ", spec.input, ": its driver lists them but cannot build them"}));
-  }
-  return built.conclude("clBuildProgram", spec.flags);
+  return built.conclude(spec.flags);
 }
 
 Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags) {
@@ -194,7 +190,7 @@ Compiled link(Device& device, const std::vector<cl_program>& objects, const std:
   std::string all = cat({device.quirks().link_flags, flags});
   OwnedProgram program(api.clLinkProgram(device.context(), 1, &id, all.c_str(), objects.size(),
                                          objects.data(), nullptr, nullptr, &status));
-  return Attempt(device, std::move(program), status).conclude("clLinkProgram", " " + flags);
+  return Attempt(device, std::move(program), status, "clLinkProgram").conclude(" " + flags);
 }
 
 OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol) {

@@ -7,7 +7,6 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "program/source/bundle.h"
-#include "program/source/tokens.h"
 
 namespace gocl {
 

@@ -8,12 +8,11 @@ namespace {
 
 constexpr size_t kMaxProbeRows = 1 << 14;
 constexpr int kMaxProbeDepth = 32;
-constexpr uint64_t kVoidCode = 1;
 
 // What the kernel reports of one type or member. All zero if a condition left it out.
 struct ProbeRow {
   cl_ulong size, align, whole_size, offset;
-  cl_ulong code;  // scalar * 32 + lanes
+  cl_ulong code;  // scalar * 32 + lanes, which is 1 for void
 };
 
 struct ProbeNode {
@@ -24,52 +23,39 @@ struct ProbeNode {
 };
 using ProbeNodes = std::vector<ProbeNode>;
 
-// OpenCL C lays an atomic out as the number that it holds. Those of 64 bits need extensions.
-constexpr std::string_view kComparisons = R"cl(
-#ifdef __cplusplus
-#define GOCL_IS(T, U) __is_same(const volatile T, const volatile __global U)
-#else
-#define GOCL_IS(T, U) __builtin_types_compatible_p(T, U)
-#endif
-#define GOCL_ATOMIC_32(T, U) 0
-#define GOCL_ATOMIC_64(T, U) 0
-#if __OPENCL_C_VERSION__ >= 200 || defined(__cplusplus)
-#undef GOCL_ATOMIC_32
-#define GOCL_ATOMIC_32(T, U) GOCL_IS(T, atomic_##U)
-#if defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics)
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
-#undef GOCL_ATOMIC_64
-#define GOCL_ATOMIC_64 GOCL_ATOMIC_32
-#endif
-#endif
-)cl";
-
+// Defines GOCL_ROW, and opens the kernel.
 std::string probe_prelude() {
-  std::string text = cat({"\n\n#line 1 \"<gocl>\"\n#undef kernel\n#undef global\n", kComparisons});
-  std::string code = "#define GOCL_CODE(T) (GOCL_IS(T, void)";
+  std::string text =
+      "\n\n#line 1 \"<gocl>\"\n#undef kernel\n#undef global\n"
+      "#ifdef __cplusplus\n#define GOCL_IS(T, U) __is_same(const volatile T, const volatile __global U)\n"
+      "#else\n#define GOCL_IS(T, U) __builtin_types_compatible_p(T, U)\n#endif\n";
+  for (std::string_view name : {"fp16", "fp64", "int64_base_atomics", "int64_extended_atomics"})
+    append(text, {"#ifdef cl_khr_", name, "\n#pragma OPENCL EXTENSION cl_khr_", name, " : enable\n#endif\n"});
+  std::string code = cat({"GOCL_IS(T, void) + ", GOCL_CHAR * 32 + 1, " * GOCL_IS(T, signed char)"});
+  auto compare = [&](const std::string& name, const gocl_type& number, std::string_view exists) {
+    append(text, {"#undef ", name, "\n#if ", exists, "\n#define GOCL_", name, "(T) + ",
+                  number.scalar * 32 + number.lanes, " * GOCL_IS(T, ", name, ")\n#else\n#define GOCL_", name,
+                  "(T)\n#endif\n"});
+    append(code, {" GOCL_", name, "(T)"});
+  };
   for (uint32_t scalar = GOCL_CHAR; scalar < kScalarCount; ++scalar) {
-    std::string terms;
     for (uint32_t lanes : kLaneCounts) {
-      const char* name = number_type(scalar, lanes)->name;
-      append(text, {"#undef ", name, "\n"});
-      // `half` itself exists without its extension.
-      append(scalar == GOCL_HALF && lanes == 1 ? code : terms,
-             {" + ", scalar * 32 + lanes, " * GOCL_IS(T, ", name, ")"});
-      if (lanes == 1 && kScalarSizes[scalar] >= 4)
-        append(terms,
-               {" + ", scalar * 32 + 1, " * GOCL_ATOMIC_", 8 * kScalarSizes[scalar], "(T, ", name, ")"});
+      const gocl_type& number = *number_type(scalar, lanes);
+      bool needs_fp16 = scalar == GOCL_HALF && lanes > 1;
+      const char* exists = scalar == GOCL_DOUBLE ? "defined cl_khr_fp64"
+                           : needs_fp16          ? "defined cl_khr_fp16"
+                                                 : "1";
+      compare(number.name, number, exists);
+      if (lanes > 1 || number.size < 4) continue;
+      // OpenCL C lays an atomic out as the number that it holds.
+      compare(cat({"atomic_", number.name}), number,
+              cat({exists, " && (__OPENCL_C_VERSION__ >= 200 || defined __cplusplus)",
+                   number.size == 8
+                       ? " && defined cl_khr_int64_base_atomics && defined cl_khr_int64_extended_atomics"
+                       : ""}));
     }
-    if (scalar == GOCL_HALF || scalar == GOCL_DOUBLE) {
-      const char* extension = scalar == GOCL_HALF ? "cl_khr_fp16" : "cl_khr_fp64";
-      append(text,
-             {"#ifdef ", extension, "\n#pragma OPENCL EXTENSION ", extension, " : enable\n#define GOCL_",
-              scalar, "(T) ", terms, "\n#else\n#define GOCL_", scalar, "(T)\n#endif\n"});
-      terms = cat({" GOCL_", scalar, "(T)"});
-    }
-    code += terms;
   }
-  return cat({text, code, " + ", GOCL_CHAR * 32 + 1, " * GOCL_IS(T, signed char))\n",
+  return cat({text, "#define GOCL_CODE(T) (", code, ")\n",
               "#define GOCL_ROW(R, WHOLE, ONE, OFFSET) gocl_rows[R * 5] = sizeof(ONE);"
               " gocl_rows[R * 5 + 1] = __alignof__(__typeof__(ONE)); gocl_rows[R * 5 + 2] = sizeof(WHOLE);"
               " gocl_rows[R * 5 + 3] = OFFSET; gocl_rows[R * 5 + 4] = GOCL_CODE(__typeof__(ONE));\n"
@@ -134,8 +120,7 @@ class Probe {
 
   void read_rows(Device& device, const OwnedProgram& program) {
     os::SignalGuard signals;
-    size_t bytes = rows_.size() * sizeof(ProbeRow);
-    size_t one = 1;
+    size_t bytes = rows_.size() * sizeof(ProbeRow), one = 1;
     OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program.get(), "gocl_probe"));
     OwnedMem rows(GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                               bytes, rows_.data()));
@@ -162,7 +147,7 @@ class Probe {
 
   const gocl_type* make_type(const ProbeNode& node, TypeStore& store) const {
     const ProbeRow& row = rows_[node.row];
-    if (row.code == kVoidCode) return builtin_type("void");
+    if (row.code == 1) return builtin_type("void");
     if (const gocl_type* number = number_type(row.code / 32, row.code % 32)) return number;
     std::vector<gocl_field> fields;
     for (const ProbeNode& member : node.members) {

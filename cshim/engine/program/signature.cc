@@ -13,17 +13,15 @@ std::string tidy_type_name(std::string name) {
   if (name.starts_with("unsigned ")) name.replace(0, 9, "u");
   if (name.starts_with("signed ")) name.erase(0, 7);
   constexpr std::string_view kVector = " __attribute__((ext_vector_type(";
-  if (size_t at = name.find(kVector), end = name.find(")))"); at != name.npos && end != name.npos) {
+  if (size_t at = name.find(kVector), end = name.find(")))"); at != name.npos && end != name.npos)
     name.erase(end, 3).erase(at, kVector.size());
-  }
   // A reference, in C++ for OpenCL, is passed as a pointer is.
   if (name.ends_with('&')) name.back() = '*';
   if (name.ends_with(" *")) name.erase(name.size() - 2, 1);
   return name;
 }
 
-// PoCL renames built-in functions with macros, which also catch a kernel named step or a parameter named
-// length.
+// PoCL renames built-in functions with macros, which also catch a kernel or a parameter named step.
 std::string source_name(std::string_view name) {
   return std::string(name.substr(name.starts_with("_cl_") ? 4 : 0));
 }
@@ -32,14 +30,13 @@ std::string element_name(const Param& param) {
   return param.type_name.substr(0, param.type_name.size() - (param.type_name.ends_with('*') ? 1 : 0));
 }
 
-bool is_image_type(std::string_view name) { return name.starts_with("image") && name.ends_with("_t"); }
-
 // Settles the kinds that go by a type's name. False if the name is no image's or sampler's.
 bool settle_opaque(Param& param, std::string_view name) {
   auto shapes = split("image2d_t image1d_t image3d_t image1d_array_t image2d_array_t", ' ');
+  bool is_image = param.kind == GOCL_PARAM_IMAGE && name.starts_with("image") && name.ends_with("_t");
+  if (is_image) param.image_shape = std::ranges::find(shapes, name) - shapes.begin();
   if (name == "sampler_t") param.kind = GOCL_PARAM_SAMPLER;
-  if (is_image_type(name)) param.image_shape = std::ranges::find(shapes, name) - shapes.begin();
-  return name == "sampler_t" || (param.kind == GOCL_PARAM_IMAGE && is_image_type(name));
+  return is_image || name == "sampler_t";
 }
 
 Param read_param(cl_kernel kernel, cl_uint index) {
@@ -71,7 +68,7 @@ Param read_param(cl_kernel kernel, cl_uint index) {
 }
 
 Signature read_kernel(const Device& device, cl_program program, std::string_view name) {
-  Signature signature{source_name(name), std::string(name), {}, 0};
+  Signature signature{source_name(name), std::string(name), {}};
   OwnedKernel kernel = create_kernel(device, program, name);
   auto count = GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
   try {
@@ -107,32 +104,12 @@ void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& 
   }
   if (waiting.empty()) return;
   std::vector<Declared> requests;
+  requests.reserve(waiting.size());
   for (const auto& [key, params] : waiting) requests.push_back({key.first, "", 0, key.second});
   auto types = probe_types(device, origin, *declarations, requests, signatures.types);
   for (size_t i = 0; i < types.size(); ++i) {
     for (Param* param : waiting[{requests[i].name, requests[i].pointers}]) param->type = types[i];
   }
-}
-
-void add_facts(const BuildSpec& spec, Signatures& signatures) {
-  auto proved = prove_facts(spec.plain ? std::string_view(spec.input) : "");
-  for (Signature& kernel : signatures.kernels) {
-    Facts& facts = proved[kernel.name];
-    kernel.facts = facts.kernel;
-    for (Param& param : kernel.params) {
-      if (param.is_pointer()) param.facts = facts.params[param.name];
-      if (param.is_pointer() && spec.trusts_const && !param.writable) param.facts |= kOnlyRead;
-    }
-  }
-}
-
-void add_private_bytes(const std::vector<Origin>& origins, Signatures& signatures) {
-  std::string sources;
-  for (const Origin& origin : origins) sources += origin.spec->input;
-  std::map<std::string_view, uint64_t> bounds;
-  for (const Signature& kernel : signatures.kernels) bounds[kernel.name] = 0;
-  bound_private_arrays(sources, bounds);
-  for (Signature& kernel : signatures.kernels) kernel.private_bytes = bounds[kernel.name];
 }
 
 }  // namespace
@@ -142,19 +119,31 @@ Signatures read_signatures(Device& device, const Compiled& program, const std::v
   if (GOCL_INFO(size_t, clGetProgramInfo, program.handle.get(), CL_PROGRAM_NUM_KERNELS) == 0)
     return signatures;
   std::string names = GOCL_TEXT(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES);
+  const OwnedProgram& described = program.described ? program.described : program.handle;
   for (std::string_view name : split(names, ';'))
-    signatures.kernels.push_back(
-        read_kernel(device, (program.described ? program.described : program.handle).get(), name));
-  for (const Origin& origin : origins) resolve_types(device, origin, origins.size() == 1, signatures);
+    signatures.kernels.push_back(read_kernel(device, described.get(), name));
+  std::string sources;
+  for (const Origin& origin : origins) {
+    resolve_types(device, origin, origins.size() == 1, signatures);
+    sources += origin.spec->input;
+  }
+  const BuildSpec* sole = origins.size() == 1 ? origins[0].spec : nullptr;
+  auto facts = prove_facts(sole != nullptr && sole->plain ? sources : std::string_view());
+  std::map<std::string_view, uint64_t> arrays;
+  for (const Signature& kernel : signatures.kernels) arrays[kernel.name] = 0;
+  if (device.quirks().stacks_private_memory) bound_private_arrays(sources, arrays);
   for (Signature& kernel : signatures.kernels) {
+    kernel.facts = facts[kernel.name].kernel;
+    kernel.private_bytes = arrays[kernel.name];
     kernel.misreads_pictures = program.misreads_pictures;
     for (Param& param : kernel.params) {
       if (param.type == nullptr && param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER)
         param.type = signatures.types.add_unknown(element_name(param));
+      if (!param.is_pointer()) continue;
+      param.facts = facts[kernel.name].params[param.name];
+      if (sole != nullptr && sole->trusts_const && !param.writable) param.facts |= kOnlyRead;
     }
   }
-  if (origins.size() == 1) add_facts(*origins[0].spec, signatures);
-  if (!origins.empty() && device.quirks().stacks_private_memory) add_private_bytes(origins, signatures);
   return signatures;
 }
 

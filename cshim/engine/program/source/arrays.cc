@@ -1,7 +1,6 @@
 // Each mention of a macro, a type or a function costs all the arrays in its definition, wherever that stands.
 #include <cstdlib>
 
-#include "base/type.h"
 #include "program/source/facts.h"
 #include "program/source/outline.h"
 
@@ -48,7 +47,7 @@ class Sizer {
       return {0, 0, capped(std::strtoull(cat({token.text}).c_str(), nullptr, 0))};
     if (token == "##") return {0, unknown_type_};
     if (const gocl_type* number = builtin_type(token.text)) return {0, number->size};
-    if (classify_word(token.text) == Word::kType) return {0, sizeof(uint64_t)};
+    if (token == "*" || classify_word(token.text) == Word::kType) return {0, sizeof(uint64_t)};
     auto found = definitions.find(token.text);
     if (found == definitions.end()) return {};
     auto [known, is_new] = bounds_.try_emplace(token.text);  // a name costs nothing within itself
@@ -112,25 +111,19 @@ class Sizer {
   size_t tokens_left_;  // keeps the time linear
 };
 
-// Takes the first top-level declaration off the code. Gives its names, and its tokens or a function's body.
-std::pair<std::vector<std::string_view>, Tokens> take_item(Tokens& code, bool starts_with_macro) {
-  std::vector<std::string_view> names;
-  if (starts_with_macro) {  // which may hold whole functions
-    size_t end = token_at(code, 1) == "(" ? std::min(closing_bracket(code, 1) + 1, code.size()) : 1;
-    return {names, std::exchange(code, code.subspan(end)).first(end)};
-  }
-  size_t first = 0, end = 0;
-  for (bool is_function = false; end < code.size() && first == 0 && token_at(code, end - 1) != ";"; ++end) {
+// The length of the top-level declaration at the start of the code. A function's body starts at `body`.
+size_t read_item(Tokens code, size_t& body, std::vector<std::string_view>& names) {
+  size_t end = 0;
+  for (bool is_function = false; end < code.size() && body == 0 && token_at(code, end - 1) != ";"; ++end) {
     const Token &token = code[end], &next = token_at(code, end + 1);
     bool is_name = token.kind == Token::kIdentifier && token != "__attribute__" && !is_reserved(token.text);
     if (is_name && (next.is("; , ( [ { __attribute__") || token_at(code, end - 1) == "}"))
       names.push_back(token.text);
     is_function = is_function || (is_name && next == "(" && code[0] != "typedef");
-    if (is_function && token == "{") first = end;
+    if (is_function && token == "{") body = end;
     if (token.opens()) end = std::min(closing_bracket(code, end), code.size() - 1);
   }
-  if (first == 0 && !code[0].is("typedef struct union")) names.clear();
-  return {names, std::exchange(code, code.subspan(end)).first(end).subspan(first)};
+  return end;
 }
 
 }  // namespace
@@ -149,12 +142,18 @@ void bound_private_arrays(std::string_view source, std::map<std::string_view, ui
   }
   const auto macros = sizer.definitions;
   for (Tokens rest = code; !rest.empty();) {
-    auto [names, body] = take_item(rest, macros.contains(rest[0].text));
-    for (std::string_view name : names) sizer.definitions[name].push_back(body);
-    bool is_type = !names.empty() && body.back() == ";" && body[0] != "{";
-    // Braces that an #if leaves unpaired run several functions together.
-    bool is_kernel = names.size() == 1 && kernels.contains(names[0]) && !has_any(body, "kernel __kernel");
-    if (!is_kernel && (!is_type || pastes)) shared.push_back(body);
+    // A macro may hold whole functions, so it stands alone.
+    size_t macro_end = token_at(rest, 1) == "(" ? std::min(closing_bracket(rest, 1) + 1, rest.size()) : 1;
+    size_t body = 0;
+    std::vector<std::string_view> names;
+    size_t end = macros.contains(rest[0].text) ? macro_end : read_item(rest, body, names);
+    Tokens item = std::exchange(rest, rest.subspan(end)).first(end).subspan(body);
+    bool is_type = body == 0 && item[0].is("typedef struct union");
+    if (body == 0 && !is_type) names.clear();
+    for (std::string_view name : names) sizer.definitions[name].push_back(item);
+    bool is_named_only = is_type ? !pastes : names.size() == 1 && kernels.contains(names[0]);
+    // Braces that an #if leaves unpaired run several declarations together.
+    if (!is_named_only || !is_balanced(item) || has_any(item, "kernel __kernel")) shared.push_back(item);
   }
   uint64_t common = 0;
   for (Tokens part : shared) common += sizer.measure(part).arrays;

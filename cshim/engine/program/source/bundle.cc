@@ -1,7 +1,7 @@
 #include "program/source/bundle.h"
 
 #include "base/file.h"
-#include "program/source/tokens.h"
+#include "program/source/lines.h"
 
 namespace gocl {
 namespace {
@@ -13,13 +13,43 @@ constexpr std::string_view kRecord = "\n#pragma gocl ";
 }
 
 std::string checked_path(std::string_view path) {
-  auto climbs = [](std::string_view part) { return part == ".." || part.starts_with("..\\"); };
-  if (!path.starts_with("gocl-") || contains(path, "\\..") || std::ranges::any_of(split(path, '/'), climbs))
-    refuse_bundle(path);
+  std::string parts = cat({replace_all(path, "\\", "/"), "/"});
+  if (!path.starts_with("gocl-") || contains(parts, "/../") || contains(path, "\\..")) refuse_bundle(path);
   return std::string(path);
 }
 
 }  // namespace
+
+std::string normalize_text(std::string_view text, const std::string& path) {
+  if (text.size() > kMaxSourceSize)
+    refuse({path, " has ", text.size(), " bytes; the limit is ", kMaxSourceSize});
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    refuse({path, " is UTF-16; save it as UTF-8"});
+  if (size_t at = text.find('\0'); at != text.npos)
+    refuse(
+        {path, " has a NUL byte on line ", 1 + std::ranges::count(text.substr(0, at), '\n'), "; remove it"});
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::string plain =
+      cat({line_directive(path), replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n"});
+  if (!contains(plain, "embed") && !contains(plain, "__FILE__")) return plain;
+  // The compiler reads a copy, whose bytes and path are not the file's.
+  return edit_directives(plain, [&](Tokens directive) -> std::string {
+    if (directive[1] == "embed")
+      return "error \"gocl does not support #embed; pass the bytes as an argument\"";
+    bool is_itself = directive[1] == "include" && directive.size() == 3 && directive[2] == "__FILE__";
+    return is_itself ? cat({"include \"", path == kNoPath ? kSourceName : file_name(path), "\""}) : "";
+  });
+}
+
+std::optional<std::string> text_or_error(const FileReader& read, const std::string& path,
+                                         const std::string& shown) {
+  try {
+    std::optional<std::string> bytes = read ? read(path) : read_file(path, kMaxSourceSize);
+    return bytes ? std::optional(normalize_text(*bytes, shown)) : std::nullopt;
+  } catch (const Error& error) {
+    return cat({line_directive(shown), "#error ", c_string(error.message), "\n"});
+  }
+}
 
 bool is_bundle(std::string_view text) { return contains(text, cat({kRecord, "main gocl-"})); }
 
@@ -36,9 +66,8 @@ std::string write_bundle(const Bundle& bundle) {
 }
 
 Bundle read_bundle(std::string_view text) {
-  Bundle bundle;
   size_t at = text.find(kRecord);
-  bundle.before = text.substr(0, at);
+  Bundle bundle{.before = std::string(text.substr(0, at))};
   while (at != text.npos) {
     text.remove_prefix(at + kRecord.size());
     at = text.find(kRecord);
@@ -64,9 +93,8 @@ Bundle read_bundle(std::string_view text) {
 std::string with_missing_includes_as_errors(std::string_view text) {
   Bundle bundle = read_bundle(text);
   std::set<std::string> names;
-  for (const auto* entries : {&bundle.files, &bundle.links}) {
-    for (const auto& [path, contents] : *entries) names.insert(file_name(path));
-  }
+  bundle.files.merge(bundle.links);
+  for (const auto& [path, contents] : bundle.files) names.insert(file_name(path));
   if (!has_plain_spelling(text, tokenize(text))) return std::string(text);
   return edit_directives(text, [&](Tokens directive) -> std::string {
     std::string_view operand = directive.size() > 2 ? text_between(directive[2], directive.back()) : "";

@@ -14,8 +14,24 @@
 #pragma once
 
 #include "base/error.h"
+#include "program/source/tokens.h"
 
 namespace gocl {
+
+inline constexpr size_t kMaxSourceSize = 32 << 20;  // with its includes
+// A source that is no file, in messages and in its bundle.
+inline constexpr const char *kNoPath = "<source>", *kSourceName = "gocl-source.cl";
+
+// Stands in for the disk. It gives nothing for a missing file, and for a path that ends in a slash the
+// folder's names, one on each line.
+using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
+
+// A file's text as a bundle holds it, with no byte-order mark or CRLF. Refuses what no compiler could read.
+std::string normalize_text(std::string_view text, const std::string& path);
+// The same for a file that may be missing. One that cannot be used matters only if the compiler comes to it.
+std::optional<std::string> text_or_error(const FileReader& read, const std::string& path,
+                                         const std::string& shown);
+inline std::string_view body_of(std::string_view text) { return text.substr(text.find('\n') + 1); }
 
 struct Bundle {
   std::string before{}, after{}, main{};

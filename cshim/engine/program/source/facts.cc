@@ -18,25 +18,25 @@ struct FileScope {
 class ItemReader {
  public:
   ItemReader(const Outline& outline, const Outline::Item& item, FileScope& file)
-      : outline_(outline), code_(outline.code), item_(item), file_(file) {}
+      : outline_(outline), item_(item), file_(file) {}
 
   void read() {
     bool is_understood = !item_.is_conditional && !item_.may_keep_value;
-    for (size_t at = item_.first; is_understood && at < item_.end; ++at) is_understood = read_token(at);
-    if (!item_.is_function() && (!is_understood || may_hold_array_)) note_array_types();
-    if (!is_understood) return;
-    if (!item_.is_function()) {
-      if (facts_.kernel == kAllFacts)
-        (at(item_.first) == "typedef" ? file_.types : file_.values).merge(outer_names_);
-    } else if (outline_.function_mentions.at(at(item_.name).text) == 1) {
-      file_.functions[at(item_.name).text] = facts_;
+    for (size_t i = item_.first; is_understood && i < item_.end; ++i) is_understood = read_token(i);
+    if (item_.is_function()) {
+      std::string_view name = at(item_.name).text;
+      if (is_understood && outline_.function_mentions.at(name) == 1) file_.functions[name] = facts_;
+      return;
     }
+    if (!is_understood || may_hold_array_) note_array_types();
+    Names& declared = at(item_.first) == "typedef" ? file_.types : file_.values;
+    if (is_understood && facts_.kernel == kAllFacts) declared.merge(outer_names_);
   }
 
  private:
   static constexpr uint32_t kAllFacts = kIgnoresGroups | kLoopFree | kSilent;
 
-  const Token& at(size_t index) const { return token_at(code_, index); }
+  const Token& at(size_t index) const { return token_at(outline_.code, index); }
 
   // Macros count too: where one is not defined, its name may be a typedef's.
   void note_array_types() {
@@ -57,13 +57,13 @@ class ItemReader {
     if (token.closes()) declares_.pop_back();
     if (token == ";") declares_.back() = 0;
     if (token == "," && item_.is_function() && declares_.size() == 2) may_hold_array_ = false;
-    bool ends_struct = token == "}" && code_[item_.first] == "typedef";
+    bool ends_struct = token == "}" && at(item_.first) == "typedef";
     expects_name_ = (token == "*" && expects_name_) || (token == "," && declares_.back() != 0) || ends_struct;
     return true;
   }
 
   bool read_word(size_t index) {
-    std::string_view name = code_[index].text;
+    std::string_view name = at(index).text;
     bool is_called = at(index + 1) == "(";
     bool is_declared = std::exchange(expects_name_, false);
     if (auto macro = outline_.macros.find(name); macro != outline_.macros.end()) {
@@ -73,24 +73,17 @@ class ItemReader {
     Word word = classify_word(name);
     if (word == Word::kLocal) facts_.kernel &= ~kIgnoresGroups;
     if (word == Word::kLoop) facts_.kernel &= ~kLoopFree;
-    if (word == Word::kType || word == Word::kQualifier || word == Word::kLocal) {
-      expects_name_ = is_declared || word == Word::kType || name == "struct";
-      return true;
-    }
-    if (word == Word::kKeyword || word == Word::kLoop || word == Word::kConstant) {
-      expects_name_ = is_declared && name == "__attribute__";
-      return true;
-    }
+    bool is_specifier = word == Word::kType || word == Word::kQualifier || word == Word::kLocal;
+    expects_name_ =
+        word == Word::kType || name == "struct" || (is_declared && (is_specifier || name == "__attribute__"));
+    if (is_specifier || word == Word::kKeyword || word == Word::kLoop || word == Word::kConstant) return true;
     if (is_reserved(name) || name.starts_with('_')) return false;
     if (item_.is_function() && index == item_.name) return true;
     if (word == Word::kAttribute && at(index - 3) == "__attribute__") return true;
     if (is_called) return read_call(name, word);
     if (at(index - 1).is(". ->")) return true;
     if (!own_names_.contains(name) && file_.types.contains(name)) return expects_name_ = true;
-    if (is_declared) {
-      declare(index);
-      return true;
-    }
+    if (is_declared) return declare(index);
     return (own_names_.contains(name) || file_.values.contains(name)) && read_use(index);
   }
 
@@ -105,8 +98,8 @@ class ItemReader {
     return word == Word::kFunction || word == Word::kGroupFunction;
   }
 
-  void declare(size_t index) {
-    std::string_view name = code_[index].text;
+  bool declare(size_t index) {
+    std::string_view name = at(index).text;
     declares_.back() = 1;
     own_names_.insert(name);
     if (declares_.size() == 1) outer_names_.insert(name);
@@ -117,6 +110,7 @@ class ItemReader {
       // An array in an element becomes a pointer with no & to show it.
       facts_.params[name] = may_hold_array_ || !at(index + 1).is(", )") ? 0 : kOnlyIndexed | kOnlyRead;
     }
+    return true;
   }
 
   // False if it might be a call after all.
@@ -126,7 +120,7 @@ class ItemReader {
     bool ends_condition =
         after > index + 1 && classify_word(at(outline_.partners[after - 1] - 1).text) == Word::kKeyword;
     if (!ends_condition && (at(after) == "(" || outline_.macros.contains(at(after).text))) return false;
-    if (auto param = facts_.params.find(code_[index].text); param != facts_.params.end())
+    if (auto param = facts_.params.find(at(index).text); param != facts_.params.end())
       param->second &= facts_of_use(index);
     return true;
   }
@@ -146,7 +140,6 @@ class ItemReader {
   }
 
   const Outline& outline_;
-  Tokens code_;
   const Outline::Item& item_;
   FileScope& file_;
   Facts facts_{kAllFacts, {}};

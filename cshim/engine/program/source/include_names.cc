@@ -1,5 +1,4 @@
 #include "program/source/includes.h"
-#include "program/source/tokens.h"
 
 namespace gocl {
 namespace {
@@ -28,10 +27,9 @@ IncludeNames find_include_names(std::string_view source) {
   // Comments are left out only where it is sure what is one.
   std::vector<Token> tokens = tokenize(source);
   bool plain = has_plain_spelling(source, tokens);
-  std::string joined = plain ? "" : join_spliced_lines(source);
-  std::string ascii = joined;  // as a compiler may take some other bytes for spaces
+  std::string text = plain ? std::string(source) : join_spliced_lines(source);
+  std::string ascii = plain ? "" : text;  // as a compiler may take some other bytes for spaces
   for (char& byte : ascii) byte = (byte & 0x80) != 0 ? ' ' : byte;
-  std::string_view text = plain ? source : joined;
   std::string_view searched = plain ? source : ascii;
   std::vector<std::string_view> words = words_in(ascii);
   for (const Token& token : tokens) {
@@ -48,7 +46,7 @@ IncludeNames find_include_names(std::string_view source) {
         is_one_of(word, "include include_next import embed") && may_end_in_hash(searched.substr(0, at));
     if (!is_test && !is_directive) continue;
     at = std::min(text.find_first_not_of(is_test ? " \t(" : kBlanks, at + word.size()), text.size());
-    std::string_view operand = text.substr(at, kLongestName);
+    std::string_view operand = std::string_view(text).substr(at, kLongestName);
     size_t end = operand.find_first_of(operand.starts_with('<') ? ">\n" : "\"\n", 1);
     if (end != operand.npos && contains("<\"", operand.substr(0, 1)) && operand[end] != '\n') {
       names.literals.emplace(operand.substr(1, end - 1));
@@ -65,8 +63,7 @@ void MacroVocabulary::add(std::string_view source) {
   for (size_t i = 0; i < tokens.size(); ++i) {
     const Token& token = tokens[i];
     if (!token.in_directive || token_at(tokens, i - 2) == "line") continue;
-    if (token.text.size() > 2 && token.text[0] == '"')
-      strings.emplace(token.text.substr(1, token.text.size() - 2));
+    if (is_header_name(token.text)) strings.emplace(token.text.substr(1, token.text.size() - 2));
     for (std::string_view word : words_in(token.text)) words.emplace(word);
     pastes = pastes || token == "##";
     climbs = climbs || contains(token.text, "../") || (token == "." && token_at(tokens, i + 1) == ".");

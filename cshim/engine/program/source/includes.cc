@@ -4,50 +4,9 @@
 #include <filesystem>
 
 #include "base/file.h"
-#include "program/source/lines.h"
-#include "program/source/tokens.h"
 
 namespace gocl {
 namespace {
-
-constexpr const char *kNoPath = "<source>", *kSourceName = "gocl-source.cl";
-
-std::string normalize_text(std::string_view text, const std::string& path) {
-  if (text.size() > kMaxSourceSize)
-    refuse({path, " has ", text.size(), " bytes; the limit is ", kMaxSourceSize});
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    refuse({path, " is UTF-16; save it as UTF-8"});
-  if (size_t at = text.find('\0'); at != text.npos) {
-    refuse({path, " has a NUL byte on line ", 1 + std::count(text.begin(), text.begin() + at, '\n'),
-            "; remove it"});
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  std::string plain =
-      cat({line_directive(1, path), replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n"});
-  if (!contains(plain, "embed") && !contains(plain, "__FILE__")) return plain;
-  // The compiler reads a copy, whose bytes and path are not the file's.
-  return edit_directives(plain, [&](Tokens directive) -> std::string {
-    if (directive[1] == "embed")
-      return "error \"gocl does not support #embed; pass the bytes as an argument\"";
-    bool is_itself = directive[1] == "include" && directive.size() == 3 && directive[2] == "__FILE__";
-    return is_itself ? cat({"include \"", path == kNoPath ? kSourceName : file_name(path), "\""}) : "";
-  });
-}
-
-// A file that cannot be used matters only if the compiler comes to it.
-std::optional<std::string> text_or_error(const FileReader& read, const std::string& path,
-                                         const std::string& shown) {
-  try {
-    std::optional<std::string> bytes = read ? read(path) : read_file(path, kMaxSourceSize);
-    return bytes ? std::optional(normalize_text(*bytes, shown)) : std::nullopt;
-  } catch (const Error& error) {
-    return cat({line_directive(1, shown), "#error ", c_string(error.message), "\n"});
-  }
-}
-
-std::string_view body_of(std::string_view file) {
-  return file.substr(std::min(file.find('\n'), file.size()));
-}
 
 // Whether the compiler can come to no other text than the bundle's. Some look in the working folder unasked.
 bool is_complete(const Bundle& bundle) {
@@ -89,21 +48,19 @@ class Gatherer {
     keep(follow(entry, links_), std::move(main), home);
     vocabulary_.add(defines);
     computed_ = !find_include_names(defines).empty();
-    do {
-      while (!unscanned_.empty()) scan_next();
-      if (computed_) look_up_computed_names();
-    } while (!unscanned_.empty());
+    for (size_t next = 0; next < found_.size(); ++next) {
+      scan(found_[next].first, found_[next].second);
+      if (computed_ && next + 1 == found_.size()) look_up_computed_names();
+    }
     return bundle_of(defines, entry, std::move(inner));
   }
 
  private:
-  using Links = std::map<std::string, std::string>;
-
   // A reader has no links.
   std::string resolve(const std::string& path) const { return read_ ? normal_path(path) : real_path(path); }
   Named named(const std::string& path) const { return {resolve(path), path}; }
 
-  std::string follow(const std::string& path, Links& links) const {
+  std::string follow(const std::string& path, std::map<std::string, std::string>& links) const {
     std::string real = resolve(path);
     if (real != path) links[path] = real;
     return real;
@@ -117,13 +74,10 @@ class Gatherer {
     if (size_ > kMaxSourceSize + 8192)
       refuse({"the source with its includes is over ", kMaxSourceSize, " bytes"});
     // Through a link, one file lies in several folders.
-    if (scanned_.emplace(real, folder.real).second) unscanned_.emplace_back(real, folder);
-    homes_.try_emplace(folder.real, folder);
+    if (noted_.emplace(real, folder.real).second) found_.emplace_back(real, folder);
   }
 
-  void scan_next() {
-    auto [file, folder] = unscanned_.front();
-    unscanned_.pop_front();
+  void scan(const std::string& file, const Named& folder) {
     IncludeNames names = find_include_names(files_.at(file));
     computed_ = computed_ || names.computed;
     for (const std::string& name : names.literals) {
@@ -149,7 +103,7 @@ class Gatherer {
   bool look_up(const Named& from, const std::string& name) {
     auto [known, is_new] = looked_up_.try_emplace({from.real, name}, false);
     if (!is_new || name.ends_with('/') || is_absolute(name)) return known->second;
-    Links links;
+    std::map<std::string, std::string> links;
     std::vector<std::string> passed;
     std::string real = from.real;
     for (const std::string& part : path_parts(name)) {
@@ -164,8 +118,8 @@ class Gatherer {
     if (!text) return false;
     // Hard links are one file to `#pragma once`.
     const std::string& twin = by_body_.try_emplace(hash_bytes(body_of(*text)), real).first->second;
-    if (std::error_code ignored; !read_ && !files_.contains(real) && twin != real &&
-                                 std::filesystem::equivalent(twin, real, ignored)) {
+    std::error_code ignored;
+    if (!read_ && !text->empty() && twin != real && std::filesystem::equivalent(twin, real, ignored)) {
       links[real] = twin;
       folders_.insert(parent_path(std::exchange(real, twin)));
     }
@@ -176,14 +130,14 @@ class Gatherer {
   }
 
   void look_up_computed_names() {
-    std::vector<Named> starts = search_;
-    for (const auto& [real, folder] : homes_) starts.push_back(folder);
-    for (const std::string& name : std::set(vocabulary_.strings)) {
-      // The compiler reads this one itself, but looks in the bundle for what it includes.
-      if (is_absolute(name)) look_up(named(folder_of(name)), file_name(name));
-      for (const Named& start : starts) look_up(start, name);
-    }
-    for (const Named& start : starts) {
+    std::map<std::string, Named> starts;
+    for (const Named& folder : search_) starts.try_emplace(folder.real, folder);
+    for (const auto& [file, folder] : found_) starts.try_emplace(folder.real, folder);
+    for (const auto& [real, start] : starts) {
+      for (const std::string& name : std::set(vocabulary_.strings)) {
+        // The compiler reads an absolute path itself, but looks in the bundle for what that includes.
+        is_absolute(name) ? look_up(named(folder_of(name)), file_name(name)) : look_up(start, name);
+      }
       std::set<std::string> listed;
       look_up_spellable(start, "", "", listed);
     }
@@ -231,15 +185,13 @@ class Gatherer {
 
   const FileReader& read_;
   std::vector<Named> search_;
-  std::map<std::string, Named> homes_;  // the folders in which files lie
   std::set<std::string> folders_;
-  Links links_;
-  std::map<std::string, std::string> files_;
+  std::map<std::string, std::string> links_, files_;
   std::map<std::string, size_t> tops_;
   std::map<std::pair<std::string, std::string>, bool> looked_up_;
   std::map<uint64_t, std::string> by_body_;
-  std::set<std::pair<std::string, std::string>> scanned_;
-  std::deque<std::pair<std::string, Named>> unscanned_;
+  std::deque<std::pair<std::string, Named>> found_;      // each file with a folder in which it lies
+  std::set<std::pair<std::string, std::string>> noted_;  // the same, to look in
   MacroVocabulary vocabulary_;
   size_t size_ = 0, first_top_ = 0;
   bool computed_ = false;

@@ -6,8 +6,6 @@
 
 namespace gocl {
 
-inline constexpr size_t kMaxSourceSize = 32 << 20;  // with its includes
-
 // The names that a text might give to #include and __has_include. Too many do no harm.
 struct IncludeNames {
   bool empty() const { return literals.empty() && !computed; }
@@ -28,10 +26,6 @@ struct MacroVocabulary {
   bool pastes = false, climbs = false;
 };
 
-// Stands in for the disk. It gives nothing for a missing file, and for a path that ends in a slash the
-// folder's names, one on each line.
-using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
-
 struct Gathered {
   std::string text;  // a bundle, if the source might include anything
   bool reads_files = false;
@@ -39,7 +33,7 @@ struct Gathered {
 };
 
 // `defines` come before the source, which is at `path` or, if that is empty, is `source` and lies in the
-// working folder. A null reader means the disk. A byte-order mark and CRLF make no difference.
+// working folder. A null reader means the disk.
 Gathered gather_source(const std::string& defines, std::string_view source, const std::string& path,
                        const std::vector<std::string>& dirs, const FileReader& read);
 

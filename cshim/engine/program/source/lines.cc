@@ -1,7 +1,5 @@
 #include "program/source/lines.h"
 
-#include "program/source/tokens.h"
-
 namespace gocl {
 namespace {
 
@@ -53,18 +51,14 @@ std::string c_string(std::string_view text) {
   return quoted + '"';
 }
 
-std::string line_directive(uint64_t line, std::string_view file) {
-  return cat({"#line ", line, " ", c_string(file), "\n"});
-}
-
 std::string apply_line_directives(std::string_view log, const TextOfName& text_of) {
   constexpr std::string_view kFrom = "In file included from ";
   std::map<std::string, std::vector<LineDirective>> known;
   std::string mapped;
   while (!log.empty()) {
     std::string_view line = take_line(log);
-    if (line.starts_with(kFrom))
-      mapped += std::exchange(line, line.substr(kFrom.size())).substr(0, kFrom.size());
+    if (line.starts_with(kFrom)) mapped += kFrom;
+    if (line.starts_with(kFrom)) line.remove_prefix(kFrom.size());
     size_t colon = std::min(line.find(':', 2), line.size());  // past the letter of a drive
     size_t end = line.find(':', colon + 1);
     if (uint64_t number = 0;

@@ -1,14 +1,14 @@
 // The places that #line directives give to a text's lines.
 #pragma once
 
-#include "base/text.h"
+#include "program/source/tokens.h"
 
 namespace gocl {
 
 // The text as a string literal on one line.
 std::string c_string(std::string_view text);
-// The directive, with its line's end.
-std::string line_directive(uint64_t line, std::string_view file);
+// The directive that starts a file, with its line's end.
+inline std::string line_directive(std::string_view file) { return cat({"#line 1 ", c_string(file), "\n"}); }
 
 // Some compilers ignore #line, and count the lines of the text that they were given. This puts the user's
 // files and lines in their place. `text_of` gives the text that a name in the log stands for, or none.

@@ -1,17 +1,7 @@
 #include "program/source/outline.h"
 
-#include "base/type.h"
-
 namespace gocl {
 namespace {
-
-bool is_balanced(Tokens tokens) {
-  int depth = 0;
-  for (const Token& token : tokens) {
-    if ((depth += token.opens() ? 1 : token.closes() ? -1 : 0) < 0) return false;
-  }
-  return depth == 0;
-}
 
 Outline::MacroKind kind_of(Tokens body) {
   if (body.size() == 1 && builtin_type(body[0].text) != nullptr) return Outline::kType;
@@ -29,11 +19,10 @@ class Outliner {
   explicit Outliner(Outline& outline) : out_(outline) {}
 
   bool read(Tokens tokens) {
-    for (size_t i = 0; i < tokens.size();) {
-      size_t end = tokens[i].starts_directive ? directive_end(tokens, i) : i + 1;
-      if (!(tokens[i].starts_directive ? read_directive(tokens.subspan(i, end - i)) : read_code(tokens[i])))
+    for (size_t i = 0; i < tokens.size(); ++i) {
+      if (!tokens[i].in_directive && !read_code(tokens[i])) return false;
+      if (tokens[i].starts_directive && !read_directive(tokens.subspan(i, directive_end(tokens, i) - i)))
         return false;
-      i = end;
     }
     return open_.empty() && branches_.empty() && find_items();
   }
@@ -63,8 +52,8 @@ class Outliner {
     bool may_be_builtin = (directive[1] == "undef" || !branches_.empty()) &&
                           std::ranges::none_of(name, [](char c) { return c >= 'A' && c <= 'Z'; });
     Outline::MacroKind kind = may_be_builtin || name.starts_with('_') ? Outline::kOpaque : kind_of(body);
-    if (auto [macro, is_new] = out_.macros.try_emplace(name, kind); macro->second != kind)
-      macro->second = Outline::kOpaque;
+    Outline::MacroKind& known = out_.macros.try_emplace(name, kind).first->second;
+    if (known != kind) known = Outline::kOpaque;
     if (has_any(body, "static extern ##")) out_.may_have_variables = true;
     return true;
   }

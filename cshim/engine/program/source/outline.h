@@ -1,6 +1,7 @@
 // A source's top-level declarations, for a source so simple that every compiler must see the same ones.
 #pragma once
 
+#include "base/type.h"
 #include "program/source/tokens.h"
 
 namespace gocl {

@@ -115,11 +115,8 @@ std::vector<Token> tokenize(std::string_view source) {
 
 std::string join_spliced_lines(std::string_view source) {
   std::string joined;
-  joined.reserve(source.size());
-  for (size_t at = 0; at < source.size();) {
-    size_t splice = splice_length(source, at);
-    if (splice == 0) joined += source[at];
-    at += std::max<size_t>(splice, 1);
+  for (size_t at = 0; at < source.size(); at += std::max<size_t>(splice_length(source, at), 1)) {
+    if (splice_length(source, at) == 0) joined += source[at];
   }
   return joined;
 }
@@ -145,10 +142,12 @@ std::string edit_directives(std::string_view source, const std::function<std::st
   return edited.append(copied, source.data() + source.size());
 }
 
-size_t directive_end(Tokens tokens, size_t hash) {
-  size_t end = hash + 1;
-  while (end < tokens.size() && tokens[end].in_directive && !tokens[end].starts_directive) ++end;
-  return end;
+bool is_balanced(Tokens tokens) {
+  int depth = 0;
+  for (const Token& token : tokens) {
+    if ((depth += token.opens() ? 1 : token.closes() ? -1 : 0) < 0) return false;
+  }
+  return depth == 0;
 }
 
 size_t closing_bracket(Tokens tokens, size_t open) {

@@ -63,10 +63,17 @@ inline bool has_any(Tokens tokens, std::string_view words) {
 std::vector<Tokens> directives_in(Tokens tokens);
 
 // One past the last token of the directive that starts at `hash`.
-size_t directive_end(Tokens tokens, size_t hash);
+inline size_t directive_end(Tokens tokens, size_t hash) {
+  size_t end = hash + 1;
+  while (end < tokens.size() && tokens[end].in_directive && !tokens[end].starts_directive) ++end;
+  return end;
+}
 
 // The bracket that closes the one at `open`, passing over directives; the list's size if none does.
 size_t closing_bracket(Tokens tokens, size_t open);
+
+// Whether each bracket has a partner.
+bool is_balanced(Tokens tokens);
 
 // The source, in which each directive has what `edit` gives, if anything, in place of its words after the
 // '#'.

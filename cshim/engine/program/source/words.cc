@@ -1,4 +1,3 @@
-#include "base/type.h"
 #include "program/source/outline.h"
 
 namespace gocl {
@@ -29,9 +28,6 @@ constexpr std::pair<Word, std::string_view> kWords[] = {
      "sin sinh sinpi smoothstep sqrt step sub_sat tan tanh trunc read_imagef read_imagei read_imageui "
      "write_imagef write_imagei write_imageui get_image_width get_image_height get_image_dim"}};
 
-constexpr std::string_view kFunctionFamilies[] = {"convert_", "as_",    "native_", "half_",
-                                                  "vload",    "vstore", "atomic_"};
-
 }  // namespace
 
 Word classify_word(std::string_view word) {
@@ -45,8 +41,10 @@ Word classify_word(std::string_view word) {
   if (auto found = known->find(word); found != known->end()) return found->second;
   if (builtin_type(word) != nullptr) return Word::kType;
   if (word.starts_with("CLK_")) return Word::kConstant;
-  auto is_of = [&](std::string_view family) { return word.starts_with(family); };
-  return std::ranges::any_of(kFunctionFamilies, is_of) ? Word::kFunction : Word::kUnknown;
+  for (std::string_view family : {"convert_", "as_", "native_", "half_", "vload", "vstore", "atomic_"}) {
+    if (word.starts_with(family)) return Word::kFunction;
+  }
+  return Word::kUnknown;
 }
 
 }  // namespace gocl

@@ -18,7 +18,7 @@ TEST(Lines, OfEachFileStandAtTheirNumbersInOneComment) {
   EXPECT_EQ(comment_by_line_number(kTwoFiles), "/*x /* ? * /\na.cl: w  |  b.h: y\nz \\.\n*/\n");
 }
 
-TEST(Lines, PathsStayText) { EXPECT_EQ(line_directive(1, "a\"\nx\\"), "#line 1 \"a\\\" x\\\\\"\n"); }
+TEST(Lines, PathsStayText) { EXPECT_EQ(line_directive("a\"\nx\\"), "#line 1 \"a\\\" x\\\\\"\n"); }
 
 }  // namespace
 }  // namespace gocl
