@@ -129,8 +129,12 @@ func TestIntegerFunctionsSeeAGoImagesBytes(t *testing.T) {
 	}
 	wantSame(t, must(out, err).Pix, in.Pix)
 	old := strings.Replace(source, "READ(i, in, at)", "read_imagei(in, nearest, at)", 1)
+	k, err := device(t).BuildKernel(ctx, old, "copy", gocl.Flags("-cl-std=CL1.1"))
+	if err != nil && strings.Contains(err.Error(), "'_cl_read_imageui'") { // PoCL 7 has no images in OpenCL C 1.1
+		return
+	}
 	clear(out.Pix)
-	mustDo(t, kernelOn(t, device(t), old, "copy", gocl.Flags("-cl-std=CL1.1")).Run(ctx, gocl.Over(256), in, out))
+	mustDo(t, must(k, err).Run(ctx, gocl.Over(256), in, out))
 	wantSame(t, out.Pix, in.Pix)
 }
 

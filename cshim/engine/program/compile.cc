@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "base/os.h"
 #include "program/log.h"
 #include "program/remote.h"
 #include "program/source/lines.h"

@@ -1,15 +1,16 @@
 // OpenCL leaves read_imageui and its kin undefined on an image of normalised bytes, which every Go image
 // is. Only the compiler knows which image reaches which call, so the calls themselves look at the format.
 #include "program/compile.h"
-#include "program/source/tokens.h"
 
 namespace gocl {
 namespace {
 
+// OpenCL C 1.1 has no static functions, few types of image, and no reads without a sampler.
+constexpr std::string_view kSince12 = "__OPENCL_C_VERSION__ >= 120 || defined(__cplusplus)";
+
 // An image's type, with its whole and its real coordinates.
 struct ImageShape {
-  std::string_view type, whole, real;
-  std::string_view exists = "__OPENCL_C_VERSION__ >= 120 || defined(__cplusplus)";
+  std::string_view type, whole, real, exists = kSince12;
 };
 
 // A buffer takes no sampler.
@@ -20,8 +21,7 @@ constexpr ImageShape kImageShapes[] = {
 
 // The overloads of read_image and write_image with this suffix, for one type of image.
 std::string overloads(std::string_view suffix, std::string_view colour, const ImageShape& shape) {
-  // OpenCL C 1.1 has no static functions.
-  constexpr std::string_view kHead = "__attribute__((always_inline, overloadable, internal_linkage)) ";
+  constexpr std::string_view kHead = "GOCL_STATIC __attribute__((always_inline, overloadable)) ";
   constexpr std::string_view kIfBytes = "if (get_image_channel_data_type(image) == CLK_UNORM_INT8) ";
   bool is_2d = shape.type == "image2d_t";
   auto read = [&](std::string_view access, std::string_view at, bool samples) {
@@ -42,7 +42,7 @@ std::string overloads(std::string_view suffix, std::string_view colour, const Im
   return cat(
       {"#if ", shape.exists, "\n",
        shape.real.empty() ? "" : read("read_only", shape.whole, true) + read("read_only", shape.real, true),
-       "#if ", ImageShape().exists, "\n", read("read_only", shape.whole, false), "#endif\n",
+       "#if ", kSince12, "\n", read("read_only", shape.whole, false), "#endif\n",
        shape.type == "image3d_t"
            ? "#ifdef cl_khr_3d_image_writes\n#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable\n"
            : "#if 1\n",
@@ -55,10 +55,11 @@ std::string overloads(std::string_view suffix, std::string_view colour, const Im
 std::vector<std::string> integer_image_preludes(const Device& device, std::string_view source) {
   std::string joined = join_spliced_lines(source);
   bool may_paste = contains(joined, "image2d_t") && contains(joined, "##");
-  if (!device.hardware().has(GOCL_HAS_IMAGES) ||
-      !(may_paste || contains(joined, "_imagei") || contains(joined, "_imageui")))
-    return {};
-  std::string functions = "#line 1 \"<gocl>\"\n", renames;
+  bool may_call = may_paste || contains(joined, "_imagei") || contains(joined, "_imageui");
+  if (!may_call || !device.hardware().has(GOCL_HAS_IMAGES)) return {};
+  std::string functions = cat({"#line 1 \"<gocl>\"\n#if ", kSince12, "\n#define GOCL_STATIC static inline\n",
+                               "#else\n#define GOCL_STATIC __attribute__((internal_linkage))\n#endif\n"});
+  std::string renames;
   for (const ImageShape& shape : kImageShapes)
     append(functions, {overloads("i", "int4", shape), overloads("ui", "uint4", shape)});
   for (std::string_view name : {"read_imagei", "read_imageui", "write_imagei", "write_imageui"})

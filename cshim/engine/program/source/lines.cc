@@ -57,8 +57,8 @@ std::string apply_line_directives(std::string_view log, const TextOfName& text_o
   std::string mapped;
   while (!log.empty()) {
     std::string_view line = take_line(log);
-    if (line.starts_with(kFrom)) mapped += kFrom;
-    if (line.starts_with(kFrom)) line.remove_prefix(kFrom.size());
+    if (line.starts_with(kFrom))
+      mapped += std::exchange(line, line.substr(kFrom.size())).substr(0, kFrom.size());
     size_t colon = std::min(line.find(':', 2), line.size());  // past the letter of a drive
     size_t end = line.find(':', colon + 1);
     if (uint64_t number = 0;
