@@ -84,16 +84,16 @@ class Sizer {
 
   // Of the array whose lengths start at `open`; 0 for a subscript.
   uint64_t array_bytes(Tokens tokens, size_t open, const Statement& now, int nesting) {
-    if (token_at(tokens, open - 1).is("[ ]")) return 0;
+    const Token &before = token_at(tokens, open - 2), &name = token_at(tokens, open - 1);
+    if (name.kind != Token::kIdentifier && name != ")") return 0;
     size_t end = open;
     while (token_at(tokens, end) == "[") end = find_any(tokens, end + 1, "[ ]") + 1;
-    const Token &before = token_at(tokens, open - 2), &after = token_at(tokens, end);
-    bool follows_type = builtin_type(token_at(tokens, open - 1).text) != nullptr ||
-                        (before.kind == Token::kIdentifier && !before.is("return else do sizeof case"));
-    bool may_be_declarator =
-        (before.is("* , ) }") || token_at(tokens, open - 1) == ")") &&
-        (after.is("; , __attribute__") || (after == "=" && token_at(tokens, end + 1) == "{"));
-    if (!follows_type && (now.depth > 0 || now.in_value || !may_be_declarator)) return 0;
+    const Token& after = token_at(tokens, end);
+    bool is_after_word = before.kind == Token::kIdentifier && !before.is("return else do sizeof case");
+    bool follows_type = builtin_type(name.text) != nullptr || (is_after_word && name != ")");
+    bool is_ended = after.is("; , __attribute__") || (after == "=" && token_at(tokens, end + 1) == "{");
+    bool is_in_head = now.depth == 0 && !now.in_value && (before.is("* , ) }") || name == ")");
+    if (!follows_type && !(is_in_head && is_ended)) return 0;
     uint64_t listed =
         after == "=" ? find_any(tokens, end, "; [") - end + token_at(tokens, end + 1).text.size() : 1;
     uint64_t bytes = now.type.arrays + now.type.numbers;

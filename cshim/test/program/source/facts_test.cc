@@ -226,6 +226,7 @@ TEST(PrivateArrays, AreNotMistakenForSubscriptsOrOtherMemory) {
                                     "p[0] = 1; { } p[i]++; return q[i];"},
                                    {"float2 v = {q[i], q[j]}; AT(i) = 1;", "#define AT(i) p[i]"},
                                    {"for (int i = 0; i < 9; i++) { p[i] %= q[i]; ++p[i]; }"},
+                                   {"p[0] = ((global int*)q)[i]; ((global int*)p)[i] = 1;"},
                                    {"local int t[N];", "constant int table[9999];"},
                                    {"global S* s;", "typedef struct { int t[2048]; } S;"},
                                    {"", "kernel void other() { int t[2048]; }"}})
