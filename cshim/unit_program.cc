@@ -1,19 +1,14 @@
-// Types, sources and programs, as one unit: see unit_device.cc.
+// Sources and programs, as one unit: see unit_device.cc.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
-#include "base/type.cc"
-#include "base/type_layout.cc"
 #include "program/build_spec.cc"
 #include "program/cache.cc"
 #include "program/compile.cc"
-#include "program/disk.cc"
 #include "program/format.cc"
 #include "program/inline_source.cc"
 #include "program/inline_variant.cc"
 #include "program/integer_images.cc"
 #include "program/kernel.cc"
-#include "program/log.cc"
-#include "program/mapping_limit.cc"
 #include "program/probe.cc"
 #include "program/program.cc"
 #include "program/signature.cc"
@@ -28,5 +23,4 @@
 #include "program/source/words.cc"
 #include "program/spirv.cc"
 #include "program/variables.cc"
-#include "program/variant_lock.cc"
 // NOLINTEND(bugprone-suspicious-include)

@@ -1,7 +1,5 @@
 #include "abi/abi.h"
 #include "base/journal.h"
-#include "device/choice.h"
-#include "device/query.h"
 
 using namespace gocl;
 
@@ -52,6 +50,8 @@ const gocl_device_info* gocl_device_describe(gocl_device* device) {
 uint32_t gocl_device_shares_memory(gocl_device* device) {
   return device != nullptr && device->runtime->device->shares_memory() ? 1 : 0;
 }
+
+uint32_t gocl_device_quirks(gocl_device* device) { return device->runtime->device->quirks().of_kernels; }
 
 gocl_error* gocl_device_query(gocl_device* device, const char* name, gocl_answer* answer) {
   return guarded([&] {

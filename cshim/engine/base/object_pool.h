@@ -12,19 +12,15 @@ class ObjectPool {
     std::atomic<bool> taken{false};
     T object{};
   };
+  struct Vacate {
+    void operator()(Slot* slot) const { slot->taken.store(false, std::memory_order_release); }
+  };
 
  public:
   class Lease {
    public:
     Lease() = default;
-    Lease(Lease&& other) noexcept { swap(other); }
-    Lease& operator=(Lease&& other) noexcept {
-      Lease(std::move(other)).swap(*this);
-      return *this;
-    }
-    ~Lease() {
-      if (slot_ != nullptr) slot_->taken.store(false, std::memory_order_release);
-    }
+    Lease(Slot* slot, size_t index) : slot_(slot), index_(index) {}
 
     T& operator*() { return slot_ != nullptr ? slot_->object : spare_; }
     T* operator->() { return &**this; }
@@ -33,28 +29,18 @@ class ObjectPool {
     size_t index() const { return index_; }
 
    private:
-    friend ObjectPool;
-    void swap(Lease& other) {
-      std::swap(slot_, other.slot_);
-      std::swap(index_, other.index_);
-      std::swap(spare_, other.spare_);
-    }
-
-    Slot* slot_ = nullptr;
+    std::unique_ptr<Slot, Vacate> slot_;
     size_t index_ = N;
     T spare_{};
   };
 
   Lease borrow() {
-    Lease lease;
     for (size_t i = 0; i < N; ++i) {
       std::atomic<bool>& taken = slots_[i].taken;
-      if (taken.load(std::memory_order_relaxed) || taken.exchange(true, std::memory_order_acquire)) continue;
-      lease.slot_ = &slots_[i];
-      lease.index_ = i;
-      break;
+      if (!taken.load(std::memory_order_relaxed) && !taken.exchange(true, std::memory_order_acquire))
+        return {&slots_[i], i};
     }
-    return lease;
+    return {};
   }
 
  private:

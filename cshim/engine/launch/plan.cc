@@ -1,9 +1,5 @@
 #include "launch/plan.h"
 
-#include <cmath>
-
-#include "base/error.h"
-
 namespace gocl {
 namespace {
 
@@ -21,9 +17,8 @@ void read_grid(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
   const gocl_kernel_info& kernel = limits.kernel;
   NdRange& whole = plan.whole;
   if (grid.spmd != 0) {
-    const uint64_t* required = kernel.required_group;
     whole.group = {std::min(kernel.group_multiple, limits.largest_choice), 1, 1};
-    if (required[0] != 0) whole.group = {required[0], required[1], required[2]};
+    if (kernel.required_group[0] != 0) std::copy_n(kernel.required_group, 3, whole.group.begin());
     plan.dims = whole.group[2] > 1 ? 3 : whole.group[1] > 1 ? 2 : 1;
     whole.size = {whole.group[0] * limits.device.compute_units, whole.group[1], whole.group[2]};
     return;
@@ -76,12 +71,14 @@ void check_group(const PlanLimits& limits, Plan& plan) {
 
 class Planner {
  public:
-  Planner(const PlanLimits& limits, Plan& plan)
-      : limits_(limits),
-        plan_(plan),
-        size_(plan.whole.size),
-        most_(std::max<uint64_t>(1, std::min(limits.kernel.max_group_size, limits.largest_choice))) {}
+  Planner(const PlanLimits& limits, Plan& plan) : limits_(limits), plan_(plan) {}
 
+  void choose_ranges() {
+    if (plan_.whole.group[0] != 0) return add_whole(plan_.whole.group);
+    return (limits_.device.type & GOCL_CPU) != 0 ? plan_for_cpu() : plan_for_gpu();
+  }
+
+ private:
   // A CPU driver may compile the kernel again for each group size, so only a few are ever used.
   void plan_for_cpu() {
     uint64_t cores = limits_.device.compute_units;
@@ -90,53 +87,47 @@ class Planner {
     };
     if (limits_.may_compile && size_[0] % 256 != 0) {
       Sizes rows = whole_rows();
-      if (rows[0] == size_[0] || rows[0] >= 64) return add(plan_.whole.offset, size_, rows);
+      if (rows[0] == size_[0] || rows[0] >= 64) return add_whole(rows);
     }
-    if (!limits_.may_split || size_[0] < 16) return add(plan_.whole.offset, size_, cpu_divisors());
+    if (!limits_.may_split || size_[0] < 16) return add_whole(cpu_divisors());
     std::array<size_t, 3> ladder{256, 16, 1};
     if (plan_.items == size_[0]) ladder = {size_[0] > 65535 && fits(1024) ? size_t{1024} : 64, 1, 1};
     // Groups of 1 are left to tails, since a driver may not run two variants of one group size together.
     if (ladder[1] == 1 && !fits(ladder[0])) ladder[0] = 4;
-    Sizes offset = plan_.whole.offset;
-    Sizes rest = size_;
+    NdRange rest = plan_.whole;
     for (size_t group : ladder) {
-      if (rest[0] < group || (group > 1 && !fits(group))) continue;
-      size_t part = rest[0] / group * group;
-      add(offset, {part, rest[1], rest[2]}, {group, 1, 1});
-      offset[0] += part;
-      rest[0] -= part;
+      if (rest.size[0] < group || (group > 1 && !fits(group))) continue;
+      size_t part = rest.size[0] / group * group;
+      add(rest.offset, {part, rest.size[1], rest.size[2]}, {group, 1, 1});
+      rest.offset[0] += part;
+      rest.size[0] -= part;
     }
   }
 
   void plan_for_gpu() {
-    if (plan_.items == size_[0] && size_[0] <= std::min<size_t>(256, limit(0, 1)))
-      return add(plan_.whole.offset, size_, size_);
-    if (plan_.items == size_[0] && size_[0] % 256 == 0 && limit(0, 1) >= 256)
-      return add(plan_.whole.offset, size_, {256, 1, 1});
+    if (plan_.items == size_[0] && size_[0] <= std::min<size_t>(256, limit(0, 1))) return add_whole(size_);
+    if (plan_.items == size_[0] && size_[0] % 256 == 0 && limit(0, 1) >= 256) return add_whole({256, 1, 1});
     Sizes exact = best_divisors(size_);
-    size_t axis =
-        std::find_if(size_.begin(), size_.end(), [](size_t size) { return size >= 256; }) - size_.begin();
+    size_t axis = std::ranges::find_if(size_, [](size_t size) { return size >= 256; }) - size_.begin();
     // A second launch takes as long as starting some 8,000 groups, or as a loop's poor use of its lanes.
     bool poor = merit(exact) < (limits_.has_loops ? 0.7 : 0.4) &&
                 plan_.items / volume(exact) > (limits_.has_loops ? 1000 : 12000);
-    if (!poor || !limits_.may_split || axis == 3) return add(plan_.whole.offset, size_, exact);
-    Sizes bulk = size_;
-    bulk[axis] = size_[axis] / 256 * 256;
-    add(plan_.whole.offset, bulk, best_divisors(bulk));
-    Sizes offset = plan_.whole.offset;
-    Sizes tail = size_;
-    offset[axis] += bulk[axis];
-    tail[axis] -= bulk[axis];
-    if (tail[axis] > 0) add(offset, tail, best_divisors(tail));
+    if (!poor || !limits_.may_split || axis == 3) return add_whole(exact);
+    NdRange bulk = plan_.whole, tail = plan_.whole;
+    tail.size[axis] %= 256;
+    bulk.size[axis] -= tail.size[axis];
+    tail.offset[axis] += bulk.size[axis];
+    add(bulk.offset, bulk.size, best_divisors(bulk.size));
+    if (tail.size[axis] > 0) add(tail.offset, tail.size, best_divisors(tail.size));
   }
 
+  void add_whole(const Sizes& group) { add(plan_.whole.offset, size_, group); }
+
   void add(const Sizes& offset, const Sizes& size, const Sizes& group) {
-    if (size[0] * size[1] * size[2] == 0) return;
     plan_.ranges[plan_.count++] = {offset, size, group};
     plan_.groups += size[0] / group[0] * (size[1] / group[1]) * (size[2] / group[2]);
   }
 
- private:
   // The most that dimension d may take, beside `used` work-items in the others.
   size_t limit(size_t d, size_t used) const {
     return std::max<size_t>(1, std::min(most_ / used, limits_.device.max_group_dims[d]));
@@ -144,8 +135,9 @@ class Planner {
 
   // How well a group fills SIMD lanes and reads memory in runs, up to 1. About 256 work-items are best.
   double merit(const Sizes& group) const {
-    auto items = static_cast<double>(group[0] * group[1] * group[2]);
-    double lanes = items / (std::ceil(items / 32) * 32);
+    size_t count = group[0] * group[1] * group[2], in_whole_waves = (count + 31) / 32 * 32;
+    auto items = static_cast<double>(count);
+    double lanes = items / static_cast<double>(in_whole_waves);
     double runs = group[0] % 32 == 0     ? 1
                   : group[0] == size_[0] ? 0.98
                                          : 0.95 - 0.8 / static_cast<double>(group[0] + 1);
@@ -207,8 +199,8 @@ class Planner {
 
   const PlanLimits& limits_;
   Plan& plan_;
-  const Sizes& size_;
-  uint64_t most_;
+  const Sizes& size_ = plan_.whole.size;
+  uint64_t most_ = std::max<uint64_t>(1, std::min(limits_.kernel.max_group_size, limits_.largest_choice));
 };
 
 }  // namespace
@@ -218,14 +210,7 @@ void plan_launch(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
   plan.items = volume(plan.whole.size);
   if (plan.items == 0) return;
   check_group(limits, plan);
-  Planner planner(limits, plan);
-  if (plan.whole.group[0] != 0) {
-    planner.add(plan.whole.offset, plan.whole.size, plan.whole.group);
-  } else if ((limits.device.type & GOCL_CPU) != 0) {
-    planner.plan_for_cpu();
-  } else {
-    planner.plan_for_gpu();
-  }
+  Planner(limits, plan).choose_ranges();
   if (plan.groups > kMostGroups)
     refuse({"the grid has ", plan.groups, " work-groups; the limit is ", kMostGroups});
 }

@@ -6,49 +6,49 @@
 namespace gocl {
 
 // The size that a request is rounded up to: one of four for each power of two.
-size_t bin_size(size_t size);
+inline size_t bin_size(size_t size) {
+  constexpr size_t kSmallestBlock = 256;
+  if (size <= kSmallestBlock) return kSmallestBlock;
+  size_t step = std::bit_floor(size) / 4;
+  return (size + step - 1) / step * step;
+}
 
 class MemoryPool;
 
-// The use of a block, whose contents are whatever its last user left. It must not outlive its pool.
-class BlockLease {
- public:
-  BlockLease() = default;
-  BlockLease(MemoryPool* pool, std::unique_ptr<Block> block, size_t list)
-      : pool_(pool), block_(std::move(block)), list_(list) {}
-  BlockLease(BlockLease&&) noexcept = default;
-  BlockLease& operator=(BlockLease&&) = delete;
-  ~BlockLease();
+struct ReturnToPool {
+  void operator()(Block* block) const;
 
-  Block& operator*() const { return *block_; }
-  Block* operator->() const { return block_.get(); }
-
- private:
-  MemoryPool* pool_ = nullptr;
-  std::unique_ptr<Block> block_;
-  size_t list_ = 0;
+  MemoryPool* pool = nullptr;
+  size_t list = 0;
 };
 
-class MemoryPool {
+// The use of a block, whose contents are whatever its last user left. It must not outlive its pool.
+using BlockLease = std::unique_ptr<Block, ReturnToPool>;
+
+class MemoryPool : NonCopyable {
  public:
   // A `budget` of 0 means GOCL_MEMORY, else all of the device's memory.
   MemoryPool(std::shared_ptr<Device> device, uint64_t budget);
-  ~MemoryPool();
-  MemoryPool(const MemoryPool&) = delete;
-  MemoryPool& operator=(const MemoryPool&) = delete;
+  ~MemoryPool() { trim(); }
 
   Device& device() const { return *device_; }
   uint64_t budget() const { return budget_; }
 
   // Throws at once if no allocation of this size could ever succeed.
-  void check_size(uint64_t size) const;
+  void check_size(uint64_t size) const {
+    const gocl_device_info& info = device_->info();
+    if (size <= info.max_alloc) return;
+    fail(GOCL_ERROR_OUT_OF_MEMORY, {size, " bytes is more than ", info.name, " allows in one allocation (",
+                                    info.max_alloc, "); split the data"});
+  }
+
   // Under pressure it empties the pool and tries again. Callers with different `caller` numbers share no lock
   // for small blocks.
   BlockLease lease(BlockSpec spec, size_t caller = 0);
   void trim();
 
  private:
-  friend BlockLease;
+  friend ReturnToPool;
   using Blocks = std::vector<std::unique_ptr<Block>>;
   static constexpr size_t kSmallLists = 16;
 

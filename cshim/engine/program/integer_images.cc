@@ -9,18 +9,18 @@ namespace {
 constexpr std::string_view kSince12 = "__OPENCL_C_VERSION__ >= 120 || defined(__cplusplus)";
 
 // An image's type, with its whole and its real coordinates.
-struct ImageShape {
+struct ImageType {
   std::string_view type, whole, real, exists = kSince12;
 };
 
 // A buffer takes no sampler.
-constexpr ImageShape kImageShapes[] = {
+constexpr ImageType kImageTypes[] = {
     {"image2d_t", "int2", "float2", "1"},  {"image3d_t", "int4", "float4", "1"},
     {"image1d_t", "int", "float"},         {"image1d_buffer_t", "int", ""},
     {"image1d_array_t", "int2", "float2"}, {"image2d_array_t", "int4", "float4"}};
 
 // The overloads of read_image and write_image with this suffix, for one type of image.
-std::string overloads(std::string_view suffix, std::string_view colour, const ImageShape& shape) {
+std::string overloads(std::string_view suffix, std::string_view colour, const ImageType& shape) {
   constexpr std::string_view kHead = "GOCL_STATIC __attribute__((always_inline, overloadable)) ";
   constexpr std::string_view kIfBytes = "if (get_image_channel_data_type(image) == CLK_UNORM_INT8) ";
   bool is_2d = shape.type == "image2d_t";
@@ -60,7 +60,7 @@ std::vector<std::string> integer_image_preludes(const Device& device, std::strin
   std::string functions = cat({"#line 1 \"<gocl>\"\n#if ", kSince12, "\n#define GOCL_STATIC static inline\n",
                                "#else\n#define GOCL_STATIC __attribute__((internal_linkage))\n#endif\n"});
   std::string renames;
-  for (const ImageShape& shape : kImageShapes)
+  for (const ImageType& shape : kImageTypes)
     append(functions, {overloads("i", "int4", shape), overloads("ui", "uint4", shape)});
   for (std::string_view name : {"read_imagei", "read_imageui", "write_imagei", "write_imageui"})
     append(renames, {"#undef ", name, "\n#define ", name, " gocl_", name, "\n"});
