@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/includetest"
 )
 
 func TestAtomicsAreCheckedAsTheirNumbers(t *testing.T) {
@@ -42,6 +43,25 @@ func TestATypeWithNoLayoutTakesOnlyBytes(t *testing.T) {
 	wantError(t, k.Run(ctx, gocl.Task(), random(1)), "no layout for struct secret")
 }
 
+func TestTheCompilerChoosesAStructsDefinition(t *testing.T) {
+	tree := includetest.Tree{"flat.h": "typedef struct { float x, y; } P;", "deep.h": "typedef struct { real x, y, z; } P;", "main.cl": `
+		#ifdef FLAT
+		typedef int real[2];
+		#include "flat.h"
+		#else
+		typedef float real;
+		#include "deep.h"
+		#endif
+		struct secret;
+		kernel void other(global struct secret* s) {}
+		kernel void k(global P* p) { p->z = 2; }`}
+	k := must(must(device(t).BuildFS(ctx, tree.FS(), "main.cl")).Kernel("k"))
+	points := make([]struct{ X, Y, Z float32 }, 1)
+	mustDo(t, k.Run(ctx, gocl.Task(), points))
+	wantSame(t, []float32{points[0].Z}, []float32{2})
+	wantError(t, k.Run(ctx, gocl.Task(), make([]struct{ X, Z, Y float32 }, 1)), "field Z")
+}
+
 func TestTypesOfCppForOpenCLAreChecked(t *testing.T) {
 	k, err := device(t).BuildKernel(ctx, `using real = float; struct Pair { real a; int b; };
 		kernel void k(global real* a, real by, global const Pair* p, global int& out) { out = a[0] * by + p->b; }`, "k", gocl.Flags("-cl-std=CLC++"))
@@ -63,18 +83,20 @@ func TestTypesOfCppForOpenCLAreChecked(t *testing.T) {
 
 func TestBytesStandForTheNumbersOfAPackedStruct(t *testing.T) {
 	k := kernel(t, `typedef struct __attribute__((packed)) { char tag; int n; } S;
-		kernel void k(global const S* s, global int* out) { *out = s[1].n; }`, "k")
+		typedef struct __attribute__((packed)) { int n; float4 v; } Wide;
+		kernel void k(global const S* s, global const Wide* wide, global int* out) { *out = s[1].n + wide[1].n; }`, "k")
+	wide := [][20]byte{1: {2}}
 	type named struct {
 		Tag int8
 		N   [4]byte
 	}
 	for _, arg := range []any{[]named{1: {N: [4]byte{7}}}, [][5]byte{1: {0, 7}}, []byte{6: 7, 9: 0}} {
 		out := []int32{0}
-		mustDo(t, k.Run(ctx, gocl.Task(), arg, out))
-		wantSame(t, out, []int32{7})
+		mustDo(t, k.Run(ctx, gocl.Task(), arg, wide, out))
+		wantSame(t, out, []int32{9})
 	}
-	wantError(t, k.Run(ctx, gocl.Task(), make([]byte, 11), []int32{0}), "not a whole number of S")
-	wantError(t, k.Run(ctx, gocl.Task(), []struct{ Tag, N int32 }{{}}, []int32{0}), "does not match S")
+	wantError(t, k.Run(ctx, gocl.Task(), make([]byte, 11), wide, []int32{0}), "not a whole number of S")
+	wantError(t, k.Run(ctx, gocl.Task(), []struct{ Tag, N int32 }{{}}, wide, []int32{0}), "does not match S")
 }
 
 func TestSPMDHonoursARequiredGroup(t *testing.T) {

@@ -1,7 +1,5 @@
 #include "program/program.h"
 
-#include "program/variables.h"
-
 namespace gocl {
 
 Program::Ptr Program::build(const std::shared_ptr<Device>& device, BuildSpec spec) {

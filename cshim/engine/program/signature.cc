@@ -1,8 +1,5 @@
 #include "program/signature.h"
 
-#include "program/probe.h"
-#include "program/source/arrays.h"
-
 namespace gocl {
 namespace {
 
@@ -16,17 +13,15 @@ std::string tidy_type_name(std::string name) {
   if (name.starts_with("unsigned ")) name.replace(0, 9, "u");
   if (name.starts_with("signed ")) name.erase(0, 7);
   constexpr std::string_view kVector = " __attribute__((ext_vector_type(";
-  if (size_t at = name.find(kVector), end = name.find(")))"); at != name.npos && end != name.npos) {
+  if (size_t at = name.find(kVector), end = name.find(")))"); at != name.npos && end != name.npos)
     name.erase(end, 3).erase(at, kVector.size());
-  }
   // A reference, in C++ for OpenCL, is passed as a pointer is.
   if (name.ends_with('&')) name.back() = '*';
   if (name.ends_with(" *")) name.erase(name.size() - 2, 1);
   return name;
 }
 
-// PoCL renames built-in functions with macros, which also catch a kernel named step or a parameter named
-// length.
+// PoCL renames built-in functions with macros, which also catch a kernel or a parameter named step.
 std::string source_name(std::string_view name) {
   return std::string(name.substr(name.starts_with("_cl_") ? 4 : 0));
 }
@@ -38,14 +33,10 @@ std::string element_name(const Param& param) {
 // Settles the kinds that go by a type's name. False if the name is no image's or sampler's.
 bool settle_opaque(Param& param, std::string_view name) {
   auto shapes = split("image2d_t image1d_t image3d_t image1d_array_t image2d_array_t", ' ');
-  if (name == "sampler_t") {
-    param.kind = GOCL_PARAM_SAMPLER;
-  } else if (name.starts_with("image") && name.ends_with("_t") && param.kind == GOCL_PARAM_IMAGE) {
-    param.image_shape = std::find(shapes.begin(), shapes.end(), name) - shapes.begin();
-  } else {
-    return false;
-  }
-  return true;
+  bool is_image = param.kind == GOCL_PARAM_IMAGE && name.starts_with("image") && name.ends_with("_t");
+  if (is_image) param.image_shape = std::ranges::find(shapes, name) - shapes.begin();
+  if (name == "sampler_t") param.kind = GOCL_PARAM_SAMPLER;
+  return is_image || name == "sampler_t";
 }
 
 Param read_param(cl_kernel kernel, cl_uint index) {
@@ -77,7 +68,7 @@ Param read_param(cl_kernel kernel, cl_uint index) {
 }
 
 Signature read_kernel(const Device& device, cl_program program, std::string_view name) {
-  Signature signature{source_name(name), std::string(name), {}, 0};
+  Signature signature{source_name(name), std::string(name), {}};
   OwnedKernel kernel = create_kernel(device, program, name);
   auto count = GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
   try {
@@ -91,94 +82,68 @@ Signature read_kernel(const Device& device, cl_program program, std::string_view
   return signature;
 }
 
-bool lacks_type(const Param& param) {
-  return param.type == nullptr && param.kind != GOCL_PARAM_SAMPLER &&
-         !(param.kind == GOCL_PARAM_IMAGE && param.type_name.starts_with("image") &&
-           param.type_name.ends_with("_t"));
-}
-
 // Resolves the typedefs and structs of the parameters, as far as this source declares them.
 void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& signatures) {
   std::optional<Declarations> declarations;
-  std::vector<ProbeRequest> requests;
-  std::vector<std::pair<Param*, size_t>> waiting;
+  std::map<std::pair<std::string, int>, std::vector<Param*>> waiting;
   for (Signature& kernel : signatures.kernels) {
     if (!sole && !contains(origin.spec->input, kernel.name)) continue;
     for (Param& param : kernel.params) {
-      if (!lacks_type(param)) continue;
+      if (param.type != nullptr || param.kind == GOCL_PARAM_SAMPLER || settle_opaque(param, param.type_name))
+        continue;
       if (!declarations) declarations.emplace(origin.spec->input);
-      bool by_value = param.kind == GOCL_PARAM_VALUE || param.kind == GOCL_PARAM_PIPE;
-      ProbeRequest request{element_name(param), !by_value && !param.type_name.ends_with('*')};
-      if (settle_opaque(param, declarations->resolve({"", request.name}).type) ||
-          param.kind == GOCL_PARAM_IMAGE) {
+      std::string name = element_name(param);
+      if (settle_opaque(param, declarations->resolve({"", name})[0].type) || param.kind == GOCL_PARAM_IMAGE) {
         if (!device.quirks().misreads_typedef_images) continue;
         device.hardware().require(0, cat({"a typedef of an image or a sampler as a kernel's parameter (",
                                           param.name, " of ", kernel.name, ")"}));
       }
-      waiting.emplace_back(&param, std::find(requests.begin(), requests.end(), request) - requests.begin());
-      if (waiting.back().second == requests.size()) requests.push_back(request);
+      bool by_value = param.kind == GOCL_PARAM_VALUE || param.kind == GOCL_PARAM_PIPE;
+      waiting[{name, by_value || param.type_name.ends_with('*') ? 0 : -1}].push_back(&param);
     }
   }
-  if (requests.empty()) return;
-  std::vector<const gocl_type*> types =
-      probe_types(device, origin, *declarations, requests, signatures.types);
-  for (auto [param, index] : waiting) param->type = types[index];
-}
-
-bool holds_no_array(const gocl_type& type) {
-  return is_number(type) ||
-         (type.field_count > 0 &&
-          std::all_of(type.fields, type.fields + type.field_count, [](const gocl_field& field) {
-            return field.count == 0 && holds_no_array(*field.type);
-          }));
-}
-
-void add_facts(const BuildSpec& spec, Signatures& signatures) {
-  auto proved = prove_facts(spec.plain ? std::string_view(spec.input) : "");
-  for (Signature& kernel : signatures.kernels) {
-    Facts& facts = proved[kernel.name];
-    kernel.facts = facts.kernel;
-    for (Param& param : kernel.params) {
-      if (!param.is_pointer()) continue;
-      if (holds_no_array(*param.type)) param.facts = facts.params[param.name];
-      if (spec.trusts_const && !param.writable) param.facts |= kOnlyRead;
-    }
+  if (waiting.empty()) return;
+  std::vector<Declared> requests;
+  requests.reserve(waiting.size());
+  for (const auto& [key, params] : waiting) requests.push_back({key.first, "", 0, key.second});
+  auto types = probe_types(device, origin, *declarations, requests, signatures.types);
+  for (size_t i = 0; i < types.size(); ++i) {
+    for (Param* param : waiting[{requests[i].name, requests[i].pointers}]) param->type = types[i];
   }
-}
-
-void add_private_bytes(const std::vector<Origin>& origins, Signatures& signatures) {
-  std::string sources;
-  for (const Origin& origin : origins) sources += origin.spec->input;
-  PrivateArrays arrays(sources);
-  for (Signature& kernel : signatures.kernels) kernel.private_bytes = arrays.bound_for(kernel.name);
 }
 
 }  // namespace
-
-void Signatures::forget_facts() {
-  for (Signature& kernel : kernels) {
-    kernel.facts = 0;
-    for (Param& param : kernel.params) param.facts = 0;
-  }
-}
 
 Signatures read_signatures(Device& device, const Compiled& program, const std::vector<Origin>& origins) {
   Signatures signatures;
   if (GOCL_INFO(size_t, clGetProgramInfo, program.handle.get(), CL_PROGRAM_NUM_KERNELS) == 0)
     return signatures;
   std::string names = GOCL_TEXT(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES);
+  const OwnedProgram& described = program.described ? program.described : program.handle;
   for (std::string_view name : split(names, ';'))
-    signatures.kernels.push_back(
-        read_kernel(device, (program.described ? program.described : program.handle).get(), name));
-  for (const Origin& origin : origins) resolve_types(device, origin, origins.size() == 1, signatures);
+    signatures.kernels.push_back(read_kernel(device, described.get(), name));
+  std::string sources;
+  for (const Origin& origin : origins) {
+    resolve_types(device, origin, origins.size() == 1, signatures);
+    sources += origin.spec->input;
+  }
+  const BuildSpec* sole = origins.size() == 1 ? origins[0].spec : nullptr;
+  auto facts = prove_facts(sole != nullptr && sole->plain ? sources : std::string_view());
+  std::map<std::string_view, uint64_t> arrays;
+  for (const Signature& kernel : signatures.kernels) arrays[kernel.name] = 0;
+  if (device.quirks().stacks_private_memory) bound_private_arrays(sources, arrays);
   for (Signature& kernel : signatures.kernels) {
+    kernel.facts = facts[kernel.name].kernel;
+    kernel.private_bytes = arrays[kernel.name];
+    kernel.misreads_pictures = program.misreads_pictures;
     for (Param& param : kernel.params) {
       if (param.type == nullptr && param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER)
         param.type = signatures.types.add_unknown(element_name(param));
+      if (!param.is_pointer()) continue;
+      param.facts = facts[kernel.name].params[param.name];
+      if (sole != nullptr && sole->trusts_const && !param.writable) param.facts |= kOnlyRead;
     }
   }
-  if (origins.size() == 1) add_facts(*origins[0].spec, signatures);
-  if (!origins.empty() && device.quirks().stacks_private_memory) add_private_bytes(origins, signatures);
   return signatures;
 }
 

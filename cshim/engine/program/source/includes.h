@@ -6,11 +6,25 @@
 
 namespace gocl {
 
-inline constexpr size_t kMaxSourceSize = 32 << 20;  // with its includes
+// The names that a text might give to #include and __has_include. Too many do no harm.
+struct IncludeNames {
+  bool empty() const { return literals.empty() && !computed; }
 
-// Stands in for the disk. It gives nothing for a missing file, and for a path that ends in a slash the
-// folder's names, one on each line.
-using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
+  std::set<std::string> literals;
+  bool computed = false;  // a macro gives some name
+};
+
+IncludeNames find_include_names(std::string_view source);
+
+// What macros have to make a name from: the strings and words in the directives of some texts.
+struct MacroVocabulary {
+  void add(std::string_view source);
+  // Whether a name that a macro makes might have this file or folder in its path.
+  bool can_spell(std::string_view name) const;
+
+  std::set<std::string, std::less<>> strings, words;
+  bool pastes = false, climbs = false;
+};
 
 struct Gathered {
   std::string text;  // a bundle, if the source might include anything
@@ -19,7 +33,7 @@ struct Gathered {
 };
 
 // `defines` come before the source, which is at `path` or, if that is empty, is `source` and lies in the
-// working folder. A null reader means the disk. A byte-order mark and CRLF make no difference.
+// working folder. A null reader means the disk.
 Gathered gather_source(const std::string& defines, std::string_view source, const std::string& path,
                        const std::vector<std::string>& dirs, const FileReader& read);
 
