@@ -24,12 +24,12 @@ void CL_CALLBACK notify(cl_event /*event*/, cl_int /*status*/, void* which) {
 }
 
 bool spin_for_event(bool is_cpu, cl_event event, const Wait& wait) {
+  Nanos start = now();
   // A CPU device wants this core too. For others, a sleep's delay of 60 us must be small beside the wait.
-  if (is_cpu && wait.expected > 50 * kMicrosecond) return false;
+  if (is_cpu && wait.began + wait.expected - start > 50 * kMicrosecond) return false;
   // A short kernel on a CPU ends sooner if a lone caller keeps its core. Among several, the core is wanted.
   static const bool has_other_core = os::core_count() > 1;
   Nanos keep_core = !is_cpu || (wait.other_work == 0 && has_other_core) ? 30 * kMicrosecond : 0;
-  Nanos start = now();
   Nanos give_up = is_cpu ? start + 60 * kMicrosecond : wait.began + 3 * kMillisecond;
   for (Nanos time = start; time < give_up && !wait.has_ended(time); time = now()) {
     if (is_complete(event)) return true;

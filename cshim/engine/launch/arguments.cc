@@ -62,11 +62,9 @@ void Launch::check_overlaps() const {
 void Launch::set_arguments(Kernel::Instance& instance) {
   instance.buffers.resize(bindings.size());
   for (cl_uint i = 0; i < bindings.size(); ++i) {
-    const Memory* memory = bindings[i].memory.get();
-    bool direct = memory != nullptr && memory->is_buffer() && memory->svm() == nullptr &&
-                  memory->raw() == memory_.mem(i) && !runtime_.device->plain_only;
-    uint64_t serial = direct ? memory->serial() : 0;
-    if (std::exchange(instance.buffers[i], 0) != serial || !direct)
+    // A driver takes its time over an argument, even one that has not changed.
+    uint64_t serial = runtime_.device->plain_only || is_inline() ? 0 : memory_.serial(i);
+    if (std::exchange(instance.buffers[i], 0) != serial || serial == 0)
       set_argument(instance.handle.get(), i, memory_.mem(i));
     instance.buffers[i] = serial;
   }

@@ -36,6 +36,15 @@ class LaunchMemory {
     const Memory::Ptr& memory = bindings_[index].memory;
     return memory ? memory->raw() : nullptr;
   }
+  // Stands for mem(index), if that is a buffer which outlasts the launch; else 0.
+  uint64_t serial(size_t index) const {
+    const Memory::Ptr& memory = bindings_[index].memory;
+    if (memory)
+      return memory->is_buffer() && memory->svm() == nullptr && memory->raw() == mem(index) ? memory->serial
+                                                                                            : 0;
+    const Block* block = placements_.empty() ? nullptr : placements_[index].block;
+    return block != nullptr && block->mem() == mem(index) ? block->serial : 0;
+  }
   const InlineImage& inline_image(size_t index) const { return placements_[index].image; }
 
  private:

@@ -67,16 +67,14 @@ class Memory {
            other.offset_ < offset_ + size_;
   }
   std::string describe() const;
-  // Never 0, and never used again, as an address or a cl_mem may be.
-  uint64_t serial() const { return serial_; }
+
+  const uint64_t serial = next_serial();
 
  private:
   std::shared_ptr<Storage> storage_;
   const gocl_type* type_ = nullptr;
   size_t offset_ = 0, size_ = 0;
   cl_mem part_ = nullptr;
-  static inline std::atomic<uint64_t> last_serial_{0};
-  uint64_t serial_ = ++last_serial_;
 };
 
 // The bytes of `count` elements. Refuses a bad type or count, naming it as `what`.
