@@ -1,7 +1,7 @@
 // A saved program with one of each thing that the format holds.
 #pragma once
 
-#include "program/format.h"
+#include "program/signature.h"
 
 namespace gocl {
 

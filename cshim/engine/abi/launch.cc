@@ -1,6 +1,6 @@
 
 #include "abi/abi.h"
-#include "launch/commands.h"
+#include "launch/task.h"
 #include "schedule/scheduler.h"
 
 using namespace gocl;

@@ -1,6 +1,6 @@
 #include "abi/abi.h"
-#include "launch/commands.h"
-#include "memory/view.h"
+#include "launch/task.h"
+#include "memory/object.h"
 #include "schedule/scheduler.h"
 
 using namespace gocl;

@@ -1,5 +1,5 @@
 #include "abi/abi.h"
-#include "base/type_layout.h"
+#include "base/type.h"
 
 using namespace gocl;
 

@@ -1,5 +1,5 @@
 #include "abi/abi.h"
-#include "launch/commands.h"
+#include "launch/task.h"
 #include "schedule/scheduler.h"
 
 using namespace gocl;

@@ -1,4 +1,4 @@
-#include "base/type_layout.h"
+#include "base/type.h"
 
 namespace gocl {
 namespace {

@@ -27,17 +27,6 @@ Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(h
   journal::note(GOCL_RECORD_INFO, hardware_->name, "device opened", hardware_->version);
 }
 
-OwnedQueue Device::create_queue(bool profiled) const {
-  cl_command_queue_properties properties = profiled ? CL_QUEUE_PROFILING_ENABLE : 0;
-  return OwnedQueue(GOCL_CREATE(clCreateCommandQueue, context(), id(), properties));
-}
-
-Device::QueueLease Device::lease_queue(bool profiled) {
-  QueueLease queue = (profiled ? profiled_queues_ : queues_).borrow();
-  if (!*queue) *queue = create_queue(profiled);
-  return queue;
-}
-
 // OpenCL lets a driver keep its own copy of wrapped memory, and a remote device calls itself a CPU, so
 // this is tried: twice, with a change between that no copy could have seen.
 size_t Device::find_wrap_alignment() {
@@ -72,11 +61,6 @@ size_t Device::find_wrap_alignment() {
   }
   known->emplace_back(root->id, found);
   return found;
-}
-
-void Device::throw_if_lost() const {
-  if (!lost_.load(std::memory_order_relaxed)) return;
-  fail(GOCL_ERROR_DEVICE_LOST, {hardware_->name, " was lost after an earlier fault"});
 }
 
 bool Device::answers() const {

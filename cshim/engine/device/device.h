@@ -1,12 +1,50 @@
-// An opened device: its context, and the command queues that calls borrow.
+// An opened device: its context, its counters, and the command queues that calls borrow.
 #pragma once
 
 #include "base/clock.h"
 #include "base/object_pool.h"
-#include "base/stats.h"
+#include "base/standard.h"
 #include "device/list.h"
+#include "gocl.h"
 
 namespace gocl {
+
+// The counters of one device. Each change also reaches those of the process.
+class Stats {
+ public:
+  using Counter = int64_t gocl_stats::*;
+
+  static Stats& of_process() {
+    static Stats stats;
+    return stats;
+  }
+
+  void add(Counter counter, int64_t amount = 1) {
+    __atomic_fetch_add(&(values_.*counter), amount, __ATOMIC_RELAXED);
+    if (this != &of_process()) of_process().add(counter, amount);
+  }
+
+  gocl_stats read() const {
+    std::array<int64_t, sizeof values_ / sizeof(int64_t)> copy;
+    const auto* from = reinterpret_cast<const int64_t*>(&values_);
+    for (int64_t& value : copy) value = __atomic_load_n(from++, __ATOMIC_RELAXED);
+    return std::bit_cast<gocl_stats>(copy);
+  }
+
+ private:
+  gocl_stats values_{};
+};
+
+// A member that counts its owner as alive.
+class Alive : NonCopyable {
+ public:
+  Alive(Stats& stats, Stats::Counter counter) : stats_(stats), counter_(counter) { stats_.add(counter_); }
+  ~Alive() { stats_.add(counter_, -1); }
+
+ private:
+  Stats& stats_;
+  Stats::Counter counter_;
+};
 
 class Device {
  public:
@@ -23,8 +61,16 @@ class Device {
   cl_context context() const { return context_.get(); }
   Stats& stats() { return stats_; }
 
-  QueueLease lease_queue(bool profiled = false);
-  OwnedQueue create_queue(bool profiled) const;
+  QueueLease lease_queue(bool profiled = false) {
+    QueueLease queue = (profiled ? profiled_queues_ : queues_).borrow();
+    if (!*queue) *queue = create_queue(profiled);
+    return queue;
+  }
+
+  OwnedQueue create_queue(bool profiled) const {
+    cl_command_queue_properties properties = profiled ? CL_QUEUE_PROFILING_ENABLE : 0;
+    return OwnedQueue(GOCL_CREATE(clCreateCommandQueue, context(), id(), properties));
+  }
 
   // Whether a buffer over host memory is that memory, and the alignment that this needs.
   bool shares_memory() const { return wrap_alignment_ != 0; }
@@ -34,7 +80,11 @@ class Device {
   const bool plain_only = environment("GOCL_TEST_PLAIN") == "1";
   const bool allows_inline_images = environment("GOCL_INLINE_IMAGES") != "0";
 
-  void throw_if_lost() const;
+  void throw_if_lost() const {
+    if (!lost_.load(std::memory_order_relaxed)) return;
+    fail(GOCL_ERROR_DEVICE_LOST, {hardware_->name, " was lost after an earlier fault"});
+  }
+
   // To be called on any failure of the driver. Turns `error` into GOCL_ERROR_DEVICE_LOST, for good, if
   // the device no longer answers.
   void diagnose(Error& error);

@@ -18,7 +18,7 @@ struct Quirks {
   bool sleeps_while_waiting = false;
   // Two variants of a kernel in flight together abort the process: see schedule/variant_locks.h.
   bool confuses_variants = false;
-  // Each variant that has run stays mapped until the process ends: see program/mapping_limit.h.
+  // Each variant that has run stays mapped until the process ends: see reserve_mappings_for_variant.
   bool never_unloads_variants = false;
   // An image or sampler parameter whose type is a typedef is passed as if it were a buffer.
   bool misreads_typedef_images = false;

@@ -1,6 +1,6 @@
-#include "base/type_layout.h"
+#include "base/type.h"
 #include "launch/box.h"
-#include "launch/commands.h"
+#include "launch/task.h"
 
 namespace gocl {
 namespace {

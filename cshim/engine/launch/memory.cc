@@ -1,6 +1,6 @@
 #include "launch/memory.h"
 
-#include "base/type_layout.h"
+#include "base/type.h"
 #include "launch/image.h"
 
 namespace gocl {

@@ -1,6 +1,6 @@
 #include "base/os.h"
-#include "launch/commands.h"
 #include "launch/launch.h"
+#include "launch/task.h"
 
 namespace gocl {
 namespace {

@@ -1,3 +1,4 @@
+// Checks what callers ask for, and makes tasks of it.
 #pragma once
 
 #include "launch/binding.h"
@@ -46,7 +47,20 @@ class Task {
 class DeviceTask : public Task {
  public:
   // Works out the needs that follow from the bindings. `identity` tells the kind of work from others.
-  void set_needs(const Device& device, uint64_t identity, bool on_host, size_t host_bytes);
+  void set_needs(const Device& device, uint64_t identity, bool on_host, size_t host_bytes) {
+    needs.fingerprint = identity;
+    for (const Binding& binding : bindings) {
+      needs.fingerprint = hash_number(std::bit_width(binding.size), needs.fingerprint);
+      if (!binding.memory) continue;
+      needs.memory.reserve(bindings.size());
+      needs.memory.push_back(&binding.memory->storage());
+    }
+    needs.host_bytes = host_bytes;
+    needs.holds_thread = device.quirks().holds_its_caller;
+    needs.waits_after = on_host;
+    // Small transfers to a device's own memory are put in order by its queue.
+    needs.waits_before = on_host && (device.shares_memory() || host_bytes > Stream::kLargestSmallTransfer);
+  }
 
   std::vector<Binding> bindings;
 };
@@ -60,5 +74,28 @@ class HostTask : public Task {
  private:
   std::function<std::unique_ptr<Task>()> work_;
 };
+
+// Null for a marker or a barrier, which have no work of their own.
+std::unique_ptr<Task> make_task(Runtime& runtime, const gocl_command& command);
+// Prefixes a command's name to the message of the error being handled, and throws it on.
+[[noreturn]] inline void rethrow_for(std::string_view name) {
+  Error error = current_error();
+  if (!name.empty()) error.message = cat({name, ": ", error.message});
+  throw std::move(error);
+}
+
+// copy.cc: a copy, a fill or a migration.
+std::unique_ptr<Task> make_transfer(Runtime& runtime, const gocl_command& command);
+// Gives new memory its contents, or zeros. With `from_copy` they are read as it starts, and not again.
+std::unique_ptr<Task> make_initializer(Runtime& runtime, const Memory::Ptr& memory, const void* contents,
+                                       bool from_copy);
+
+// result.cc: the rules of gocl_execute. Sets the result's size and, for a picture, the index of the argument
+// that gave it, or -1. If the result fits, returns the launch that fills it; else null.
+std::unique_ptr<Task> make_execution(const gocl_command& command, gocl_result& result, int32_t& model);
+
+// tune.cc: sets `best` to the launch's grid with the group that ran fastest, or with none if the planner's
+// own choice did. The command must last, and the task's stream must be profiled.
+std::unique_ptr<Task> make_tuning(const gocl_command& command, Nanos budget, gocl_grid& best);
 
 }  // namespace gocl

@@ -1,5 +1,5 @@
-#include "launch/commands.h"
 #include "launch/launch.h"
+#include "launch/task.h"
 
 namespace gocl {
 namespace {

@@ -1,7 +1,7 @@
 // Matching callers' values and elements to kernels' types.
 #include <cfloat>
 
-#include "base/type_layout.h"
+#include "base/type.h"
 #include "launch/binding.h"
 
 namespace gocl {

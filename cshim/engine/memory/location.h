@@ -1,7 +1,7 @@
 // Where a box of bytes lies, and moving it with the host's own threads.
 #pragma once
 
-#include "base/cancellation.h"
+#include "device/wait.h"
 #include "memory/block.h"
 
 namespace gocl {

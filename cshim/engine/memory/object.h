@@ -1,4 +1,4 @@
-// A buffer, image or pipe that a user holds.
+// A buffer, image, pipe or view that a user holds.
 #pragma once
 
 #include "base/type.h"
@@ -6,6 +6,14 @@
 #include "memory/sub_buffers.h"
 
 namespace gocl {
+
+// The bytes of `count` elements. Refuses a bad type or count, naming it as `what`.
+inline size_t size_of_elements(const gocl_type* type, int64_t count, const char* what) {
+  validate_type(type);
+  if (count < 0) refuse({what, " cannot have ", count, " elements"});
+  if (type->size == 0) refuse({what, " cannot hold ", name_of(*type), ", which has no size"});
+  return checked_product(type->size, count);
+}
 
 // What a buffer shares with its slices.
 struct Storage {
@@ -25,28 +33,87 @@ struct Storage {
 // A device's living SVM buffers, any of which a kernel may reach from another.
 class SvmList {
  public:
-  void add(const std::shared_ptr<Storage>& storage);
-  std::vector<std::shared_ptr<Storage>> all();
+  void add(const std::shared_ptr<Storage>& storage) {
+    std::lock_guard lock(mutex_);
+    if (storages_.size() == storages_.capacity()) {
+      std::erase_if(storages_, [](const auto& each) { return each.expired(); });
+      storages_.reserve(2 * storages_.size());
+    }
+    storages_.push_back(storage);
+  }
+
+  std::vector<std::shared_ptr<Storage>> all() {
+    std::vector<std::shared_ptr<Storage>> living;
+    std::lock_guard lock(mutex_);
+    for (const auto& each : storages_) {
+      if (auto storage = each.lock()) living.push_back(std::move(storage));
+    }
+    return living;
+  }
 
  private:
   std::mutex mutex_;
   std::vector<std::weak_ptr<Storage>> storages_;
 };
 
-class Memory {
+class Memory : NonCopyable {
  public:
   using Ptr = std::shared_ptr<const Memory>;
 
-  Memory() = default;
-  ~Memory();
-  Memory(const Memory&) = delete;
-  Memory& operator=(const Memory&) = delete;
+  ~Memory() {
+    if (part_ != nullptr) storage_->parts.release({offset_, offset_ + size_});
+  }
 
   // These leave garbage in it. `kind` is GOCL_BUFFER, GOCL_SVM or GOCL_PIPE.
   static Ptr create(const std::shared_ptr<MemoryPool>& pool, uint32_t kind, const gocl_type* type,
-                    int64_t count);
-  static Ptr create_image(const std::shared_ptr<MemoryPool>& pool, const gocl_image_spec& spec);
-  Ptr slice(int64_t low, int64_t high) const;
+                    int64_t count) {
+    const Hardware& hardware = pool->device().hardware();
+    auto memory = std::make_shared<Memory>();
+    memory->size_ = size_of_elements(type, count, kind == GOCL_PIPE ? "a pipe" : "a buffer");
+    BlockSpec spec{BlockSpec::kDevice, memory->size_};
+    if (kind == GOCL_SVM) {
+      hardware.require(GOCL_HAS_SVM, "shared virtual memory");
+      spec = {BlockSpec::kSvm, std::max<size_t>(spec.size, 1)};
+    } else if (kind == GOCL_PIPE) {
+      hardware.require(GOCL_HAS_PIPES, "pipes");
+      auto largest = GOCL_INFO(cl_uint, clGetDeviceInfo, hardware.id, CL_DEVICE_PIPE_MAX_PACKET_SIZE);
+      if (type->size > largest)
+        refuse({"a pipe's packets may have ", largest, " bytes at most, not ", type->size});
+      if (count < 1 || count > INT32_MAX) refuse({"a pipe has room for 1 to ", INT32_MAX, " packets"});
+      spec = {BlockSpec::kPipe, spec.size, {}, type->size};
+    } else if (kind != GOCL_BUFFER) {
+      refuse({"unknown kind of memory ", kind});
+    }
+    memory->storage_ = std::make_shared<Storage>(pool, spec);
+    memory->type_ = memory->storage_->types.copy(*type);
+    return memory;
+  }
+
+  static Ptr create_image(const std::shared_ptr<MemoryPool>& pool, const gocl_image_spec& spec) {
+    auto memory = std::make_shared<Memory>();
+    memory->storage_ =
+        std::make_shared<Storage>(pool, BlockSpec::of_image(settle_image_spec(pool->device(), spec)));
+    memory->size_ = memory->block().spec().size;
+    return memory;
+  }
+
+  Ptr slice(int64_t low, int64_t high) const {
+    if (!is_buffer()) refuse({"only a buffer can be sliced"});
+    auto count = static_cast<int64_t>(size_ / type_->size);
+    if (low < 0 || high < low || high > count)
+      refuse({"slice [", low, ":", high, "] is out of range for a buffer of ", count, " elements"});
+    auto part = std::make_shared<Memory>();
+    part->storage_ = storage_;
+    part->type_ = type_;
+    part->size_ = (high - low) * type_->size;
+    part->offset_ = part->size_ > 0 ? offset_ + low * type_->size : 0;
+    if (part->offset_ > 0 && part->offset_ % storage_->pool->device().hardware().base_alignment == 0 &&
+        svm() == nullptr) {
+      part->part_ = storage_->parts.acquire(storage_->pool->device(), block().mem(),
+                                            {part->offset_, part->offset_ + part->size_});
+    }
+    return part;
+  }
 
   Storage& storage() const { return *storage_; }
   const std::shared_ptr<Storage>& shared_storage() const { return storage_; }
@@ -66,7 +133,10 @@ class Memory {
     return storage_ == other.storage_ && offset_ < other.offset_ + other.size_ &&
            other.offset_ < offset_ + size_;
   }
-  std::string describe() const;
+  std::string describe() const {
+    if (is_image()) return cat({"an ", shape_name(block().spec().image.shape)});
+    return cat({is_pipe() ? "a pipe of " : "a buffer of ", name_of(*type_)});
+  }
 
   const uint64_t serial = next_serial();
 
@@ -77,7 +147,53 @@ class Memory {
   cl_mem part_ = nullptr;
 };
 
-// The bytes of `count` elements. Refuses a bad type or count, naming it as `what`.
-size_t size_of_elements(const gocl_type* type, int64_t count, const char* what);
+// Host memory that the driver holds until it is closed.
+class View : NonCopyable {
+ public:
+  // Shows a buffer to the host.
+  explicit View(Memory::Ptr buffer) : buffer_(std::move(buffer)) {
+    if (!buffer_->is_buffer()) refuse({"only a buffer can be mapped"});
+    Location location = buffer_->location();
+    start_ = location.host;
+    if (start_ == nullptr && buffer_->size() > 0) {
+      start_ = mapped_ =
+          map_buffer(buffer_->storage().pool->device(), location.mem, location.offset, buffer_->size());
+    }
+  }
+
+  // Page-locks the caller's memory, on a device that gains from that.
+  // Drivers page-lock memory while a buffer over it is mapped. The memory stays the caller's, so it is
+  // still good after the view is closed.
+  View(std::shared_ptr<Device> device, Staging& staging, void* start, size_t size)
+      : device_(std::move(device)), start_(start), size_(size) {
+    if (!staging.is_useful() || size == 0) return;
+    wrapper_ = wrap_host_memory(*device_, start, size);
+    mapped_ = map_buffer(*device_, wrapper_.get(), 0, size, CL_MAP_READ);
+    staging.add_pinned(start, size);
+    staging_ = &staging;
+  }
+
+  ~View() { unmap(); }
+
+  void* start() const { return start_; }
+  void close() { check(unmap(), "clEnqueueUnmapMemObject"); }
+
+ private:
+  cl_int unmap() noexcept {
+    if (staging_ != nullptr) std::exchange(staging_, nullptr)->remove_pinned(start_, size_);
+    if (mapped_ == nullptr) return CL_SUCCESS;
+    Device& device = buffer_ ? buffer_->storage().pool->device() : *device_;
+    return unmap_buffer(device, buffer_ ? buffer_->block().mem() : wrapper_.get(),
+                        std::exchange(mapped_, nullptr));
+  }
+
+  Memory::Ptr buffer_;
+  std::shared_ptr<Device> device_;
+  Staging* staging_ = nullptr;
+  OwnedMem wrapper_;
+  void* start_ = nullptr;
+  void* mapped_ = nullptr;
+  size_t size_ = 0;
+};
 
 }  // namespace gocl

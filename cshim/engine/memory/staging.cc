@@ -176,49 +176,6 @@ void enqueue_transfer(cl_command_queue queue, const Location& on_device, const L
   }
 }
 
-Staging::Staging(std::shared_ptr<Device> device)
-    : device_(std::move(device)),
-      useful_(!device_->plain_only && !device_->hardware().is_cpu() && !device_->hardware().unified_memory),
-      host_visible_(useful_ && try_host_visible()) {}
-
-// OpenCL does not promise that a device sees memory which the host has mapped, so this is tried.
-bool Staging::try_host_visible() {
-  if (find_host_visible_allocator(device_->hardware()) == nullptr) return false;
-  try {
-    Block block(*device_, {BlockSpec::kHostVisible, 256});
-    Device::QueueLease queue = device_->lease_queue();
-    for (std::byte mark : {std::byte{1}, std::byte{2}}) {
-      block.host()[0] = mark;
-      GOCL_CALL(clEnqueueCopyBuffer, queue->get(), block.mem(), block.mem(), 0, 128, 4, 0, nullptr, nullptr);
-      if (drain(queue->get()) != CL_SUCCESS || block.host()[128] != mark) return false;
-    }
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-void Staging::add_pinned(const void* start, size_t size) {
-  std::lock_guard lock(mutex_);
-  pinned_.emplace_back(reinterpret_cast<uintptr_t>(start), size);
-  any_pinned_ = true;
-}
-
-void Staging::remove_pinned(const void* start, size_t size) {
-  std::lock_guard lock(mutex_);
-  pinned_.erase(std::find(pinned_.begin(), pinned_.end(), Range(reinterpret_cast<uintptr_t>(start), size)));
-  any_pinned_ = !pinned_.empty();
-}
-
-bool Staging::is_pinned(const void* start, size_t size) const {
-  if (!any_pinned_) return false;
-  auto first = reinterpret_cast<uintptr_t>(start);
-  std::shared_lock lock(mutex_);
-  return std::any_of(pinned_.begin(), pinned_.end(), [&](Range range) {
-    return first >= range.first && first + size <= range.first + range.second;
-  });
-}
-
 Staging::Ring Staging::lease_ring(const Location& on_device, const Location& on_host, const Extent& extent,
                                   bool needed) {
   bool by_rows = extent.rows > 1 || on_device.image != nullptr || on_host.picture != nullptr;

@@ -9,7 +9,28 @@ class Staging {
  public:
   using Ring = ObjectPool<std::unique_ptr<Block>, 4>::Lease;
 
-  explicit Staging(std::shared_ptr<Device> device);
+  explicit Staging(std::shared_ptr<Device> device)
+      : device_(std::move(device)),
+        useful_(!device_->plain_only && !device_->hardware().is_cpu() && !device_->hardware().unified_memory),
+        host_visible_(useful_ && try_host_visible()) {}
+
+  // OpenCL does not promise that a device sees memory which the host has mapped, so this is tried.
+  bool Staging::try_host_visible() {
+    if (find_host_visible_allocator(device_->hardware()) == nullptr) return false;
+    try {
+      Block block(*device_, {BlockSpec::kHostVisible, 256});
+      Device::QueueLease queue = device_->lease_queue();
+      for (std::byte mark : {std::byte{1}, std::byte{2}}) {
+        block.host()[0] = mark;
+        GOCL_CALL(clEnqueueCopyBuffer, queue->get(), block.mem(), block.mem(), 0, 128, 4, 0, nullptr,
+                  nullptr);
+        if (drain(queue->get()) != CL_SUCCESS || block.host()[128] != mark) return false;
+      }
+      return true;
+    } catch (const Error&) {
+      return false;
+    }
+  }
 
   // Whether the device gains from it at all.
   bool is_useful() const { return useful_; }
@@ -17,9 +38,26 @@ class Staging {
   bool has_host_visible() const { return host_visible_; }
 
   // Ranges of the caller's that are page-locked already.
-  void add_pinned(const void* start, size_t size);
-  void remove_pinned(const void* start, size_t size);
-  bool is_pinned(const void* start, size_t size) const;
+  void add_pinned(const void* start, size_t size) {
+    std::lock_guard lock(mutex_);
+    pinned_.emplace_back(reinterpret_cast<uintptr_t>(start), size);
+    any_pinned_ = true;
+  }
+
+  void remove_pinned(const void* start, size_t size) {
+    std::lock_guard lock(mutex_);
+    pinned_.erase(std::find(pinned_.begin(), pinned_.end(), Range(reinterpret_cast<uintptr_t>(start), size)));
+    any_pinned_ = !pinned_.empty();
+  }
+
+  bool is_pinned(const void* start, size_t size) const {
+    if (!any_pinned_) return false;
+    auto first = reinterpret_cast<uintptr_t>(start);
+    std::shared_lock lock(mutex_);
+    return std::any_of(pinned_.begin(), pinned_.end(), [&](Range range) {
+      return first >= range.first && first + size <= range.first + range.second;
+    });
+  }
 
   // An empty lease if no ring is free, or none would help. One is `needed` where the driver must not write
   // the host's side.

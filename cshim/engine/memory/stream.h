@@ -1,5 +1,5 @@
-// Some commands on an OpenCL queue, the memory that they use, and one wait for them. stream.cc enqueues and
-// waits; transfer.cc chooses how bytes travel.
+// Some commands on an OpenCL queue, the memory that they use, and one wait for them. transfer.cc chooses how
+// bytes travel.
 #pragma once
 
 #include "device/wait.h"
@@ -22,10 +22,18 @@ class Stream {
   Device& device() const { return pool_.device(); }
   Cancellation* cancellation() const { return cancellation_; }
   bool is_cancelled() const { return cancellation_ != nullptr && cancellation_->is_set(); }
-  cl_command_queue queue();
+  cl_command_queue queue() {
+    if (!*queue_) queue_ = device().lease_queue(profiled_);
+    return queue_->get();
+  }
 
   // These last as long as the stream.
-  Block& lease(const BlockSpec& spec);
+  Block& lease(const BlockSpec& spec) {
+    queue();
+    leases_.reserve(4);
+    return *leases_.emplace_back(pool_.lease(spec, queue_.index()));
+  }
+
   cl_mem hold(OwnedMem mem) { return held_.emplace_back(std::move(mem)).get(); }
   std::byte* scratch(size_t size) { return scratch_.emplace_back(new std::byte[size]).get(); }
 
@@ -50,20 +58,48 @@ class Stream {
   void fill_image(const Location& image, const Extent& extent, const void* color);
   // Zeroes the first `size` bytes of a buffer, or all of an image.
   void clear(Block& block, size_t size);
-  void mark();
+  void mark() {
+    cl_event event = nullptr;
+    is_busy_ = true;
+    GOCL_CALL(clEnqueueMarkerWithWaitList, queue(), 0, nullptr, &event);
+    note_event(event, false);
+  }
 
   // Sends the commands to the device. With `marked`, they get an event to wait for.
-  void flush(bool marked);
+  void flush(bool marked) {
+    if (!is_busy_) return;
+    if (marked && !last_) mark();
+    if (!std::exchange(is_flushed_, true) && !device().quirks().starts_unflushed) GOCL_CALL(clFlush, queue());
+  }
+
   // Waits for the commands and completes the downloads. False if the wait ended first.
-  bool finish(const Wait& wait);
+  bool finish(const Wait& wait) {
+    while (wait_for_commands(wait)) {
+      if (downloads_.empty()) return true;
+      for (const Download& download : std::exchange(downloads_, {})) deliver(download);
+    }
+    return false;
+  }
+
   void drop_downloads() { downloads_.clear(); }
   // After a failure: waits until the driver has let go of everything.
-  void abort() noexcept;
+  void abort() noexcept {
+    if (std::exchange(is_busy_, false) && *queue_) drain(queue_->get());
+    drop_downloads();
+  }
 
   bool is_busy() const { return is_busy_; }
   cl_event last_event() const { return last_.get(); }
   // After finish(): when the timed commands began and ended, in nanoseconds since the first was enqueued.
-  std::optional<std::pair<Nanos, Nanos>> profile() const;
+  std::optional<std::pair<Nanos, Nanos>> profile() const {
+    if (!first_timed_) return std::nullopt;
+    auto time_of = [](const OwnedEvent& event, cl_profiling_info moment) {
+      return static_cast<Nanos>(GOCL_INFO(cl_ulong, clGetEventProfilingInfo, event.get(), moment));
+    };
+    Nanos queued = time_of(first_timed_, CL_PROFILING_COMMAND_QUEUED);
+    return std::pair(time_of(first_timed_, CL_PROFILING_COMMAND_START) - queued,
+                     time_of(last_timed_, CL_PROFILING_COMMAND_END) - queued);
+  }
 
   bool times_copies = true;  // whether the profile covers copies and fills on the device
 
@@ -73,8 +109,28 @@ class Stream {
     Extent extent;
   };
 
-  void note_event(cl_event event, bool timed);
-  bool wait_for_commands(const Wait& wait);
+  void note_event(cl_event event, bool timed) {
+    last_ = OwnedEvent(event);
+    is_flushed_ = has_callback_ = false;
+    if (!timed) return;
+    if (!first_timed_) first_timed_ = retain_event(event);
+    last_timed_ = retain_event(event);
+  }
+
+  bool wait_for_commands(const Wait& wait) {
+    if (!is_busy_) return true;
+    if (!last_ && wait.deadline == 0) return false;  // a look is not worth a marker
+    // clFinish is the quickest wait, but it may spin, and nothing ends it early.
+    if (!last_ && !wait.may_end_early() && wait.expected + wait.other_work < 2 * kMillisecond) {
+      GOCL_CALL(clFinish, queue());
+    } else {
+      flush(true);
+      if (!wait_for_event(device().hardware(), last_.get(), wait, has_callback_)) return false;
+    }
+    is_busy_ = false;
+    return true;
+  }
+
   void deliver(const Download& download);
   Location bounce_buffer(const Extent& extent);
   void download_copy(const Download& download);
@@ -82,7 +138,9 @@ class Stream {
   void transfer(const Location& on_device, const Location& on_host, const Extent& extent, bool to_device);
   void fill_natively(const Location& buffer, size_t size, std::string_view pattern);
   bool is_direct(const Location& on_device, const Location& on_host, const Extent& extent) const;
-  bool is_small(const Extent& extent) const;
+  bool is_small(const Extent& extent) const {
+    return staging_.is_useful() && extent.bytes() <= kLargestSmallTransfer;
+  }
 
   MemoryPool& pool_;
   Staging& staging_;

@@ -21,10 +21,6 @@ bool driver_takes(const Location& on_device, const Location& on_host, const Exte
 
 }  // namespace
 
-bool Stream::is_small(const Extent& extent) const {
-  return staging_.is_useful() && extent.bytes() <= kLargestSmallTransfer;
-}
-
 // Whether nothing beats handing the caller's memory to the driver.
 bool Stream::is_direct(const Location& on_device, const Location& on_host, const Extent& extent) const {
   return driver_takes(on_device, on_host, extent) &&

@@ -1,4 +1,4 @@
-#include "program/build_spec.h"
+#include "program/compile.h"
 
 namespace gocl {
 namespace {

@@ -2,26 +2,12 @@
 
 #include "base/journal.h"
 #include "base/os.h"
-#include "program/inline_variant.h"
 
 namespace gocl {
-namespace {
 
 constexpr size_t kMaxPrograms = 128;
 constexpr size_t kMaxKeyBytes = 64 << 20;
 constexpr unsigned kBuildsBetweenTrims = 32;
-
-}  // namespace
-
-Program::Ptr ProgramCache::find(const std::string& key, Nanos since) {
-  std::lock_guard lock(mutex_);
-  if (failed_at_ > since && failed_key_ == key) throw Error(failure_);
-  auto found = by_key_.find(key);
-  if (found == by_key_.end()) return nullptr;
-  device_->stats().add(&gocl_stats::cache_hits);
-  found->second->was_used = true;
-  return found->second;
-}
 
 Program::Ptr ProgramCache::build(BuildSpec spec, const std::string& key) try {
   Program::Ptr program = load_or_compile(std::move(spec));

@@ -4,7 +4,7 @@
 
 #include "program/log.h"
 #include "program/remote.h"
-#include "program/source/lines.h"
+#include "program/source/tokens.h"
 
 namespace gocl {
 namespace {

@@ -1,4 +1,4 @@
-#include "program/format.h"
+#include "program/signature.h"
 
 namespace gocl {
 namespace {

@@ -1,10 +1,128 @@
-// A user's program with its images turned into plain memory.
-#include "program/inline_prelude.h"
-#include "program/inline_variant.h"
+// A user's program with its images turned into plain memory. Accessors in OpenCL C stand in for a CPU
+// driver's image functions, which cost a call for each pixel.
+#include "base/standard.h"
+#include "program/cache.h"
 #include "program/source/tokens.h"
 
 namespace gocl {
 namespace {
+
+// The accessors, on an InlineImage. They follow the specification's formulas, and GOCL_LIKE_INTEL picks
+// between Intel's and PoCL's answers where it leaves them open. Every name starts with gocl_ or is local, and
+// the __builtin forms are the ones that compile to single instructions on every driver.
+constexpr std::string_view kInlineAccessors = R"cl(
+typedef struct { ulong pixels; long stride; int width, height; } gocl_image;
+typedef struct { int bits; } gocl_sampler;
+typedef uint __attribute__((aligned(1), may_alias)) gocl_texel;
+
+#define GOCL_INLINE static inline __attribute__((always_inline, overloadable))
+#define GOCL_MODE(bits) ((bits) & 14)
+#define GOCL_REPEATS(bits) (GOCL_MODE(bits) >= CLK_ADDRESS_REPEAT)
+
+GOCL_INLINE int gocl_width(gocl_image image) { return image.width; }
+GOCL_INLINE int gocl_height(gocl_image image) { return image.height; }
+GOCL_INLINE int2 gocl_dim(gocl_image image) { return (int2)(image.width, image.height); }
+GOCL_INLINE int gocl_order(gocl_image image) { return CLK_RGBA; }
+GOCL_INLINE int gocl_data_type(gocl_image image) { return CLK_UNORM_INT8; }
+
+GOCL_INLINE global gocl_texel* gocl_address(gocl_image image, uint x, uint y) {
+  return (global gocl_texel*)(image.pixels + y * image.stride) + x;
+}
+
+GOCL_INLINE bool gocl_inside(gocl_image image, uint x, uint y) {
+  return (x < (uint)image.width) & (y < (uint)image.height);
+}
+
+GOCL_INLINE int gocl_to_edge(int index, int size) {
+  return __builtin_expect((uint)index < (uint)size, 1) ? index : index < 0 ? 0 : size - 1;
+}
+
+GOCL_INLINE float4 gocl_fetch(gocl_image image, bool to_edge, int x, int y) {
+  uint texel = 0;
+  if (to_edge) {
+    texel = *gocl_address(image, gocl_to_edge(x, image.width), gocl_to_edge(y, image.height));
+  } else if (gocl_inside(image, x, y)) {
+    texel = *gocl_address(image, x, y);
+  }
+  return __builtin_convertvector(__builtin_astype(texel, uchar4), float4) * (1.0f / 255);
+}
+
+// What does not fit an int, NaN included, becomes INT_MIN, as x86 converts it.
+GOCL_INLINE int gocl_floor(float place) {
+  if (!(__builtin_fabsf(place) < 0x1p31f)) return INT_MIN;
+  int whole = (int)place;
+  return whole - (whole > place);
+}
+
+GOCL_INLINE int gocl_index(int bits, float place, int size) {
+  if (GOCL_MODE(bits) == CLK_ADDRESS_REPEAT) {
+    int index = gocl_floor((place - floor(place)) * size);
+    return index < size ? index : index - size;
+  }
+  if (GOCL_MODE(bits) == CLK_ADDRESS_MIRRORED_REPEAT) {
+    int index = gocl_floor(fabs(place - 2 * rint(0.5f * place)) * size);
+    return index < size ? index : size - 1;
+  }
+  return gocl_floor(bits & CLK_NORMALIZED_COORDS_TRUE ? place * size : place);
+}
+
+GOCL_INLINE float4 gocl_read(gocl_image image, int2 at) { return gocl_fetch(image, false, at.x, at.y); }
+
+GOCL_INLINE float4 gocl_read(gocl_image image, gocl_sampler sampler, int2 at) {
+  // Undefined, but a common slip, which must look the same on both paths.
+  if (sampler.bits & CLK_NORMALIZED_COORDS_TRUE) {
+    return GOCL_LIKE_INTEL ? gocl_fetch(image, false, 0, 0) : (float4)as_float(0x3333);
+  }
+  return gocl_fetch(image, GOCL_MODE(sampler.bits) == CLK_ADDRESS_CLAMP_TO_EDGE, at.x, at.y);
+}
+
+GOCL_INLINE float4 gocl_read(gocl_image image, gocl_sampler sampler, float2 at) {
+  int bits = sampler.bits;
+  bool to_edge = GOCL_MODE(bits) == CLK_ADDRESS_CLAMP_TO_EDGE || (GOCL_LIKE_INTEL && GOCL_REPEATS(bits));
+  int x = gocl_index(bits, at.x, image.width), y = gocl_index(bits, at.y, image.height);
+  return gocl_fetch(image, to_edge, x, y);
+}
+
+GOCL_INLINE void gocl_write(gocl_image image, int2 at, float4 colour) {
+  float4 level = colour * 255.0f;
+  if (GOCL_LIKE_INTEL) level = level < 255.0f ? level : 255.0f;  // takes NaN to 255, not to 0
+  level = level > 0.0f ? level : 0.0f;
+  // Adding 2^23 rounds to the nearest even and leaves the integer in the low bits.
+  int4 rounded = __builtin_astype(level + 0x1p23f, int4);
+  if (!GOCL_LIKE_INTEL) rounded = rounded < 0x4b0000ff ? rounded : 0x4b0000ff;
+  uint texel = __builtin_astype(__builtin_convertvector(rounded, uchar4), uint);
+  if (gocl_inside(image, at.x, at.y)) *gocl_address(image, at.x, at.y) = texel;
+}
+)cl";
+
+// Gives the accessors OpenCL's names. Both types are structs, so that whatever the accessors do not cover
+// fails to compile, however macros spell it. So does a constant sampler that they cannot follow.
+constexpr std::string_view kInlineNames = R"cl(
+#define GOCL_SAMPLER(bits) {(bits) + 0 * (int)sizeof(char[GOCL_FOLLOWS(bits) ? 1 : -1])}
+#define GOCL_FOLLOWS(bits) \
+  (((bits) & ~15) == CLK_FILTER_NEAREST && GOCL_MODE(bits) <= CLK_ADDRESS_MIRRORED_REPEAT && \
+   (!GOCL_REPEATS(bits) || ((bits) & CLK_NORMALIZED_COORDS_TRUE)))
+#undef read_imagef
+#undef write_imagef
+#undef get_image_width
+#undef get_image_height
+#undef get_image_dim
+#undef get_image_channel_order
+#undef get_image_channel_data_type
+#define read_imagef gocl_read
+#define write_imagef gocl_write
+#define get_image_width gocl_width
+#define get_image_height gocl_height
+#define get_image_dim gocl_dim
+#define get_image_channel_order gocl_order
+#define get_image_channel_data_type gocl_data_type
+#define image2d_t gocl_image
+#define sampler_t gocl_sampler
+#define read_only
+#define write_only
+#define __read_only
+#define __write_only
+)cl";
 
 // Other options let the compiler rearrange arithmetic, and it would not do so alike in both programs.
 bool keeps_arithmetic(std::string_view flag) {

@@ -1,8 +1,8 @@
-#include "program/inline_variant.h"
+#include "program/cache.h"
 
 #include "device/wait.h"
 #include "memory/block.h"
-#include "memory/image/sampler.h"
+#include "memory/image/shape.h"
 
 namespace gocl {
 namespace {

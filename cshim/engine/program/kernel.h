@@ -1,9 +1,21 @@
 #pragma once
 
-#include "base/recent_hashes.h"
+#include "base/standard.h"
 #include "program/signature.h"
 
 namespace gocl {
+
+// A few hashes that were noted lately. Safe without a lock; a note may be lost.
+class RecentHashes {
+ public:
+  bool has(uint64_t hash) const { return hashes_[hash % kSlots].load(std::memory_order_relaxed) == hash; }
+  void note(uint64_t hash) { hashes_[hash % kSlots].store(hash, std::memory_order_relaxed); }
+
+ private:
+  static constexpr size_t kSlots = 31;
+
+  std::array<std::atomic<uint64_t>, kSlots> hashes_{};
+};
 
 // One kernel of a program, safe to launch from many threads.
 class Kernel {
@@ -17,24 +29,65 @@ class Kernel {
   using Lease = ObjectPool<Instance, 8>::Lease;
 
   // `program_hash` is equal for programs that are sure to be the same to the driver.
-  Kernel(Device& device, cl_program program, uint64_t program_hash, const Signature& signature);
+  Kernel(Device& device, cl_program program, uint64_t program_hash, const Signature& signature)
+      : program_(program),
+        program_hash_(program_hash),
+        signature_(signature),
+        raw_(create_kernel(device, program, signature.symbol)),
+        identity_(hash_bytes(signature.name)) {
+    for (const Param& param : signature.params) {
+      identity_ = hash_bytes(param.name, identity_);
+      params_.push_back(
+          {param.name.c_str(), param.type_name.c_str(), param.kind, param.writable ? 0U : 1U, param.type});
+    }
+    info_.name = signature.name.c_str();
+    info_.params = params_.data();
+    info_.param_count = params_.size();
+    auto ask = [&](auto& answer, cl_kernel_work_group_info name) {
+      GOCL_CALL(clGetKernelWorkGroupInfo, raw(), device.id(), name, sizeof answer, &answer, nullptr);
+    };
+    size_t required[3] = {}, largest = 0, multiple = 0;
+    ask(required, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    ask(largest, CL_KERNEL_WORK_GROUP_SIZE);
+    ask(multiple, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    ask(info_.local_memory, CL_KERNEL_LOCAL_MEM_SIZE);
+    ask(info_.private_memory, CL_KERNEL_PRIVATE_MEM_SIZE);
+    std::ranges::copy(required, info_.required_group);
+    info_.max_group_size = std::max<uint64_t>({largest, required[0] * required[1] * required[2], 1});
+    info_.group_multiple = std::clamp<uint64_t>(multiple, 1, info_.max_group_size);
+  }
 
   const Signature& signature() const { return signature_; }
   const gocl_kernel_info& info() const { return info_; }
   bool has_fact(KernelFact fact) const { return (signature_.facts & fact) != 0; }
-  Lease borrow();
+  Lease borrow() {
+    Lease instance = instances_.borrow();
+    if (!instance->handle)
+      instance->handle.reset(GOCL_CREATE(clCreateKernel, program_, signature_.symbol.c_str()));
+    return instance;
+  }
+
   // Never used again, as an address may be.
   uint64_t serial() const { return serial_; }
   uint64_t program_hash() const { return program_hash_; }
   // The subject of the variant that a launch with this group needs. Drivers share code between equal
   // kernels of different programs and contexts, so it depends on the signature alone.
-  uint64_t subject_for(const std::array<size_t, 3>& group) const;
+  uint64_t subject_for(const std::array<size_t, 3>& group) const {
+    return hash_number(group[0], hash_number(group[1], hash_number(group[2], identity_)));
+  }
+
   // Counts a launch over the grid, and says whether the grid has come so many times in a row.
-  bool is_regular(uint64_t grid, uint64_t repeats);
+  bool is_regular(uint64_t grid, uint64_t repeats) {
+    if (regular_grids_.has(grid)) return true;
+    if (last_grid_.exchange(grid) != grid) repeats_ = 0;
+    if (++repeats_ == repeats) regular_grids_.note(grid);
+    return false;
+  }
+
   // An instance that no launch uses.
   cl_kernel raw() const { return raw_.get(); }
 
-  Kernel* inline_variant = nullptr;  // see program/inline_variant.h
+  Kernel* inline_variant = nullptr;  // see make_inline_variant
   RecentHashes accepted_layouts;     // callers' structs that matched a parameter
   RecentHashes compiled_shapes;      // work-group shapes that the driver has met
 

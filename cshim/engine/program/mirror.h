@@ -10,7 +10,7 @@
 
 namespace gocl {
 
-class Mirror {
+class Mirror : NonCopyable {
  public:
   explicit Mirror(std::string_view bundle)
       : bundle_(read_bundle(bundle)), root_{make_root(hash_bytes(bundle))} {
@@ -26,8 +26,6 @@ class Mirror {
     std::string home = folder_of(bundle_.main);
     main_ = cat({plain_path(home, ""), "/", file_name(plain_path(bundle_.main, home + "/"))});
   }
-  Mirror(const Mirror&) = delete;
-  Mirror& operator=(const Mirror&) = delete;
 
   const Bundle& bundle() const { return bundle_; }
   // Where a path of the bundle lies. The files lie deep, so that an include with too many ".." finds nothing,

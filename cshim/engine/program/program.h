@@ -1,9 +1,9 @@
 // A built program. Unless it has variables nothing in it changes, so all callers of one build spec share it.
 #pragma once
 
-#include "program/format.h"
 #include "program/kernel.h"
 #include "program/log.h"
+#include "program/signature.h"
 
 namespace gocl {
 

@@ -1,5 +1,5 @@
 // Reads kernels' signatures from a SPIR-V module.
-#include "program/format.h"
+#include "program/signature.h"
 
 namespace gocl {
 namespace {

@@ -1,5 +1,5 @@
 #include "program/compile.h"
-#include "program/source/outline.h"
+#include "program/source/facts.h"
 
 namespace gocl {
 namespace {

@@ -3,7 +3,6 @@
 
 #include "fuzz.h"
 #include "program/log.h"
-#include "program/source/lines.h"
 #include "program/source/tokens.h"
 
 void fuzz(std::string_view input) {

@@ -1,6 +1,6 @@
 // Flags, defines and includes. NUL bytes divide the input: source, header, flags, a define's value.
 #include "fuzz.h"
-#include "program/build_spec.h"
+#include "program/compile.h"
 
 void fuzz(std::string_view input) {
   gocl_build_options options{};

@@ -2,7 +2,6 @@
 #include "base/type.h"
 #include "fuzz.h"
 #include "program/source/facts.h"
-#include "program/source/outline.h"
 #include "program/source/structs.h"
 
 void fuzz(std::string_view input) {

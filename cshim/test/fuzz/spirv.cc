@@ -1,7 +1,7 @@
 // SPIR-V modules. Each input byte becomes a word, or an instruction's first word, so that few are refused
 // early.
 #include "fuzz.h"
-#include "program/format.h"
+#include "program/signature.h"
 
 void fuzz(std::string_view input) {
   constexpr uint32_t kFunctionEnd = 1 << 16 | 56;

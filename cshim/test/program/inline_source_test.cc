@@ -1,4 +1,4 @@
-#include "program/inline_variant.h"
+#include "program/cache.h"
 
 #include "test/support.h"
 

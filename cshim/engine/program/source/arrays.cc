@@ -2,7 +2,6 @@
 #include <cstdlib>
 
 #include "program/source/facts.h"
-#include "program/source/outline.h"
 
 namespace gocl {
 namespace {

@@ -1,7 +1,7 @@
 #include "program/source/bundle.h"
 
 #include "base/file.h"
-#include "program/source/lines.h"
+#include "program/source/tokens.h"
 
 namespace gocl {
 namespace {

@@ -1,7 +1,5 @@
 #include "program/source/facts.h"
 
-#include "program/source/outline.h"
-
 namespace gocl {
 namespace {
 

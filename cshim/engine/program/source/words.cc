@@ -1,4 +1,4 @@
-#include "program/source/outline.h"
+#include "program/source/facts.h"
 
 namespace gocl {
 namespace {

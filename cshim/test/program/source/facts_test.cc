@@ -1,7 +1,6 @@
 // A fact that is wrongly true gives wrong results, so most cases here try to hide something.
 #include "program/source/facts.h"
 
-#include "program/source/outline.h"
 #include "test/support.h"
 
 namespace gocl {

@@ -1,4 +1,4 @@
-#include "program/source/lines.h"
+#include "program/source/tokens.h"
 
 #include "test/support.h"
 
