@@ -9,7 +9,7 @@
 #include "abi/queue.cc"
 #include "launch/arguments.cc"
 #include "launch/binding.cc"
-#include "launch/copy.cc"
+#include "launch/commands.cc"
 #include "launch/launch.cc"
 #include "launch/memory.cc"
 #include "launch/plan.cc"

@@ -1,7 +1,5 @@
 #include "abi/abi.h"
 
-#include <cstdlib>
-
 namespace gocl {
 namespace {
 
@@ -28,15 +26,6 @@ gocl_error* export_current_error() noexcept {
   } catch (...) {
     return &no_memory;
   }
-}
-
-void refuse_null(const char* name) { refuse({name, " is null"}); }
-
-char* export_bytes(std::string_view bytes) {
-  auto* copy = static_cast<char*>(std::calloc(bytes.size() + 1, 1));
-  if (copy == nullptr) throw std::bad_alloc();
-  bytes.copy(copy, bytes.size());
-  return copy;
 }
 
 }  // namespace gocl

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schedule/device_job.h"
+#include "schedule/scheduler.h"
 
 namespace gocl {
 
@@ -9,8 +10,7 @@ namespace gocl {
 gocl_error* export_current_error() noexcept;
 
 // The one place where exceptions become return values.
-template <class Body>
-gocl_error* guarded(Body body) noexcept {
+gocl_error* guarded(auto body) noexcept {
   try {
     body();
     return nullptr;
@@ -19,22 +19,28 @@ gocl_error* guarded(Body body) noexcept {
   }
 }
 
-[[noreturn]] void refuse_null(const char* name);
+[[noreturn]] inline void refuse_null(const char* name) { refuse({name, " is null"}); }
 
-template <class T>
-T& required(T* pointer, const char* name) {
+auto& required(auto* pointer, const char* name) {
   if (pointer == nullptr) refuse_null(name);
   return *pointer;
 }
 
 #define GOCL_REQUIRED(pointer) ::gocl::required(pointer, #pointer)
 
+// An entry point with one output, which gets what make() returns.
+gocl_error* produce(auto* output, const char* name, auto make) noexcept {
+  return guarded([&] {
+    auto& out = required(output, name);
+    out = make();
+  });
+}
+
 // For work outside a job: fails fast on a lost device, and finds out if a failure has lost it.
-template <class Body>
-void on_device(Runtime& runtime, Body body) {
+auto on_device(Runtime& runtime, auto body) {
   runtime.device->throw_if_lost();
   try {
-    body();
+    return body();
   } catch (Error& error) {
     runtime.device->diagnose(error);
     throw;
@@ -42,21 +48,46 @@ void on_device(Runtime& runtime, Body body) {
 }
 
 // A handle is the event itself, which saves an allocation for each command.
-gocl_event* export_event(const Event::Ptr& event);
-const Event::Ptr& event_of(gocl_event* event, const char* name = "event");
+inline gocl_event* export_event(const Event::Ptr& event) {
+  event->handle = event;
+  Stats::of_process().add(&gocl_stats::events);
+  return reinterpret_cast<gocl_event*>(event.get());
+}
+
+inline const Event::Ptr& event_of(gocl_event* event, const char* name = "event") {
+  return required(reinterpret_cast<Event*>(event), name).handle;
+}
+
+// How long a call that may be cancelled waits before it hands back a job.
+inline constexpr Nanos kPatience = 2 * kMillisecond;
 
 // A blocking call with no commands yet.
-Job::Ptr new_call(const std::shared_ptr<Runtime>& runtime, const gocl_pending* pending,
-                  bool profiled = false);
+inline Job::Ptr new_call(const std::shared_ptr<Runtime>& runtime, const gocl_pending* pending,
+                         bool profiled = false) {
+  auto call = std::make_shared<DeviceJob>(runtime, profiled);
+  call->is_call = true;
+  call->is_cancellable = pending != nullptr && pending->is_cancelable != 0;
+  return call;
+}
+
 // Adds a last command to the call, and runs it. With `pending` it may return before that is done.
-void run_call(const Job::Ptr& call, std::unique_ptr<Task> last, gocl_pending* pending);
+inline void run_call(const Job::Ptr& call, std::unique_ptr<Task> last, gocl_pending* pending) {
+  Event::Ptr event = call->events.emplace_back(std::make_shared<Event>(std::move(last)));
+  bool may_leave = pending != nullptr && pending->is_cancelable != 0;
+  Scheduler::get().call(call, may_leave ? Blocking::kBriefly : Blocking::kIndefinitely,
+                        may_leave ? kPatience : kNever);
+  if (!Scheduler::get().wait(event, pending != nullptr ? 0 : -1))
+    pending->job = reinterpret_cast<gocl_job*>(export_event(event));
+}
 
 // A copy with a NUL after it, for gocl_free.
-char* export_bytes(std::string_view bytes);
-
-template <class T>
-uintptr_t export_raw(T* handle) {
-  return reinterpret_cast<uintptr_t>(handle);
+inline char* export_bytes(std::string_view bytes) {
+  auto* copy = static_cast<char*>(std::calloc(bytes.size() + 1, 1));
+  if (copy == nullptr) throw std::bad_alloc();
+  bytes.copy(copy, bytes.size());
+  return copy;
 }
+
+inline uintptr_t export_raw(const void* handle) { return reinterpret_cast<uintptr_t>(handle); }
 
 }  // namespace gocl

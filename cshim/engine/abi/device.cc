@@ -1,5 +1,4 @@
 #include "abi/abi.h"
-#include "base/journal.h"
 
 using namespace gocl;
 
@@ -18,11 +17,10 @@ gocl_error* gocl_devices(gocl_device_info* infos, uint32_t capacity, uint32_t* c
 }
 
 gocl_error* gocl_device_open(const gocl_open_options* options, gocl_device** device) {
-  return guarded([&] {
-    gocl_device*& out = GOCL_REQUIRED(device);
+  return produce(device, "device", [&] {
     gocl_open_options chosen = options != nullptr ? *options : gocl_open_options{};
-    out = new gocl_device{std::make_shared<Runtime>(choose_hardware(chosen), chosen.memory_budget,
-                                                    chosen.cache_dir != nullptr ? chosen.cache_dir : "")};
+    return new gocl_device{std::make_shared<Runtime>(choose_hardware(chosen), chosen.memory_budget,
+                                                     chosen.cache_dir != nullptr ? chosen.cache_dir : "")};
   });
 }
 
@@ -54,16 +52,13 @@ uint32_t gocl_device_shares_memory(gocl_device* device) {
 uint32_t gocl_device_quirks(gocl_device* device) { return device->runtime->device->quirks().of_kernels; }
 
 gocl_error* gocl_device_query(gocl_device* device, const char* name, gocl_answer* answer) {
-  return guarded([&] {
-    gocl_answer& out = GOCL_REQUIRED(answer);
+  return produce(answer, "answer", [&] {
     Answer found = query_hardware(GOCL_REQUIRED(device).runtime->device->hardware(), &GOCL_REQUIRED(name));
-    out = {found.form == Answer::kText ? export_bytes(found.text) : nullptr,
-           {},
-           0,
-           found.form == Answer::kList,
-           found.form == Answer::kBool};
+    char* text = found.form == Answer::kText ? export_bytes(found.text) : nullptr;
+    gocl_answer out{text, {}, 0, found.form == Answer::kList, found.form == Answer::kBool};
     out.count = std::min(found.numbers.size(), std::size(out.numbers));
     std::copy_n(found.numbers.begin(), out.count, out.numbers);
+    return out;
   });
 }
 
@@ -74,10 +69,7 @@ void gocl_device_flush(gocl_device* device) {
 void gocl_device_release(gocl_device* device) { delete device; }
 
 gocl_error* gocl_cache_dir(char** path) {
-  return guarded([&] {
-    char*& out = GOCL_REQUIRED(path);
-    out = export_bytes(default_cache_dir());
-  });
+  return produce(path, "path", [&] { return export_bytes(default_cache_dir()); });
 }
 
 uintptr_t gocl_device_raw(gocl_device* device) {

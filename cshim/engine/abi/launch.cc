@@ -1,14 +1,8 @@
-
 #include "abi/abi.h"
-#include "launch/task.h"
-#include "schedule/scheduler.h"
 
 using namespace gocl;
 
 namespace {
-
-// How long a call that may be cancelled waits before it hands back a job.
-constexpr Nanos kPatience = 2 * kMillisecond;
 
 gocl_event* as_event(gocl_job* job) { return reinterpret_cast<gocl_event*>(job); }
 
@@ -42,22 +36,6 @@ const gocl_command& checked_launch(const gocl_command* launch) {
 }
 
 }  // namespace
-
-Job::Ptr gocl::new_call(const std::shared_ptr<Runtime>& runtime, const gocl_pending* pending, bool profiled) {
-  auto call = std::make_shared<DeviceJob>(runtime, profiled);
-  call->is_call = true;
-  call->is_cancellable = pending != nullptr && pending->is_cancelable != 0;
-  return call;
-}
-
-void gocl::run_call(const Job::Ptr& call, std::unique_ptr<Task> last, gocl_pending* pending) {
-  Event::Ptr event = call->events.emplace_back(std::make_shared<Event>(std::move(last)));
-  bool may_leave = pending != nullptr && pending->is_cancelable != 0;
-  Scheduler::get().call(call, may_leave ? Blocking::kBriefly : Blocking::kIndefinitely,
-                        may_leave ? kPatience : kNever);
-  if (!Scheduler::get().wait(event, pending != nullptr ? 0 : -1))
-    pending->job = reinterpret_cast<gocl_job*>(export_event(event));
-}
 
 gocl_arg gocl_int(int64_t value) { return inline_value(GOCL_LONG, &value); }
 gocl_arg gocl_real(double value) { return inline_value(GOCL_DOUBLE, &value); }

@@ -1,7 +1,4 @@
 #include "abi/abi.h"
-#include "launch/task.h"
-#include "memory/object.h"
-#include "schedule/scheduler.h"
 
 using namespace gocl;
 
@@ -29,7 +26,10 @@ gocl_memory* initialize(const std::shared_ptr<Runtime>& runtime, Memory::Ptr mem
 // Calls `work` after the commands on the memory.
 void after_commands(const Job::Ptr& call, const gocl_memory& memory, gocl_pending* pending,
                     std::function<void()> work) {
-  auto task = std::make_unique<HostTask>([work = std::move(work)] { return work(), nullptr; });
+  auto task = std::make_unique<HostTask>([work = std::move(work)] {
+    work();
+    return nullptr;
+  });
   task->needs.memory = {&memory.memory->storage()};
   // Where the host reaches it, the driver has no part, and any such task is as quick as the last.
   if (memory.memory->block().host() != nullptr) task->needs.fingerprint = kHashSeed;
@@ -40,22 +40,19 @@ void after_commands(const Job::Ptr& call, const gocl_memory& memory, gocl_pendin
 
 gocl_error* gocl_memory_create(gocl_device* device, uint32_t kind, const gocl_type* type, int64_t count,
                                const void* contents, gocl_memory** memory) {
-  return guarded([&] {
-    gocl_memory*& out = GOCL_REQUIRED(memory);
+  return produce(memory, "memory", [&] {
     const auto& runtime = GOCL_REQUIRED(device).runtime;
     if (kind == GOCL_PIPE && contents != nullptr) refuse({"a pipe starts empty"});
-    Memory::Ptr made;
-    on_device(*runtime, [&] { made = Memory::create(runtime->pool, kind, type, count); });
+    auto made = on_device(*runtime, [&] { return Memory::create(runtime->pool, kind, type, count); });
     if (kind == GOCL_SVM) runtime->svm.add(made->shared_storage());
-    out = kind == GOCL_PIPE ? new gocl_memory{runtime, made} : initialize(runtime, made, contents);
+    return kind == GOCL_PIPE ? new gocl_memory{runtime, made} : initialize(runtime, made, contents);
   });
 }
 
 gocl_error* gocl_memory_slice(gocl_memory* memory, int64_t low, int64_t high, gocl_memory** slice) {
-  return guarded([&] {
-    gocl_memory*& out = GOCL_REQUIRED(slice);
+  return produce(slice, "slice", [&] {
     const gocl_memory& whole = GOCL_REQUIRED(memory);
-    out = new gocl_memory{whole.runtime, whole.memory->slice(low, high)};
+    return new gocl_memory{whole.runtime, whole.memory->slice(low, high)};
   });
 }
 
@@ -77,12 +74,10 @@ uintptr_t gocl_memory_raw(gocl_memory* memory) {
 void gocl_memory_release(gocl_memory* memory) { delete memory; }
 
 gocl_error* gocl_image_create(gocl_device* device, const gocl_image_spec* spec, gocl_memory** image) {
-  return guarded([&] {
-    gocl_memory*& out = GOCL_REQUIRED(image);
+  return produce(image, "image", [&] {
     const auto& runtime = GOCL_REQUIRED(device).runtime;
-    Memory::Ptr made;
-    on_device(*runtime, [&] { made = Memory::create_image(runtime->pool, GOCL_REQUIRED(spec)); });
-    out = initialize(runtime, made, nullptr);
+    auto made = on_device(*runtime, [&] { return Memory::create_image(runtime->pool, GOCL_REQUIRED(spec)); });
+    return initialize(runtime, made, nullptr);
   });
 }
 
@@ -92,12 +87,11 @@ const gocl_image_spec* gocl_image_describe(gocl_memory* image) {
 
 gocl_error* gocl_image_formats(gocl_device* device, gocl_format* formats, uint32_t capacity,
                                uint32_t* count) {
-  return guarded([&] {
-    uint32_t& out = GOCL_REQUIRED(count);
+  return produce(count, "count", [&] {
     std::vector<gocl_format> all = supported_formats(*GOCL_REQUIRED(device).runtime->device, GOCL_IMAGE_2D);
     if (capacity > 0)
       std::copy_n(all.begin(), std::min<size_t>(capacity, all.size()), &GOCL_REQUIRED(formats));
-    out = all.size();
+    return all.size();
   });
 }
 
@@ -117,13 +111,12 @@ gocl_error* gocl_begin_memory_map(gocl_memory* memory, void** data, gocl_view** 
 }
 
 gocl_error* gocl_pin(gocl_device* device, void* data, uint64_t size, gocl_view** view) {
-  return guarded([&] {
-    gocl_view*& out = GOCL_REQUIRED(view);
+  return produce(view, "view", [&] {
     const auto& runtime = GOCL_REQUIRED(device).runtime;
     if (data == nullptr && size > 0) refuse_null("data");
     runtime->pool->check_size(size);
-    on_device(*runtime, [&] {
-      out = new gocl_view{runtime, View(runtime->device, runtime->staging, data, size)};
+    return on_device(*runtime, [&] {
+      return new gocl_view{runtime, View(runtime->device, runtime->staging, data, size)};
     });
   });
 }

@@ -1,5 +1,4 @@
 #include "abi/abi.h"
-#include "base/type.h"
 
 using namespace gocl;
 
@@ -23,8 +22,10 @@ std::unique_ptr<Task> find_or_build(const std::shared_ptr<Runtime>& runtime, Bui
                                     gocl_program*& out) {
   std::string key = spec.complete && spec.from != GOCL_FROM_BINARY ? spec.key() : "";
   Nanos asked = now();
-  if (Program::Ptr found = runtime->programs.find(key, asked))
-    return out = new gocl_program{runtime, found}, nullptr;
+  if (Program::Ptr found = runtime->programs.find(key, asked)) {
+    out = new gocl_program{runtime, found};
+    return nullptr;
+  }
   uint64_t subject = key.empty() ? 0 : hash_number(std::hash<std::string>()(key), export_raw(runtime.get()));
   auto build = std::make_unique<HostTask>(
       [runtime, spec = std::move(spec), key = std::move(key), asked, &out]() mutable {
@@ -91,13 +92,15 @@ gocl_error* gocl_program_binary(gocl_program* program, char** bytes, uint64_t* s
     uint64_t& out_size = GOCL_REQUIRED(size);
     const Program& built = *GOCL_REQUIRED(program).program;
     std::string saved;
-    auto save = std::make_unique<HostTask>([&] { return saved = built.save("", true), nullptr; });
+    auto save = std::make_unique<HostTask>([&] {
+      saved = built.save("", true);
+      return nullptr;
+    });
     // Making the binary adds a variant of each kernel that requires a group size.
     for (const auto& kernel : built.kernels()) {
-      if (const uint64_t* group = kernel->info().required_group;
-          group[0] != 0 && built.device().quirks().confuses_variants)
-        save->needs.variants.push_back(
-            Variant::exclusive(kernel->subject_for({group[0], group[1], group[2]})));
+      const uint64_t* group = kernel->info().required_group;
+      if (group[0] == 0 || !built.device().quirks().confuses_variants) continue;
+      save->needs.variants.push_back(Variant::exclusive(kernel->subject_for({group[0], group[1], group[2]})));
     }
     run_build(program->runtime, std::move(save), nullptr);
     out = export_bytes(saved);
@@ -106,10 +109,9 @@ gocl_error* gocl_program_binary(gocl_program* program, char** bytes, uint64_t* s
 }
 
 gocl_error* gocl_program_kernel(gocl_program* program, const char* name, gocl_kernel** kernel) {
-  return guarded([&] {
-    gocl_kernel*& out = GOCL_REQUIRED(kernel);
+  return produce(kernel, "kernel", [&] {
     const gocl_program& from = GOCL_REQUIRED(program);
-    out = new gocl_kernel{
+    return new gocl_kernel{
         from.runtime, {from.program, &from.program->kernel(&GOCL_REQUIRED(name))}, from.program.get()};
   });
 }
@@ -147,9 +149,8 @@ uintptr_t gocl_kernel_raw(gocl_kernel* kernel) {
 const gocl_type* gocl_number(uint32_t scalar, uint32_t lanes) { return number_type(scalar, lanes); }
 
 gocl_error* gocl_typedef(const gocl_type* type, const char* name, char** text) {
-  return guarded([&] {
-    char*& out = GOCL_REQUIRED(text);
+  return produce(text, "text", [&] {
     validate_type(type);
-    out = export_bytes(write_typedef(*type, &GOCL_REQUIRED(name)));
+    return export_bytes(write_typedef(*type, &GOCL_REQUIRED(name)));
   });
 }

@@ -1,6 +1,4 @@
 #include "abi/abi.h"
-#include "launch/task.h"
-#include "schedule/scheduler.h"
 
 using namespace gocl;
 
@@ -34,21 +32,10 @@ struct DriverMarker : Task {
 
 }  // namespace
 
-gocl_event* gocl::export_event(const Event::Ptr& event) {
-  event->handle = event;
-  Stats::of_process().add(&gocl_stats::events);
-  return reinterpret_cast<gocl_event*>(event.get());
-}
-
-const Event::Ptr& gocl::event_of(gocl_event* event, const char* name) {
-  return required(reinterpret_cast<Event*>(event), name).handle;
-}
-
 gocl_error* gocl_queue_create(gocl_device* device, uint32_t flags, gocl_queue** queue) {
-  return guarded([&] {
-    gocl_queue*& out = GOCL_REQUIRED(queue);
+  return produce(queue, "queue", [&] {
     const auto& runtime = GOCL_REQUIRED(device).runtime;
-    on_device(*runtime, [&] { out = new gocl_queue(runtime, flags); });
+    return on_device(*runtime, [&] { return new gocl_queue(runtime, flags); });
   });
 }
 
@@ -105,11 +92,10 @@ gocl_error* gocl_event_timing(gocl_event* event, gocl_timing* timing) {
 }
 
 gocl_error* gocl_event_create(gocl_queue* queue, gocl_event** event) {
-  return guarded([&] {
-    gocl_event*& out = GOCL_REQUIRED(event);
+  return produce(event, "event", [&] {
     Event::Ptr made = Event::of_user(now());
     if (queue != nullptr) queue->submit(std::make_shared<Event>(), {&made, 1});
-    out = export_event(made);
+    return export_event(made);
   });
 }
 

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <chrono>
-#include <condition_variable>
-
 #include "base/standard.h"
 
 namespace gocl {
@@ -26,11 +23,8 @@ inline Nanos deadline_after(Nanos timeout) {
 // May return early, as any wait on a condition may.
 inline void wait_until(std::condition_variable& condition, std::unique_lock<std::mutex>& lock,
                        Nanos deadline) {
-  if (deadline == kNever) {
-    condition.wait(lock);
-  } else {
-    condition.wait_until(lock, std::chrono::steady_clock::time_point(std::chrono::nanoseconds(deadline)));
-  }
+  if (deadline == kNever) return condition.wait(lock);
+  condition.wait_until(lock, std::chrono::steady_clock::time_point(std::chrono::nanoseconds(deadline)));
 }
 
 // The body of a spin loop.

@@ -1,7 +1,5 @@
 #include "base/error.h"
 
-#include <new>
-
 namespace gocl {
 namespace {
 
@@ -31,12 +29,10 @@ std::string status_name(cl_int status) {
 [[gnu::noinline]] void fail(int code, Pieces message) { throw Error{code, cat(message)}; }
 
 [[gnu::noinline]] void fail_call(cl_int status, const char* call) {
-  int code = GOCL_ERROR_DRIVER;
-  if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY) {
-    code = GOCL_ERROR_OUT_OF_MEMORY;
-  } else if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_COMPILER_NOT_AVAILABLE) {
-    code = GOCL_ERROR_UNSUPPORTED;
-  }
+  bool lacks_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
+  bool lacks_support = status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_COMPILER_NOT_AVAILABLE;
+  int code = lacks_support ? GOCL_ERROR_UNSUPPORTED : GOCL_ERROR_DRIVER;
+  if (lacks_memory) code = GOCL_ERROR_OUT_OF_MEMORY;
   throw Error{.code = code, .message = cat({call, " failed: ", status_name(status)}), .status = status};
 }
 

@@ -17,9 +17,8 @@ namespace gocl::os {
 bool is_static_executable() {
   auto lacks_interpreter = [](dl_phdr_info* executable, size_t /*size*/, void* /*data*/) {
     auto is_interpreter = [](const auto& segment) { return segment.p_type == PT_INTERP; };
-    return std::ranges::none_of(std::span(executable->dlpi_phdr, executable->dlpi_phnum), is_interpreter)
-               ? 1
-               : -1;
+    std::span segments(executable->dlpi_phdr, executable->dlpi_phnum);
+    return std::ranges::none_of(segments, is_interpreter) ? 1 : -1;
   };
   return dl_iterate_phdr(lacks_interpreter, nullptr) == 1;
 }

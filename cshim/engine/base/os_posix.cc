@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <thread>
-
 #include "base/file.h"
 #include "base/os.h"
 #include "base/text.h"

@@ -15,11 +15,10 @@
 #include "base/text.h"
 
 namespace gocl::os {
-namespace {
 
-std::filesystem::path wide_path(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
-
-}  // namespace
+static std::filesystem::path wide_path(const std::string& utf8) {
+  return std::u8string(utf8.begin(), utf8.end());
+}
 
 const char* const kLoaderName = "OpenCL.dll";
 

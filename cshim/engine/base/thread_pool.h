@@ -1,8 +1,6 @@
 // A few threads, shared by the process, that help with large host copies.
 #pragma once
 
-#include <thread>
-
 #include "base/clock.h"
 #include "base/os.h"
 #include "base/text.h"

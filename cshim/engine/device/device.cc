@@ -2,10 +2,6 @@
 
 #include <future>
 
-#include "base/journal.h"
-#include "base/os.h"
-#include "device/wait.h"
-
 namespace gocl {
 
 Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(hardware)) {
@@ -21,46 +17,35 @@ Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(h
   const cl_context_properties properties[] = {
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(hardware_->platform), 0};
   context_ = OwnedContext(GOCL_CREATE(clCreateContext, properties, 1, &hardware_->id, nullptr, nullptr));
-  if (hardware_->is_cpu() && hardware_->unified_memory && !quirks().simulated && !plain_only) {
+  if (hardware_->is_cpu() && hardware_->unified_memory && !quirks().simulated && !plain_only)
     wrap_alignment_ = find_wrap_alignment();
-  }
   journal::note(GOCL_RECORD_INFO, hardware_->name, "device opened", hardware_->version);
 }
 
-// OpenCL lets a driver keep its own copy of wrapped memory, and a remote device calls itself a CPU, so
-// this is tried: twice, with a change between that no copy could have seen.
+// A remote device calls itself a CPU too, so this is tried.
 size_t Device::find_wrap_alignment() {
   static std::mutex mutex;
-  static auto* known = new std::vector<std::pair<cl_device_id, size_t>>;
+  static auto* known = new std::map<cl_device_id, size_t>;
   const Hardware* root = hardware_.get();
   while (root->parent) root = root->parent.get();
   std::lock_guard lock(mutex);  // remembered, since the trial would wait behind any running kernel
-  for (auto [device, alignment] : *known) {
-    if (device == root->id) return alignment;
-  }
+  if (known->contains(root->id)) return known->at(root->id);
   struct alignas(8192) Pages {
-    unsigned char from[8192], to[8192];
+    std::byte from[8192], to[8192];
   };
   auto pages = std::make_unique<Pages>();
-  QueueLease queue = lease_queue();
   auto works_at = [&](size_t offset) {
     constexpr cl_mem_flags kWrap = CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR;
     OwnedMem from(GOCL_CREATE(clCreateBuffer, context(), kWrap, 3, pages->from + offset));
     OwnedMem to(GOCL_CREATE(clCreateBuffer, context(), kWrap, 3, pages->to + offset));
-    for (unsigned char mark : {1, 2}) {
-      pages->from[offset] = mark;
-      GOCL_CALL(clEnqueueCopyBuffer, queue->get(), from.get(), to.get(), 0, 0, 3, 0, nullptr, nullptr);
-      check(drain(queue->get()), "clFinish");
-      if (pages->to[offset] != mark) return false;
-    }
-    return true;
+    return carries(pages->from[offset], pages->to[offset],
+                   GOCL_COMMAND(clEnqueueCopyBuffer, from.get(), to.get(), 0, 0, 3));
   };
   size_t found = 0;
   for (size_t alignment : {size_t{1}, hardware_->base_alignment, size_t{4096}}) {
     if (found == 0 && alignment <= 4096 && works_at(alignment)) found = alignment;
   }
-  known->emplace_back(root->id, found);
-  return found;
+  return (*known)[root->id] = found;
 }
 
 bool Device::answers() const {

@@ -1,11 +1,9 @@
 // An opened device: its context, its counters, and the command queues that calls borrow.
 #pragma once
 
-#include "base/clock.h"
+#include "base/journal.h"
 #include "base/object_pool.h"
-#include "base/standard.h"
-#include "device/list.h"
-#include "gocl.h"
+#include "device/wait.h"
 
 namespace gocl {
 
@@ -70,6 +68,24 @@ class Device {
   OwnedQueue create_queue(bool profiled) const {
     cl_command_queue_properties properties = profiled ? CL_QUEUE_PROFILING_ENABLE : 0;
     return OwnedQueue(GOCL_CREATE(clCreateCommandQueue, context(), id(), properties));
+  }
+
+  // Runs one GOCL_COMMAND and waits for it. A failure of the wait names `blamed`.
+  void run(auto command, const char* blamed = "clFinish") {
+    QueueLease queue = lease_queue();
+    command(queue->get(), nullptr);
+    check(drain(queue->get()), blamed);
+  }
+
+  // Whether the command carries the host's byte `from` to its byte `to`. OpenCL lets a driver keep a copy of
+  // host memory, so it is tried twice, with a change between that no copy could have seen.
+  bool carries(std::byte& from, const std::byte& to, auto command) {
+    for (std::byte mark : {std::byte{1}, std::byte{2}}) {
+      from = mark;
+      run(command);
+      if (to != mark) return false;
+    }
+    return true;
   }
 
   // Whether a buffer over host memory is that memory, and the alignment that this needs.

@@ -1,7 +1,5 @@
 #include "device/list.h"
 
-#include "base/os.h"
-
 namespace gocl {
 namespace {
 
@@ -127,7 +125,7 @@ HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, in
     refuse({"cannot make sub-devices of ", compute_units, " compute units: ", whole->name, " has ",
             info.compute_units});
   }
-  if (info.max_sub_devices < 2) fail(GOCL_ERROR_UNSUPPORTED, {whole->name, " does not support sub-devices"});
+  if (info.max_sub_devices < 2) whole->lacks({"sub-devices"});
   // They are kept for good, since PoCL's threads use a sub-device for a while after its last command.
   static std::mutex mutex;
   static auto* made = new std::map<std::pair<cl_device_id, int64_t>, HardwareList>;

@@ -26,9 +26,12 @@ struct Hardware : NonCopyable {
 
   bool has(uint32_t feature) const { return (info.features & feature) != 0; }
   bool is_cpu() const { return (info.type & GOCL_CPU) != 0; }
-  // Throws GOCL_ERROR_UNSUPPORTED, naming the feature, unless the device has it.
+  // These throw GOCL_ERROR_UNSUPPORTED, naming what the device lacks.
+  [[noreturn]] void lacks(Pieces what) const {
+    fail(GOCL_ERROR_UNSUPPORTED, {name, " does not support ", cat(what)});
+  }
   void require(uint32_t feature, std::string_view feature_name) const {
-    if (!has(feature)) fail(GOCL_ERROR_UNSUPPORTED, {name, " does not support ", feature_name});
+    if (!has(feature)) lacks({feature_name});
   }
 
   cl_platform_id platform;

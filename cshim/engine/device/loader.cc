@@ -1,7 +1,5 @@
 #include "device/loader.h"
 
-#include "base/os.h"
-
 namespace gocl {
 
 void open_loader() {

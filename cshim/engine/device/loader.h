@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/os.h"
 
 // clang-format off
 #define GOCL_REQUIRED_CALLS(X) \
@@ -29,6 +30,9 @@
 // Calls a function that returns a status, or one that takes it last, and throws on failure.
 #define GOCL_CALL(name, ...) ::gocl::check(::gocl::api.name(__VA_ARGS__), #name)
 #define GOCL_CREATE(name, ...) ::gocl::create(#name, ::gocl::api.name, __VA_ARGS__)
+// A clEnqueue* call that waits for no event, as a function of the queue and of where its own event goes.
+#define GOCL_COMMAND(name, ...) \
+  [&](cl_command_queue queue, cl_event* event) { GOCL_CALL(name, queue, __VA_ARGS__, 0, nullptr, event); }
 
 namespace gocl {
 

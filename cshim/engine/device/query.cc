@@ -82,7 +82,7 @@ std::optional<std::string> ask(const Hardware& hardware, std::string_view name,
                                            : GOCL_BYTES(clGetDeviceInfo, hardware.id, query->second);
   } catch (const Error& error) {
     if (error.status > CL_INVALID_VALUE) throw;
-    fail(GOCL_ERROR_UNSUPPORTED, {hardware.name, " does not support the query ", name});
+    hardware.lacks({"the query ", name});
   }
 }
 

@@ -1,9 +1,5 @@
 #include "device/wait.h"
 
-#include <thread>
-
-#include "base/os.h"
-
 namespace gocl {
 namespace {
 

@@ -4,7 +4,6 @@
 #include <shared_mutex>
 
 #include "base/clock.h"
-#include "base/standard.h"
 #include "device/list.h"
 
 namespace gocl {

@@ -18,12 +18,12 @@ Launch::Launch(Runtime& runtime, const gocl_command& command, Mode mode)
                       {"only the last parameter is an output here; use gocl_run for more"});
     bind_argument(runtime, *kernel_, i, arg, bindings[i]);
     if (mode != kRun) bindings[i].access = GOCL_IN;
-    if (bindings[i].memory && bindings[i].memory->svm() != nullptr && svm_.empty()) svm_ = runtime.svm.all();
-    if (mode == kExecute || (mode == kTrial && bindings[i].memory)) bindings[i].is_apart = true;
-    if (mode == kTrial && bindings[i].memory &&
-        (bindings[i].memory->is_pipe() || bindings[i].memory->svm() != nullptr)) {
+    const Memory* memory = bindings[i].memory.get();
+    bool is_svm = memory != nullptr && memory->svm() != nullptr;
+    if (is_svm && svm_.empty()) svm_ = runtime.svm.all();
+    if (mode == kExecute || (mode == kTrial && memory != nullptr)) bindings[i].is_apart = true;
+    if (mode == kTrial && memory != nullptr && (memory->is_pipe() || is_svm))
       refuse_argument(*kernel_, i, describe_argument(arg), {"a pipe or SVM cannot be copied for tuning"});
-    }
   }
   check_overlaps();
 }

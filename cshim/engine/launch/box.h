@@ -35,12 +35,7 @@ struct Operand {
     }
   }
 
-  // The bytes from its first to its last.
-  size_t span() const {
-    Location pitched = location.pitched(extent);
-    return (extent.planes - 1) * pitched.plane_pitch + (extent.rows - 1) * pitched.row_pitch +
-           extent.row_bytes;
-  }
+  size_t span() const { return location.pitched(extent).span(extent); }
 
   Location location;
   Extent extent;

@@ -1,11 +1,6 @@
 #include "launch/launch.h"
 
-#include <cstdio>
-
-#include "base/os.h"
 #include "launch/image.h"
-#include "launch/task.h"
-#include "program/compile.h"
 
 namespace gocl {
 namespace {
@@ -101,11 +96,9 @@ void Launch::start(Stream& stream) {
   set_arguments(*instance);
   device.stats().add(&gocl_stats::launches);
   for (const NdRange& range : plan_.parts()) {
-    stream.enqueue([&](cl_command_queue queue, cl_event* event) {
-      GOCL_CALL(clEnqueueNDRangeKernel, queue, instance->handle.get(), plan_.dims,
-                range.offset == Sizes{} ? nullptr : range.offset.data(), range.size.data(),
-                range.group.data(), 0, nullptr, event);
-    });
+    const size_t* offset = range.offset == Sizes{} ? nullptr : range.offset.data();
+    stream.enqueue(GOCL_COMMAND(clEnqueueNDRangeKernel, instance->handle.get(), plan_.dims, offset,
+                                range.size.data(), range.group.data()));
   }
   instance = {};
   if (meets_new_shape_) device.stats().add(&gocl_stats::cold_launches);
@@ -121,23 +114,6 @@ void Launch::finish(Stream& stream, bool delivered) {
   // Some drivers print through the C library, whose buffer a Go program never flushes.
   if (!kernel_->has_fact(kSilent)) std::fflush(stdout);
   if (delivered) memory_.finish(*kernel_, stream);
-}
-
-std::unique_ptr<Task> make_task(Runtime& runtime, const gocl_command& command) {
-  constexpr const char* kNames[] = {"", "copy", "fill", "migrate", "migrate"};
-  if (command.kind == GOCL_MARKER || command.kind == GOCL_BARRIER) return nullptr;
-  if (command.kind >= std::size(kNames)) refuse({"unknown kind of command ", command.kind});
-  if (command.kind == GOCL_LAUNCH && command.kernel == nullptr) refuse({"the kernel is null"});
-  if (command.args == nullptr && command.arg_count > 0) refuse({"the arguments are null"});
-  try {
-    if (command.kind != GOCL_LAUNCH) return make_transfer(runtime, command);
-    auto launch = std::make_unique<Launch>(runtime, command, Launch::kRun);
-    launch->plan(command.grid);
-    launch->declare_needs();
-    return launch;
-  } catch (const Error&) {
-    rethrow_for(command.kind == GOCL_LAUNCH ? command.kernel->kernel->info().name : kNames[command.kind]);
-  }
 }
 
 }  // namespace gocl

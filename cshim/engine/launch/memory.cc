@@ -1,6 +1,5 @@
 #include "launch/memory.h"
 
-#include "base/type.h"
 #include "launch/image.h"
 
 namespace gocl {

@@ -2,7 +2,6 @@
 // contract, and brings back what the kernel wrote.
 #pragma once
 
-#include "launch/binding.h"
 #include "launch/plan.h"
 #include "launch/task.h"
 
@@ -84,9 +83,8 @@ class LaunchMemory {
   // Stands for mem(index), if that is a buffer which outlasts the launch; else 0.
   uint64_t serial(size_t index) const {
     const Memory::Ptr& memory = bindings_[index].memory;
-    if (memory)
-      return memory->is_buffer() && memory->svm() == nullptr && memory->raw() == mem(index) ? memory->serial
-                                                                                            : 0;
+    if (memory && (!memory->is_buffer() || memory->svm() != nullptr)) return 0;
+    if (memory) return memory->raw() == mem(index) ? memory->serial : 0;
     const Block* block = placements_.empty() ? nullptr : placements_[index].block;
     return block != nullptr && block->mem() == mem(index) ? block->serial : 0;
   }

@@ -1,6 +1,4 @@
-#include "base/os.h"
 #include "launch/launch.h"
-#include "launch/task.h"
 
 namespace gocl {
 namespace {

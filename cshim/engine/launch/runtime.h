@@ -1,7 +1,6 @@
 // An opened device with all that launches need, and the objects behind the ABI's handles.
 #pragma once
 
-#include "memory/image/shape.h"
 #include "memory/object.h"
 #include "program/cache.h"
 

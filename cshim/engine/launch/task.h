@@ -75,7 +75,7 @@ class HostTask : public Task {
   std::function<std::unique_ptr<Task>()> work_;
 };
 
-// Null for a marker or a barrier, which have no work of their own.
+// commands.cc: null for a marker or a barrier, which have no work of their own.
 std::unique_ptr<Task> make_task(Runtime& runtime, const gocl_command& command);
 // Prefixes a command's name to the message of the error being handled, and throws it on.
 [[noreturn]] inline void rethrow_for(std::string_view name) {
@@ -84,8 +84,6 @@ std::unique_ptr<Task> make_task(Runtime& runtime, const gocl_command& command);
   throw std::move(error);
 }
 
-// copy.cc: a copy, a fill or a migration.
-std::unique_ptr<Task> make_transfer(Runtime& runtime, const gocl_command& command);
 // Gives new memory its contents, or zeros. With `from_copy` they are read as it starts, and not again.
 std::unique_ptr<Task> make_initializer(Runtime& runtime, const Memory::Ptr& memory, const void* contents,
                                        bool from_copy);

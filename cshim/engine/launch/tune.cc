@@ -1,5 +1,4 @@
 #include "launch/launch.h"
-#include "launch/task.h"
 
 namespace gocl {
 namespace {
@@ -15,11 +14,10 @@ struct Candidate {
 uint64_t largest_group(const Launch& launch) {
   const gocl_kernel_info& kernel = launch.kernel().info();
   const Sizes& given = launch.planned().ranges[0].group;
-  bool has_local = kernel.local_memory > 1 ||
-                   std::any_of(launch.bindings.begin(), launch.bindings.end(),
-                               [](const Binding& binding) { return binding.kind == GOCL_ARG_LOCAL; });
-  return has_local ? given[0] * given[1] * given[2]
-                   : std::min(kernel.max_group_size, launch.largest_safe_group());
+  auto is_local = [](const Binding& binding) { return binding.kind == GOCL_ARG_LOCAL; };
+  if (kernel.local_memory > 1 || std::ranges::any_of(launch.bindings, is_local))
+    return given[0] * given[1] * given[2];
+  return std::min(kernel.max_group_size, launch.largest_safe_group());
 }
 
 std::vector<Candidate> list_candidates(const Launch& launch, const gocl_device_info& device,
@@ -44,9 +42,8 @@ std::vector<Candidate> list_candidates(const Launch& launch, const gocl_device_i
     }
   }
   std::sort(legal.begin(), legal.end());
-  for (const auto& [oddness, group] : std::span(legal).first(std::min(legal.size(), kMostCandidates))) {
+  for (const auto& [oddness, group] : std::span(legal).first(std::min(legal.size(), kMostCandidates)))
     std::copy(group.begin(), group.end(), candidates.emplace_back(Candidate{grid}).grid.group);
-  }
   return candidates;
 }
 

@@ -1,7 +1,6 @@
 // Matching callers' values and elements to kernels' types.
 #include <cfloat>
 
-#include "base/type.h"
 #include "launch/binding.h"
 
 namespace gocl {

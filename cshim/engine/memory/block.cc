@@ -1,8 +1,5 @@
 #include "memory/block.h"
 
-#include "base/os.h"
-#include "device/wait.h"
-
 namespace gocl {
 namespace {
 
@@ -14,10 +11,8 @@ constexpr std::align_val_t kBlockAlignment{128};
 // A GPU's driver allocates on first use. Failing now instead lets the pool make room and try again.
 void materialize(Device& device, cl_mem mem) {
   if (device.hardware().is_cpu()) return;
-  Device::QueueLease queue = device.lease_queue();
-  GOCL_CALL(clEnqueueMigrateMemObjects, queue->get(), 1, &mem, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
-            nullptr, nullptr);
-  check(drain(queue->get()), "clEnqueueMigrateMemObjects");
+  device.run(GOCL_COMMAND(clEnqueueMigrateMemObjects, 1, &mem, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED),
+             "clEnqueueMigrateMemObjects");
 }
 
 OwnedMem create_buffer(Device& device, size_t size, cl_mem_flags flags = 0, void* start = nullptr) {
@@ -39,22 +34,17 @@ bool has_host_images(Device& device) {
   // A driver may keep its own copy, or pad the rows. So this is tried, on rows of one pixel that are no
   // better aligned than a block's.
   return device.hardware().wraps_images.get([&] {
-    struct alignas(8192) Pages : std::array<unsigned char, 8192> {};
+    struct alignas(8192) Pages : std::array<std::byte, 8192> {};
     auto pages = std::make_unique<Pages>();
     size_t alignment = std::max(device.wrap_alignment(), device.hardware().base_alignment);
-    unsigned char* pixels = pages->data() + std::min<size_t>(alignment, 4096);
+    std::byte* pixels = pages->data() + std::min<size_t>(alignment, 4096);
     const gocl_image_spec spec{GOCL_IMAGE_2D, kRgba8, 1, 2, 1};
     OwnedMem image = create_image(device, spec, pixels);
-    Device::QueueLease queue = device.lease_queue();
     const size_t origin[3] = {};
-    for (unsigned char mark : {1, 2}) {
-      unsigned char seen[2][4] = {};
-      pixels[sizeof seen[0]] = mark;
-      GOCL_CALL(clEnqueueReadImage, queue->get(), image.get(), CL_TRUE, origin, image_size(spec).data(), 0, 0,
-                seen, 0, nullptr, nullptr);
-      if (seen[1][0] != mark) return false;
-    }
-    return true;
+    std::byte seen[2][4] = {};
+    return device.carries(
+        pixels[sizeof seen[0]], seen[1][0],
+        GOCL_COMMAND(clEnqueueReadImage, image.get(), CL_TRUE, origin, image_size(spec).data(), 0, 0, seen));
   });
 }
 

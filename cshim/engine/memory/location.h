@@ -1,7 +1,6 @@
 // Where a box of bytes lies, and moving it with the host's own threads.
 #pragma once
 
-#include "device/wait.h"
 #include "memory/block.h"
 
 namespace gocl {
@@ -25,6 +24,11 @@ struct Location {
   // A pitched buffer's offset as the *Rect calls take it.
   std::array<size_t, 3> rect_origin() const {
     return {offset % plane_pitch % row_pitch, offset % plane_pitch / row_pitch, offset / plane_pitch};
+  }
+  // The extent as the driver takes it: an image's rows are counted in pixels.
+  std::array<size_t, 3> region(const Extent& extent) const {
+    return {extent.row_bytes / (image != nullptr ? pixel_size(image->format) : 1), extent.rows,
+            extent.planes};
   }
   // The bytes from the first of a pitched box to its last.
   size_t span(const Extent& extent) const {

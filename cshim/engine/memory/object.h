@@ -1,7 +1,6 @@
 // A buffer, image, pipe or view that a user holds.
 #pragma once
 
-#include "base/type.h"
 #include "memory/stream.h"
 #include "memory/sub_buffers.h"
 
@@ -107,14 +106,13 @@ class Memory : NonCopyable {
     part->type_ = type_;
     part->size_ = (high - low) * type_->size;
     part->offset_ = part->size_ > 0 ? offset_ + low * type_->size : 0;
-    if (part->offset_ > 0 && part->offset_ % storage_->pool->device().hardware().base_alignment == 0 &&
-        svm() == nullptr) {
-      part->part_ = storage_->parts.acquire(storage_->pool->device(), block().mem(),
-                                            {part->offset_, part->offset_ + part->size_});
-    }
+    size_t start = part->offset_;
+    if (start > 0 && start % device().hardware().base_alignment == 0 && svm() == nullptr)
+      part->part_ = storage_->parts.acquire(device(), block().mem(), {start, start + part->size_});
     return part;
   }
 
+  Device& device() const { return storage_->pool->device(); }
   Storage& storage() const { return *storage_; }
   const std::shared_ptr<Storage>& shared_storage() const { return storage_; }
   Block& block() const { return *storage_->block; }
@@ -155,10 +153,8 @@ class View : NonCopyable {
     if (!buffer_->is_buffer()) refuse({"only a buffer can be mapped"});
     Location location = buffer_->location();
     start_ = location.host;
-    if (start_ == nullptr && buffer_->size() > 0) {
-      start_ = mapped_ =
-          map_buffer(buffer_->storage().pool->device(), location.mem, location.offset, buffer_->size());
-    }
+    if (start_ == nullptr && buffer_->size() > 0)
+      start_ = mapped_ = map_buffer(buffer_->device(), location.mem, location.offset, buffer_->size());
   }
 
   // Page-locks the caller's memory, on a device that gains from that.
@@ -182,9 +178,8 @@ class View : NonCopyable {
   cl_int unmap() noexcept {
     if (staging_ != nullptr) std::exchange(staging_, nullptr)->remove_pinned(start_, size_);
     if (mapped_ == nullptr) return CL_SUCCESS;
-    Device& device = buffer_ ? buffer_->storage().pool->device() : *device_;
-    return unmap_buffer(device, buffer_ ? buffer_->block().mem() : wrapper_.get(),
-                        std::exchange(mapped_, nullptr));
+    cl_mem mem = buffer_ ? buffer_->block().mem() : wrapper_.get();
+    return unmap_buffer(buffer_ ? buffer_->device() : *device_, mem, std::exchange(mapped_, nullptr));
   }
 
   Memory::Ptr buffer_;

@@ -1,7 +1,5 @@
 #include "memory/pool.h"
 
-#include "base/journal.h"
-
 namespace gocl {
 namespace {
 

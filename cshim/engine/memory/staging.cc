@@ -1,11 +1,6 @@
 #include "memory/staging.h"
 
-#include <deque>
-#include <thread>
-
-#include "base/os.h"
 #include "base/thread_pool.h"
-#include "device/wait.h"
 
 namespace gocl {
 namespace {
@@ -30,9 +25,8 @@ class Pipeline {
         by_rows_(extent.rows > 1 || on_device.image != nullptr || on_host.picture != nullptr),
         unit_bytes_(by_rows_ ? extent.row_bytes : 1),
         units_(extent.bytes() / unit_bytes_) {
-    size_t wanted = std::clamp<size_t>(extent.bytes() / (size_t{2} * copy_thread_count()), kSmallestChunk,
-                                       kLargestChunk) &
-                    ~size_t{4095};
+    size_t share = extent.bytes() / (size_t{2} * copy_thread_count());
+    size_t wanted = std::clamp(share, kSmallestChunk, kLargestChunk) & ~size_t{4095};
     chunk_units_ = std::max<size_t>(1, wanted / unit_bytes_);
     chunks_ = (units_ + chunk_units_ - 1) / chunk_units_;
     slots_ = std::min(kMostSlots, kRingBytes / (chunk_units_ * unit_bytes_));
@@ -153,27 +147,35 @@ class Pipeline {
 void enqueue_transfer(cl_command_queue queue, const Location& on_device, const Location& on_host,
                       const Extent& extent, bool to_device, cl_event* event) {
   cl_mem mem = on_device.mem;
+  auto region = on_device.region(extent);
   auto either = [&](const char* call, auto write, auto read, auto... args) {
     check(to_device ? write(queue, mem, CL_FALSE, args..., on_host.host, 0, nullptr, event)
                     : read(queue, mem, CL_FALSE, args..., on_host.host, 0, nullptr, event),
           call);
   };
   if (on_device.image != nullptr) {
-    const size_t region[] = {extent.row_bytes / pixel_size(on_device.image->format), extent.rows,
-                             extent.planes};
     either(to_device ? "clEnqueueWriteImage" : "clEnqueueReadImage", api.clEnqueueWriteImage,
-           api.clEnqueueReadImage, on_device.origin.data(), +region,
+           api.clEnqueueReadImage, on_device.origin.data(), region.data(),
            on_host.is_tight(extent) ? 0 : on_host.row_pitch, 0);
   } else if (on_device.is_tight(extent) && on_host.is_tight(extent)) {
     either(to_device ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer", api.clEnqueueWriteBuffer,
            api.clEnqueueReadBuffer, on_device.offset, extent.bytes());
   } else {
-    const size_t region[] = {extent.row_bytes, extent.rows, extent.planes};
     const size_t zero[3] = {};
     either(to_device ? "clEnqueueWriteBufferRect" : "clEnqueueReadBufferRect", api.clEnqueueWriteBufferRect,
-           api.clEnqueueReadBufferRect, on_device.rect_origin().data(), +zero, +region, on_device.row_pitch,
-           on_device.plane_pitch, on_host.row_pitch, on_host.plane_pitch);
+           api.clEnqueueReadBufferRect, on_device.rect_origin().data(), +zero, region.data(),
+           on_device.row_pitch, on_device.plane_pitch, on_host.row_pitch, on_host.plane_pitch);
   }
+}
+
+// OpenCL does not promise that a device sees memory which the host has mapped, so this is tried.
+bool Staging::try_host_visible() try {
+  if (find_host_visible_allocator(device_->hardware()) == nullptr) return false;
+  Block block(*device_, {BlockSpec::kHostVisible, 256});
+  return device_->carries(block.host()[0], block.host()[128],
+                          GOCL_COMMAND(clEnqueueCopyBuffer, block.mem(), block.mem(), 0, 128, 4));
+} catch (const Error&) {
+  return false;
 }
 
 Staging::Ring Staging::lease_ring(const Location& on_device, const Location& on_host, const Extent& extent,

@@ -14,24 +14,6 @@ class Staging {
         useful_(!device_->plain_only && !device_->hardware().is_cpu() && !device_->hardware().unified_memory),
         host_visible_(useful_ && try_host_visible()) {}
 
-  // OpenCL does not promise that a device sees memory which the host has mapped, so this is tried.
-  bool Staging::try_host_visible() {
-    if (find_host_visible_allocator(device_->hardware()) == nullptr) return false;
-    try {
-      Block block(*device_, {BlockSpec::kHostVisible, 256});
-      Device::QueueLease queue = device_->lease_queue();
-      for (std::byte mark : {std::byte{1}, std::byte{2}}) {
-        block.host()[0] = mark;
-        GOCL_CALL(clEnqueueCopyBuffer, queue->get(), block.mem(), block.mem(), 0, 128, 4, 0, nullptr,
-                  nullptr);
-        if (drain(queue->get()) != CL_SUCCESS || block.host()[128] != mark) return false;
-      }
-      return true;
-    } catch (const Error&) {
-      return false;
-    }
-  }
-
   // Whether the device gains from it at all.
   bool is_useful() const { return useful_; }
   // Whether kernels can use BlockSpec::kHostVisible memory while the host has it mapped.

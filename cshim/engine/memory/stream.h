@@ -2,7 +2,6 @@
 // bytes travel.
 #pragma once
 
-#include "device/wait.h"
 #include "memory/pool.h"
 #include "memory/staging.h"
 
@@ -36,10 +35,12 @@ class Stream {
 
   cl_mem hold(OwnedMem mem) { return held_.emplace_back(std::move(mem)).get(); }
   std::byte* scratch(size_t size) { return scratch_.emplace_back(new std::byte[size]).get(); }
+  std::byte* scratch_copy(const void* from, size_t size) {
+    return static_cast<std::byte*>(std::memcpy(scratch(size), from, size));
+  }
 
-  // call(queue, event) enqueues one command. Commands that are `timed` make up the profile.
-  template <class Call>
-  void enqueue(Call call, bool timed = true) {
+  // `call` enqueues one command, as a GOCL_COMMAND does. Those that are `timed` make up the profile.
+  void enqueue(auto call, bool timed = true) {
     cl_event event = nullptr;
     is_busy_ = true;
     call(queue(), profiled_ || !device().quirks().events_are_costly ? &event : nullptr);

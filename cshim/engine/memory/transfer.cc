@@ -9,9 +9,7 @@ constexpr size_t kLargestInlineWrite = 16 << 10;
 constexpr size_t kBestPattern = 8;
 constexpr size_t kLargestFill = 1 << 30;
 
-bool is_reachable(const Location& location) {
-  return location.host != nullptr || location.picture != nullptr;
-}
+bool is_reachable(const Location& place) { return place.host != nullptr || place.picture != nullptr; }
 
 // Drivers disagree on what pitches mean for all but 2D images.
 bool driver_takes(const Location& on_device, const Location& on_host, const Extent& extent) {
@@ -37,8 +35,7 @@ void Stream::transfer(const Location& on_device, const Location& on_host, const 
 // False, having done nothing, if the staging ring cannot take it.
 bool Stream::stage(const Location& on_device, const Location& on_host, const Extent& extent, bool to_device) {
   if (is_cancelled()) return true;
-  Staging::Ring ring =
-      staging_.lease_ring(on_device, on_host, extent, cancellation_ != nullptr && !to_device);
+  auto ring = staging_.lease_ring(on_device, on_host, extent, cancellation_ != nullptr && !to_device);
   if (!*ring) return false;
   if (move_through_ring(queue(), **ring, on_device, on_host, extent, to_device, cancellation_)) return true;
   ring_ = std::move(ring);
@@ -56,8 +53,7 @@ void Stream::upload(Location to, Location from, const Extent& extent) {
   if (extent.bytes() == 0) return;
   to = to.pitched(extent);
   from = from.pitched(extent);
-  if (from.mem == nullptr)
-    device().stats().add(&gocl_stats::bytes_to_device, static_cast<int64_t>(extent.bytes()));
+  if (from.mem == nullptr) device().stats().add(&gocl_stats::bytes_to_device, extent.bytes());
   if (is_reachable(to)) return copy_on_host(to, from, extent);
   bool tiny = extent.bytes() <= kLargestInlineWrite && to.image == nullptr && driver_takes(to, from, extent);
   if (tiny || is_direct(to, from, extent)) return transfer(to, from, extent, true);
@@ -70,9 +66,8 @@ void Stream::upload(Location to, Location from, const Extent& extent) {
 }
 
 void Stream::upload_copy(const Location& to, const void* from, size_t size) {
-  device().stats().add(&gocl_stats::bytes_to_device, static_cast<int64_t>(size));
-  transfer(to.pitched({size}), Location::of_host(std::memcpy(scratch(size), from, size)).pitched({size}),
-           {size}, true);
+  device().stats().add(&gocl_stats::bytes_to_device, size);
+  transfer(to.pitched({size}), Location::of_host(scratch_copy(from, size)).pitched({size}), {size}, true);
 }
 
 void Stream::download(Location to, Location from, const Extent& extent) {
@@ -80,7 +75,7 @@ void Stream::download(Location to, Location from, const Extent& extent) {
   to = to.pitched(extent);
   to.cancellation = cancellation_;
   from = from.pitched(extent);
-  device().stats().add(&gocl_stats::bytes_to_host, static_cast<int64_t>(extent.bytes()));
+  device().stats().add(&gocl_stats::bytes_to_host, extent.bytes());
   if (!is_reachable(from)) {
     if (cancellation_ == nullptr && is_direct(from, to, extent)) return transfer(from, to, extent, false);
     if (is_small(extent) || !driver_takes(from, to, extent)) return download_copy({to, from, extent});
@@ -105,7 +100,6 @@ void Stream::copy(Location to, Location from, const Extent& extent) {
   if (extent.bytes() == 0) return;
   to = to.pitched(extent);
   from = from.pitched(extent);
-  const gocl_image_spec* image = to.image != nullptr ? to.image : from.image;
   bool mixed = (to.image == nullptr) != (from.image == nullptr);
   bool pitched =
       (to.image == nullptr && !to.is_tight(extent)) || (from.image == nullptr && !from.is_tight(extent));
@@ -117,39 +111,29 @@ void Stream::copy(Location to, Location from, const Extent& extent) {
     }
     return;
   }
-  const size_t region[] = {extent.row_bytes / (image != nullptr ? pixel_size(image->format) : 1), extent.rows,
-                           extent.planes};
-  enqueue(
-      [&](cl_command_queue queue, cl_event* event) {
-        if (to.image != nullptr && from.image != nullptr) {
-          GOCL_CALL(clEnqueueCopyImage, queue, from.mem, to.mem, from.origin.data(), to.origin.data(), region,
-                    0, nullptr, event);
-        } else if (to.image != nullptr) {
-          GOCL_CALL(clEnqueueCopyBufferToImage, queue, from.mem, to.mem, from.offset, to.origin.data(),
-                    region, 0, nullptr, event);
-        } else if (from.image != nullptr) {
-          GOCL_CALL(clEnqueueCopyImageToBuffer, queue, from.mem, to.mem, from.origin.data(), region,
-                    to.offset, 0, nullptr, event);
-        } else if (to.is_tight(extent) && from.is_tight(extent)) {
-          GOCL_CALL(clEnqueueCopyBuffer, queue, from.mem, to.mem, from.offset, to.offset, extent.bytes(), 0,
-                    nullptr, event);
-        } else {
-          GOCL_CALL(clEnqueueCopyBufferRect, queue, from.mem, to.mem, from.rect_origin().data(),
-                    to.rect_origin().data(), region, from.row_pitch, from.plane_pitch, to.row_pitch,
-                    to.plane_pitch, 0, nullptr, event);
-        }
-      },
-      times_copies);
+  auto box = (to.image != nullptr ? to : from).region(extent);
+  const size_t *region = box.data(), *source = from.origin.data(), *target = to.origin.data();
+  auto issue = [&](auto command) { enqueue(command, times_copies); };
+  if (to.image != nullptr && from.image != nullptr) {
+    issue(GOCL_COMMAND(clEnqueueCopyImage, from.mem, to.mem, source, target, region));
+  } else if (to.image != nullptr) {
+    issue(GOCL_COMMAND(clEnqueueCopyBufferToImage, from.mem, to.mem, from.offset, target, region));
+  } else if (from.image != nullptr) {
+    issue(GOCL_COMMAND(clEnqueueCopyImageToBuffer, from.mem, to.mem, source, region, to.offset));
+  } else if (to.is_tight(extent) && from.is_tight(extent)) {
+    issue(GOCL_COMMAND(clEnqueueCopyBuffer, from.mem, to.mem, from.offset, to.offset, extent.bytes()));
+  } else {
+    issue(GOCL_COMMAND(clEnqueueCopyBufferRect, from.mem, to.mem, from.rect_origin().data(),
+                       to.rect_origin().data(), region, from.row_pitch, from.plane_pitch, to.row_pitch,
+                       to.plane_pitch));
+  }
 }
 
 void Stream::fill_natively(const Location& buffer, size_t size, std::string_view pattern) {
   for (size_t done = 0; done < size; done += kLargestFill) {
-    enqueue(
-        [&](cl_command_queue queue, cl_event* event) {
-          GOCL_CALL(clEnqueueFillBuffer, queue, buffer.mem, pattern.data(), pattern.size(),
-                    buffer.offset + done, std::min(kLargestFill, size - done), 0, nullptr, event);
-        },
-        times_copies);
+    size_t at = buffer.offset + done, length = std::min(kLargestFill, size - done);
+    enqueue(GOCL_COMMAND(clEnqueueFillBuffer, buffer.mem, pattern.data(), pattern.size(), at, length),
+            times_copies);
   }
 }
 
@@ -181,12 +165,8 @@ void Stream::fill(const Location& buffer, size_t size, std::string_view pattern)
 
 void Stream::fill_image(const Location& image, const Extent& extent, const void* color) {
   if (extent.bytes() == 0) return;
-  const size_t region[] = {extent.row_bytes / pixel_size(image.image->format), extent.rows, extent.planes};
   enqueue(
-      [&](cl_command_queue queue, cl_event* event) {
-        GOCL_CALL(clEnqueueFillImage, queue, image.mem, color, image.origin.data(), region, 0, nullptr,
-                  event);
-      },
+      GOCL_COMMAND(clEnqueueFillImage, image.mem, color, image.origin.data(), image.region(extent).data()),
       times_copies);
 }
 

@@ -1,8 +1,5 @@
 #include "program/cache.h"
 
-#include "base/journal.h"
-#include "base/os.h"
-
 namespace gocl {
 
 constexpr size_t kMaxPrograms = 128;

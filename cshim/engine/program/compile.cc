@@ -4,7 +4,6 @@
 
 #include "program/log.h"
 #include "program/remote.h"
-#include "program/source/tokens.h"
 
 namespace gocl {
 namespace {
@@ -58,7 +57,7 @@ OwnedProgram create_spirv(Device& device, const BuildSpec& spec) {
     auto set = api.clSetProgramSpecializationConstant;
     cl_int status = set != nullptr ? set(program.get(), constant.id, constant.size, constant.value)
                                    : CL_INVALID_OPERATION;
-    if (status == CL_INVALID_OPERATION) device.hardware().require(0, "specialisation constants");
+    if (status == CL_INVALID_OPERATION) device.hardware().lacks({"specialisation constants"});
     if (status == CL_INVALID_SPEC_ID || status == CL_INVALID_VALUE)
       refuse({"the module has no specialisation constant ", constant.id, " of ", constant.size, " bytes"});
     check(status, "clSetProgramSpecializationConstant");
@@ -71,8 +70,7 @@ OwnedProgram create_builtin(Device& device, const std::string& names) {
   if (names.empty()) refuse({"no built-in kernel was named"});
   for (std::string_view name : split(names, ';')) {
     if (contains(cat({";", known, ";"}), cat({";", name, ";"}))) continue;
-    device.hardware().require(
-        0, cat({"the built-in kernel ", name, " (it has ", known.empty() ? "none" : known, ")"}));
+    device.hardware().lacks({"the built-in kernel ", name, " (it has ", known.empty() ? "none" : known, ")"});
   }
   cl_device_id id = device.id();
   return OwnedProgram(
@@ -177,8 +175,8 @@ Compiled compile(Device& device, const BuildSpec& spec) {
   // The specification says that built-in kernels need no build, and PoCL that they do.
   if (is_builtin && built.status == CL_INVALID_OPERATION) return {std::move(built.program), ""};
   if (is_builtin && built.is_rejected())
-    device.hardware().require(
-        0, cat({"the built-in kernels ", spec.input, ": its driver lists them but cannot build them"}));
+    device.hardware().lacks(
+        {"the built-in kernels ", spec.input, ": its driver lists them but cannot build them"});
   return built.conclude(spec.flags);
 }
 
@@ -194,8 +192,7 @@ Compiled link(Device& device, const std::vector<cl_program>& objects, const std:
 
 OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol) {
   if (size_t longest = device.quirks().longest_kernel_name; symbol.size() > longest)
-    device.hardware().require(
-        0, cat({"a kernel's name of over ", longest, " bytes (", symbol.substr(0, 32), "...)"}));
+    device.hardware().lacks({"a kernel's name of over ", longest, " bytes (", symbol.substr(0, 32), "...)"});
   return OwnedKernel(GOCL_CREATE(clCreateKernel, program, std::string(symbol).c_str()));
 }
 

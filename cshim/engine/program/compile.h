@@ -1,19 +1,17 @@
 // What to build, and the driver's compiler and linker.
 #pragma once
 
-#include "base/error.h"
-#include "base/os.h"
 #include "device/device.h"
-#include "program/source/includes.h"
+#include "program/source/bundle.h"
 
 namespace gocl {
 
 // A request to build, reduced to exactly what decides its outcome.
 struct BuildSpec {
   uint32_t from = GOCL_FROM_SOURCE;  // never GOCL_FROM_FILE
-  std::string input;                 // for source: with its defines, and a bundle if it has includes
-  std::string flags;
-  std::vector<gocl_spec_constant> spec_constants;
+  std::string input{};               // for source: with its defines, and a bundle if it has includes
+  std::string flags{};
+  std::vector<gocl_spec_constant> spec_constants{};
   bool compile_only = false;
   bool reads_files = false;
   bool complete = true;       // whether the compiler sees nothing but `input`
@@ -62,11 +60,6 @@ inline void reserve_mappings_for_variant() {
 // Source that does not compile is a GOCL_ERROR_BUILD with the log.
 Compiled compile(Device& device, const BuildSpec& spec);
 Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags);
-
-// Program-scope variables belong to one build, so a program that might have any is never shared.
-bool may_have_variables(Device& device, cl_program program, const BuildSpec& spec);
-// Makes the build spec unlike any other in this process, if the driver would otherwise share its variables.
-void separate_variables(const Device& device, BuildSpec& spec);
 
 // Texts to try before the source, in order, so that read_imageui and its kin work on a picture's bytes. With
 // the last, only a source that calls none of them compiles. There are none if it cannot name them.

@@ -3,8 +3,6 @@
 #pragma once
 
 #include "base/file.h"
-#include "base/journal.h"
-#include "base/os.h"
 #include "program/program.h"
 
 namespace gocl {

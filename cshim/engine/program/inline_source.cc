@@ -1,8 +1,6 @@
 // A user's program with its images turned into plain memory. Accessors in OpenCL C stand in for a CPU
 // driver's image functions, which cost a call for each pixel.
-#include "base/standard.h"
 #include "program/cache.h"
-#include "program/source/tokens.h"
 
 namespace gocl {
 namespace {
@@ -198,10 +196,8 @@ std::string inline_accessors(ImageDialect dialect) {
 }
 
 std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDialect dialect) {
-  if (original.from != GOCL_FROM_SOURCE || original.compile_only || !original.complete ||
-      !contains(original.input, "image2d_t")) {
-    return std::nullopt;
-  }
+  if (original.from != GOCL_FROM_SOURCE || original.compile_only || !original.complete) return std::nullopt;
+  if (!contains(original.input, "image2d_t")) return std::nullopt;
   if (!std::ranges::all_of(split(original.flags, ' '), keeps_arithmetic)) return std::nullopt;
   std::vector<Token> tokens = tokenize(original.input);
   if (!has_plain_spelling(original.input, tokens)) return std::nullopt;
@@ -210,10 +206,9 @@ std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDiale
     if (!tokens[i].starts_directive) continue;
     if (meddles_with_prelude(Tokens(tokens).subspan(i, directive_end(tokens, i) - i))) return std::nullopt;
   }
-  return BuildSpec{.input = cat({inline_accessors(dialect), kInlineNames, "#line 1\n",
-                                 wrap_samplers(original.input, tokens)}),
-                   .flags = original.flags + " -w",
-                   .spec_constants = {}};
+  std::string source = wrap_samplers(original.input, tokens);
+  return BuildSpec{.input = cat({inline_accessors(dialect), kInlineNames, "#line 1\n", source}),
+                   .flags = original.flags + " -w"};
 }
 
 }  // namespace gocl

@@ -1,8 +1,6 @@
 #include "program/cache.h"
 
-#include "device/wait.h"
 #include "memory/block.h"
-#include "memory/image/shape.h"
 
 namespace gocl {
 namespace {
@@ -51,15 +49,11 @@ void set_trial_arguments(cl_kernel kernel, const auto&... values) {
 
 // Tries the inline accessors against the driver's images, so that a version that differs keeps its own.
 bool try_inline_accessors(Device& device) {
-  BuildSpec spec{.input = cat({inline_accessors(device.quirks().image_dialect), kTrialKernel}),
-                 .flags = " -w",
-                 .spec_constants = {}};
-  Compiled program = compile(device, spec);
+  std::string source = cat({inline_accessors(device.quirks().image_dialect), kTrialKernel});
+  Compiled program = compile(device, {.input = source, .flags = " -w"});
   OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program.handle.get(), "trial"));
   BlockSpec image = BlockSpec::of_image({GOCL_IMAGE_2D, kRgba8, kTrialSize[0], kTrialSize[1], 1});
-  Block in(device, image);
-  Block real_out(device, image);
-  Block out(device, image);
+  Block in(device, image), real_out(device, image), out(device, image);
   Block differs(device, {BlockSpec::kDevice, sizeof(cl_int)});
   for (size_t i = 0; i < image.size; ++i) in.host()[i] = static_cast<std::byte>(i + i / 251);
   std::memset(real_out.host(), 1, image.size);
@@ -68,14 +62,11 @@ bool try_inline_accessors(Device& device) {
 
   Samplers samplers;
   os::SignalGuard signals;
-  Device::QueueLease queue = device.lease_queue();
   for (cl_int mask = GOCL_SAMPLE_NEAREST; mask < GOCL_SAMPLE_LINEAR; ++mask) {
     if (Samplers::fault_of(mask) != nullptr) continue;
     set_trial_arguments(kernel.get(), in.mem(), real_out.mem(), samplers.get(device, mask), in.inline_image(),
                         out.inline_image(), mask, differs.mem());
-    GOCL_CALL(clEnqueueNDRangeKernel, queue->get(), kernel.get(), 2, nullptr, kTrialSize, kTrialGroup, 0,
-              nullptr, nullptr);
-    check(drain(queue->get()), "clFinish");
+    device.run(GOCL_COMMAND(clEnqueueNDRangeKernel, kernel.get(), 2, nullptr, kTrialSize, kTrialGroup));
   }
   return differs.host()[0] == std::byte{0} && std::memcmp(real_out.host(), out.host(), image.size) == 0;
 }
@@ -94,28 +85,25 @@ Signatures kernels_with_images(const Program& program) {
 }  // namespace
 
 Program::Ptr make_inline_variant(const std::shared_ptr<Device>& device, const Program& program,
-                                 const DiskCache& disk) {
-  try {
-    Signatures signatures = kernels_with_images(program);
-    if (signatures.kernels.empty() || program.has_variables() || !has_host_images(*device)) return nullptr;
-    std::optional<BuildSpec> spec = inline_build_spec(program.spec(), device->quirks().image_dialect);
-    if (!spec) return nullptr;
-    // An entry's key holds the accessors and the driver's version, so these have passed the trial.
-    if (Program::Ptr saved = disk.load(device, *spec)) return saved;
-    if (!device->hardware().inline_accessors_match.get([&] { return try_inline_accessors(*device); }))
-      refuse({"this driver's images differ from the inline ones"});
-    Compiled compiled = compile(*device, *spec);
-    auto variant =
-        std::make_shared<Program>(device, std::move(*spec), std::move(compiled), std::move(signatures));
-    disk.store(*variant);
-    return variant;
-  } catch (const Error& error) {
-    // A build log would show the prelude.
-    journal::note(
-        GOCL_RECORD_INFO, device->hardware().name, "program stays on real images",
-        error.code == GOCL_ERROR_BUILD ? "it uses more than the inline path covers" : error.message);
-    return nullptr;
-  }
+                                 const DiskCache& disk) try {
+  Signatures signatures = kernels_with_images(program);
+  if (signatures.kernels.empty() || program.has_variables() || !has_host_images(*device)) return nullptr;
+  std::optional<BuildSpec> spec = inline_build_spec(program.spec(), device->quirks().image_dialect);
+  if (!spec) return nullptr;
+  // An entry's key holds the accessors and the driver's version, so these have passed the trial.
+  if (Program::Ptr saved = disk.load(device, *spec)) return saved;
+  if (!device->hardware().inline_accessors_match.get([&] { return try_inline_accessors(*device); }))
+    refuse({"this driver's images differ from the inline ones"});
+  Compiled compiled = compile(*device, *spec);
+  auto variant =
+      std::make_shared<Program>(device, std::move(*spec), std::move(compiled), std::move(signatures));
+  disk.store(*variant);
+  return variant;
+} catch (const Error& error) {
+  // A build log would show the prelude.
+  journal::note(GOCL_RECORD_INFO, device->hardware().name, "program stays on real images",
+                error.code == GOCL_ERROR_BUILD ? "it uses more than the inline path covers" : error.message);
+  return nullptr;
 }
 
 }  // namespace gocl

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/standard.h"
 #include "program/signature.h"
 
 namespace gocl {

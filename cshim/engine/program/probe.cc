@@ -1,6 +1,4 @@
 // Asks the device's compiler for the layout of types, with a kernel added to the user's source.
-#include "base/os.h"
-#include "device/wait.h"
 #include "program/signature.h"
 
 namespace gocl {

@@ -2,14 +2,57 @@
 
 namespace gocl {
 
+namespace {
+
+// OpenCL C 1.x has no such variables.
+bool asks_for_newer_language(const BuildSpec& spec) {
+  return spec.from == GOCL_FROM_SPIRV ||
+         std::ranges::any_of(split(spec.flags, ' '), [](std::string_view flag) {
+           return flag.starts_with("-cl-std=") && !contains(flag, "L1.") && !contains(flag, "l1.");
+         });
+}
+
+bool is_proved_to_have_none(const BuildSpec& spec) {
+  return spec.from == GOCL_FROM_SOURCE && spec.plain && !Outline(spec.input).may_have_variables;
+}
+
+// The formats of printf are the only other globals there.
+bool declares_variable(std::string_view ptx) {
+  return std::ranges::any_of(split(ptx, '\n'), [](std::string_view line) {
+    return contains(line, ".global .align") && !contains(line, ".param") && !contains(line, "$_str");
+  });
+}
+
+// Program-scope variables belong to one build, so a program that might have any is never shared.
+bool may_have_variables(Device& device, cl_program program, const BuildSpec& spec) {
+  const Quirks& quirks = device.quirks();
+  if (quirks.binaries_are_ptx) return !spec.compile_only && declares_variable(binary_of(program));
+  bool asked = asks_for_newer_language(spec);
+  if (spec.from == GOCL_FROM_BUILTIN || (!asked && !quirks.prefers_newest_language)) return false;
+  size_t size = 0;
+  cl_int status = api.clGetProgramBuildInfo(program, device.id(), CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE,
+                                            sizeof size, &size, nullptr);
+  bool is_unsure = quirks.reports_variables ? status != CL_SUCCESS : asked;
+  // Some drivers count constants too.
+  return (size > 0 || is_unsure) && !is_proved_to_have_none(spec);
+}
+
+}  // namespace
+
+void separate_variables(const Device& device, BuildSpec& spec) {
+  if (!device.quirks().shares_variables || !asks_for_newer_language(spec) || is_proved_to_have_none(spec))
+    return;
+  static std::atomic<uint64_t> builds{0};
+  append(spec.flags, {" -DGOCL_BUILD=", ++builds});
+}
+
 Program::Ptr Program::build(const std::shared_ptr<Device>& device, BuildSpec spec) {
   if (spec.from == GOCL_FROM_BINARY) return load(device, decode_program(spec.input), {});
   Signatures signatures = spec.from == GOCL_FROM_SPIRV ? read_spirv(spec.input) : Signatures{};
   Compiled compiled = compile(*device, spec);
   std::vector<Origin> origins;
-  if (spec.from == GOCL_FROM_SOURCE) {
+  if (spec.from == GOCL_FROM_SOURCE)
     origins.push_back({&spec, [&](const BuildSpec& longer) { return compile(*device, longer).handle; }});
-  }
   if (!spec.compile_only && spec.from != GOCL_FROM_SPIRV)
     signatures = read_signatures(*device, compiled, origins);
   signatures.has_variables = !spec.trusts_const && may_have_variables(*device, compiled.handle.get(), spec);
@@ -65,12 +108,9 @@ Program::Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compil
     kernels_.push_back(std::make_unique<Kernel>(*device_, raw(), hash, signature));
     kernel_infos_.push_back(kernels_.back()->info());
   }
-  info_ = {spec_.from == GOCL_FROM_SOURCE ? spec_.input.c_str() : "",
-           log_.view(),
-           kernel_infos_.data(),
-           static_cast<uint32_t>(kernel_infos_.size()),
-           spec_.reads_files ? 1U : 0U,
-           has_variables() ? 1U : 0U};
+  const char* source = spec_.from == GOCL_FROM_SOURCE ? spec_.input.c_str() : "";
+  auto count = static_cast<uint32_t>(kernel_infos_.size());
+  info_ = {source, log_.view(), kernel_infos_.data(), count, spec_.reads_files, has_variables()};
 }
 
 Kernel& Program::kernel(std::string_view name) const {
@@ -97,12 +137,8 @@ void Program::adopt_inline_variant(Ptr variant) {
 std::string Program::save(std::string key, bool with_binary) const {
   if (spec_.compile_only) refuse({"a compile-only program cannot be saved; link it first"});
   if (with_binary) require_linker(*device_);
-  SavedProgram saved{driver_identity(device_->hardware()),
-                     std::move(key),
-                     spec_.flags,
-                     log_.view().text,
-                     with_binary ? binary_of(raw()) : "",
-                     {}};
+  SavedProgram saved{driver_identity(device_->hardware()), std::move(key), spec_.flags, log_.view().text};
+  if (with_binary) saved.binary = binary_of(raw());
   return encode_program(saved, signatures_);
 }
 

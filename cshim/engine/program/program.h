@@ -3,9 +3,11 @@
 
 #include "program/kernel.h"
 #include "program/log.h"
-#include "program/signature.h"
 
 namespace gocl {
+
+// Makes the build spec unlike any other in this process, if the driver would otherwise share its variables.
+void separate_variables(const Device& device, BuildSpec& spec);
 
 class Program {
  public:

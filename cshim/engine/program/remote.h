@@ -6,7 +6,6 @@
 #pragma once
 
 #include "program/mirror.h"
-#include "program/source/includes.h"
 
 namespace gocl {
 

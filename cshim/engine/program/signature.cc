@@ -95,8 +95,8 @@ void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& 
       std::string name = element_name(param);
       if (settle_opaque(param, declarations->resolve({"", name})[0].type) || param.kind == GOCL_PARAM_IMAGE) {
         if (!device.quirks().misreads_typedef_images) continue;
-        device.hardware().require(0, cat({"a typedef of an image or a sampler as a kernel's parameter (",
-                                          param.name, " of ", kernel.name, ")"}));
+        device.hardware().lacks({"a typedef of an image or a sampler as a kernel's parameter (", param.name,
+                                 " of ", kernel.name, ")"});
       }
       bool by_value = param.kind == GOCL_PARAM_VALUE || param.kind == GOCL_PARAM_PIPE;
       waiting[{name, by_value || param.type_name.ends_with('*') ? 0 : -1}].push_back(&param);
@@ -137,7 +137,7 @@ Signatures read_signatures(Device& device, const Compiled& program, const std::v
     kernel.private_bytes = arrays[kernel.name];
     kernel.misreads_pictures = program.misreads_pictures;
     for (Param& param : kernel.params) {
-      if (param.type == nullptr && param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER)
+      if (param.type == nullptr && param.has_type())
         param.type = signatures.types.add_unknown(element_name(param));
       if (!param.is_pointer()) continue;
       param.facts = facts[kernel.name].params[param.name];

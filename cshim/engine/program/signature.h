@@ -1,7 +1,6 @@
 // What a program's kernels take, and how that is saved.
 #pragma once
 
-#include "base/type.h"
 #include "program/compile.h"
 #include "program/source/facts.h"
 #include "program/source/structs.h"
@@ -19,6 +18,7 @@ struct Param {
   uint32_t image_shape = 0;
   uint32_t facts = 0;
 
+  bool has_type() const { return kind != GOCL_PARAM_IMAGE && kind != GOCL_PARAM_SAMPLER; }
   bool is_pointer() const { return kind == GOCL_PARAM_GLOBAL || kind == GOCL_PARAM_CONSTANT; }
 };
 
@@ -65,8 +65,8 @@ Signatures read_signatures(Device& device, const Compiled& program, const std::v
 struct SavedProgram {
   std::string driver;  // only this device and driver can load it
   std::string key;     // the build spec, in a cache entry
-  std::string flags, log, binary;
-  Signatures signatures;
+  std::string flags, log, binary{};
+  Signatures signatures{};
 };
 
 inline std::string driver_identity(const Hardware& hardware) {

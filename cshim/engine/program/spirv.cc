@@ -67,8 +67,7 @@ class SpirvReader {
       const Id& id = ids_[in[1]];
       param.name = id.name.empty() ? cat({"arg", params.size()}) : id.name;
       param.writable = param.writable && !id.no_write;
-      if (param.type == nullptr && param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER)
-        refuse_module();
+      if (param.type == nullptr && param.has_type()) refuse_module();
     }
   }
 

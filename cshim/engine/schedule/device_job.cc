@@ -1,6 +1,5 @@
 #include "schedule/device_job.h"
 
-#include "base/journal.h"
 #include "schedule/scheduler.h"
 
 namespace gocl {

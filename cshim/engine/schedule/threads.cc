@@ -1,6 +1,5 @@
 // Who runs a job: the thread that waits for it if that may, and else a worker.
 #include <system_error>
-#include <thread>
 
 #include "schedule/scheduler.h"
 

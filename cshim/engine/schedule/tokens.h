@@ -1,8 +1,6 @@
 // How a binding learns of finished events with one blocked thread and no callbacks.
 #pragma once
 
-#include <condition_variable>
-
 #include "base/standard.h"
 
 namespace gocl {

@@ -71,8 +71,7 @@ inline gocl_image_spec settle_image_spec(Device& device, gocl_image_spec spec) {
   for (gocl_format format : supported_formats(device, spec.shape)) {
     if (same_format(format, spec.format)) return spec;
   }
-  fail(GOCL_ERROR_UNSUPPORTED,
-       {hardware.name, " does not support this image format for ", shape_name(spec.shape)});
+  hardware.lacks({"this image format for ", shape_name(spec.shape)});
 }
 
 // The rest take a settled spec.

@@ -1,5 +1,4 @@
 // Each mention of a macro, a type or a function costs all the arrays in its definition, wherever that stands.
-#include <cstdlib>
 
 #include "program/source/facts.h"
 

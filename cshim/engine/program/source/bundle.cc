@@ -1,7 +1,6 @@
 #include "program/source/bundle.h"
 
 #include "base/file.h"
-#include "program/source/tokens.h"
 
 namespace gocl {
 namespace {

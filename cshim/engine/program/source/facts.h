@@ -3,7 +3,6 @@
 // or was declared with them.
 #pragma once
 
-#include "base/text.h"
 #include "base/type.h"
 #include "program/source/tokens.h"
 

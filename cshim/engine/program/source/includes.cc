@@ -1,6 +1,5 @@
-#include "program/source/includes.h"
+#include "program/source/bundle.h"
 
-#include <deque>
 #include <filesystem>
 
 #include "base/file.h"

@@ -1,4 +1,4 @@
-#include "program/source/includes.h"
+#include "program/source/bundle.h"
 
 #include "test/support.h"
 

@@ -1,6 +1,5 @@
-#include "base/type.h"
 #include "launch/box.h"
-#include "launch/task.h"
+#include "launch/launch.h"
 
 namespace gocl {
 namespace {
@@ -34,7 +33,7 @@ std::string describe_size(const Operand& operand) {
   if (operand.shaped) append(text, {"x", operand.extent.rows});
   if (operand.extent.planes > 1) append(text, {"x", operand.extent.planes});
   return cat(
-      {text, operand.type != nullptr ? " elements" : " pixels", " (", operand.extent.bytes(), " bytes)"});
+      {text, operand.type != nullptr ? " elements (" : " pixels (", operand.extent.bytes(), " bytes)"});
 }
 
 void set_transfer_needs(Runtime& runtime, DeviceTask& task, const Extent& extent, bool on_host) {
@@ -55,9 +54,8 @@ class Copy : public DeviceTask {
     if (!is_writable(bindings[0].picture)) refuse({"only an RGBA image can be a destination"});
     check_contents(to, from);
     bool same_shape = to.extent.row_bytes == from.extent.row_bytes && to.extent.rows == from.extent.rows;
-    if (to.extent.bytes() != from.extent.bytes() || (to.shaped && from.shaped && !same_shape)) {
+    if (to.extent.bytes() != from.extent.bytes() || (to.shaped && from.shaped && !same_shape))
       refuse({"the destination has ", describe_size(to), " but the source has ", describe_size(from)});
-    }
     to_ = to.location;
     from_ = from.location;
     extent_ = to.shaped ? to.extent : from.extent;
@@ -129,7 +127,8 @@ class Fill : public DeviceTask {
 
 class Migration : public DeviceTask {
  public:
-  Migration(Runtime& runtime, const gocl_command& command) : to_host_(command.kind == GOCL_TO_HOST) {
+  Migration(Runtime& runtime, const gocl_command& command) {
+    if (command.kind == GOCL_TO_HOST) flags_ = CL_MIGRATE_MEM_OBJECT_HOST;
     bindings.resize(command.arg_count);
     for (size_t i = 0; i < bindings.size(); ++i) {
       Operand operand(runtime, command.args[i], {}, "memory", bindings[i]);
@@ -145,15 +144,12 @@ class Migration : public DeviceTask {
       const Block& block = binding.memory->block();
       cl_mem mem = block.mem();
       if (block.host() != nullptr || block.svm() != nullptr) continue;  // it is in both places
-      stream.enqueue([&](cl_command_queue queue, cl_event* event) {
-        GOCL_CALL(clEnqueueMigrateMemObjects, queue, 1, &mem, to_host_ ? CL_MIGRATE_MEM_OBJECT_HOST : 0, 0,
-                  nullptr, event);
-      });
+      stream.enqueue(GOCL_COMMAND(clEnqueueMigrateMemObjects, 1, &mem, flags_));
     }
   }
 
  private:
-  bool to_host_;
+  cl_mem_migration_flags flags_ = 0;
 };
 
 class Initializer : public DeviceTask {
@@ -182,10 +178,23 @@ class Initializer : public DeviceTask {
 
 }  // namespace
 
-std::unique_ptr<Task> make_transfer(Runtime& runtime, const gocl_command& command) {
-  if (command.kind == GOCL_COPY) return std::make_unique<Copy>(runtime, command);
-  if (command.kind == GOCL_FILL) return std::make_unique<Fill>(runtime, command);
-  return std::make_unique<Migration>(runtime, command);
+std::unique_ptr<Task> make_task(Runtime& runtime, const gocl_command& command) {
+  constexpr const char* kNames[] = {"", "copy", "fill", "migrate", "migrate"};
+  if (command.kind == GOCL_MARKER || command.kind == GOCL_BARRIER) return nullptr;
+  if (command.kind >= std::size(kNames)) refuse({"unknown kind of command ", command.kind});
+  if (command.kind == GOCL_LAUNCH && command.kernel == nullptr) refuse({"the kernel is null"});
+  if (command.args == nullptr && command.arg_count > 0) refuse({"the arguments are null"});
+  try {
+    if (command.kind == GOCL_COPY) return std::make_unique<Copy>(runtime, command);
+    if (command.kind == GOCL_FILL) return std::make_unique<Fill>(runtime, command);
+    if (command.kind != GOCL_LAUNCH) return std::make_unique<Migration>(runtime, command);
+    auto launch = std::make_unique<Launch>(runtime, command, Launch::kRun);
+    launch->plan(command.grid);
+    launch->declare_needs();
+    return launch;
+  } catch (const Error&) {
+    rethrow_for(command.kind == GOCL_LAUNCH ? command.kernel->kernel->info().name : kNames[command.kind]);
+  }
 }
 
 std::unique_ptr<Task> make_initializer(Runtime& runtime, const Memory::Ptr& memory, const void* contents,
