@@ -2,7 +2,6 @@
 
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "program/build_spec.cc"
-#include "program/cache.cc"
 #include "program/compile.cc"
 #include "program/format.cc"
 #include "program/inline_source.cc"

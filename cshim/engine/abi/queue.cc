@@ -101,9 +101,9 @@ gocl_error* gocl_event_create(gocl_queue* queue, gocl_event** event) {
 
 void gocl_event_complete(gocl_event* event, const char* failure, uint64_t cause) {
   gocl_error_free(guarded([&] {
-    Scheduler::get().complete(
-        event_of(event),
-        failure != nullptr ? std::make_shared<Failure>(Error{GOCL_ERROR_INVALID, failure}, cause) : nullptr);
+    Failure::Ptr why;
+    if (failure != nullptr) why = std::make_shared<Failure>(Error{GOCL_ERROR_INVALID, failure}, cause);
+    Scheduler::get().complete(event_of(event), why);
   }));
 }
 

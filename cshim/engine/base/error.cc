@@ -52,9 +52,8 @@ Error current_error() {
 
 uint64_t checked_product(uint64_t a, uint64_t b) {
   uint64_t product = 0;
-  if (__builtin_mul_overflow(a, b, &product) || product > INT64_MAX / 2) {
+  if (__builtin_mul_overflow(a, b, &product) || product > INT64_MAX / 2)
     fail(GOCL_ERROR_OUT_OF_MEMORY, {"the size ", a, " x ", b, " is too large for any device"});
-  }
   return product;
 }
 

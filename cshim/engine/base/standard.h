@@ -38,6 +38,12 @@ struct NonCopyable {
   NonCopyable& operator=(const NonCopyable&) = delete;
 };
 
+// Never 0, and never used again, as an address or a cl_mem may be.
+inline uint64_t next_serial() {
+  static std::atomic<uint64_t> last{0};
+  return ++last;
+}
+
 // The T that lies at `bytes`, however they are aligned.
 template <class T>
 T load_bytes(const void* bytes) {

@@ -1,5 +1,4 @@
-// The one path by which every kernel is launched. arguments.cc checks and sets its arguments; launch.cc plans
-// and enqueues it.
+// The one path by which every kernel is launched: it checks the arguments, plans, and enqueues.
 #pragma once
 
 #include "launch/memory.h"

@@ -81,10 +81,8 @@ void LaunchMemory::watch_changes(Stream& stream, size_t index) {
        ++other) {
     const Binding& its = bindings_[other];
     if (other == index || !placements_[other].is_output || !its.is_host() || !binding.overlaps(its)) continue;
-    placement.before =
-        static_cast<std::byte*>(std::memcpy(stream.scratch(binding.size), binding.host, binding.size));
-    placement.after =
-        static_cast<std::byte*>(std::memcpy(stream.scratch(binding.size), binding.host, binding.size));
+    placement.before = stream.scratch_copy(binding.host, binding.size);
+    placement.after = stream.scratch_copy(binding.host, binding.size);
     placement.needs_contents = true;
   }
 }
@@ -178,8 +176,7 @@ void LaunchMemory::place_memory(const Context& context, size_t index) {
   if (memory.is_image() && is_shielded) {
     Block& copy = context.stream.lease(memory.block().spec());
     Location from = memory.location();
-    context.stream.copy(Location::of_block(copy), from,
-                        {from.row_pitch, image_size(*from.image)[1], image_size(*from.image)[2]});
+    context.stream.copy(Location::of_block(copy), from, from.whole_image());
     placement.mem = copy.mem();
     placement.image = copy.inline_image();
   }

@@ -8,10 +8,7 @@ namespace gocl {
 // A form in which a driver has loaded a kernel: see schedule/variant_locks.h.
 struct Variant {
   // One that shares its subject with no other.
-  static Variant exclusive(uint64_t subject) {
-    static std::atomic<uint64_t> last_kind{0};
-    return {subject, ++last_kind, 1};
-  }
+  static Variant exclusive(uint64_t subject) { return {subject, next_serial(), 1}; }
 
   uint64_t subject = 0, kind = 0, width = 0;
 };

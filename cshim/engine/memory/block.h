@@ -37,12 +37,6 @@ void* find_host_visible_allocator(const Hardware& hardware);
 // Whether the device's RGBA8 2D images are made over host memory, which inline kernels can then address.
 bool has_host_images(Device& device);
 
-// Never 0, and never used again, as an address or a cl_mem may be.
-inline uint64_t next_serial() {
-  static std::atomic<uint64_t> last{0};
-  return ++last;
-}
-
 class Block : NonCopyable {
  public:
   Block(Device& device, const BlockSpec& spec);

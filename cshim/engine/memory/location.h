@@ -30,6 +30,7 @@ struct Location {
     return {extent.row_bytes / (image != nullptr ? pixel_size(image->format) : 1), extent.rows,
             extent.planes};
   }
+  Extent whole_image() const { return {row_pitch, image_size(*image)[1], image_size(*image)[2]}; }
   // The bytes from the first of a pitched box to its last.
   size_t span(const Extent& extent) const {
     return (extent.planes - 1) * plane_pitch + (extent.rows - 1) * row_pitch + extent.row_bytes;

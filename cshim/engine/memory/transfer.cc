@@ -176,8 +176,7 @@ void Stream::clear(Block& block, size_t size) {
   Location location = Location::of_block(block);
   if (location.image == nullptr || location.host != nullptr)
     return fill(location, location.image != nullptr ? block.spec().size : size, {kZeros, 1});
-  auto [width, height, depth] = image_size(*location.image);
-  fill_image(location, {location.row_pitch, height, depth}, kZeros);
+  fill_image(location, location.whole_image(), kZeros);
 }
 
 }  // namespace gocl

@@ -1,10 +1,26 @@
-// A device's recently used programs. It alone decides which stay: a binding's index of kernels follows it.
+// A device's recently used programs, with their inline variants.
 #pragma once
 
 #include "program/disk.h"
 
 namespace gocl {
 
+// On a CPU a program with images is built twice. Its inline variant takes each RGBA8 2D image as an
+// InlineImage and each sampler as its mask, gives the same bytes, and runs several times faster.
+
+// The accessors alone, beside which OpenCL's own image functions still work.
+std::string inline_accessors(ImageDialect dialect);
+
+// Nothing if the program has no 2D image, or could behave differently. A build spec that comes back may still
+// fail to compile, which means the same.
+std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDialect dialect);
+
+// The inline variant has only the kernels that take images, and no log that users see.
+// Null wherever the inline variant might differ or cannot be built: the program then runs on real images.
+Program::Ptr make_inline_variant(const std::shared_ptr<Device>& device, const Program& program,
+                                 const DiskCache& disk);
+
+// It alone decides which programs stay: a binding's index of kernels follows it.
 class ProgramCache {
  public:
   ProgramCache(std::shared_ptr<Device> device, std::string_view disk_dir)
@@ -22,11 +38,60 @@ class ProgramCache {
   }
 
   // Builds the program and, unless it has variables or `key` is empty, keeps it.
-  Program::Ptr build(BuildSpec spec, const std::string& key);
+  Program::Ptr build(BuildSpec spec, const std::string& key) try {
+    Program::Ptr program = load_or_compile(std::move(spec));
+    if (key.empty() || program->has_variables()) return program;
+    std::vector<Program::Ptr> evicted;  // released after the lock, as that calls the driver
+    std::lock_guard lock(mutex_);
+    key_bytes_ += key.size();
+    for (size_t spared = 0;
+         !by_age_.empty() && (by_age_.size() >= kMaxPrograms || key_bytes_ > kMaxKeyBytes);) {
+      auto oldest = by_key_.find(*by_age_.front());
+      by_age_.pop_front();
+      if (oldest->second->was_used.exchange(false) && ++spared < kMaxPrograms) {
+        by_age_.push_back(&oldest->first);
+        continue;
+      }
+      evicted.emplace_back(oldest->second)->is_cached = false;
+      key_bytes_ -= oldest->first.size();
+      by_key_.erase(oldest);
+    }
+    by_age_.push_back(&by_key_.emplace(key, program).first->first);
+    program->is_cached = true;
+    return program;
+  } catch (const Error& error) {
+    std::lock_guard lock(mutex_);
+    if (error.code == GOCL_ERROR_BUILD && !key.empty())
+      std::tie(failed_key_, failure_, failed_at_) = std::tuple(key, error, now());
+    throw;
+  }
+
   const DiskCache& disk() const { return disk_; }
 
  private:
-  Program::Ptr load_or_compile(BuildSpec spec);
+  static constexpr size_t kMaxPrograms = 128;
+  static constexpr size_t kMaxKeyBytes = 64 << 20;
+  static constexpr unsigned kBuildsBetweenTrims = 32;
+
+  Program::Ptr load_or_compile(BuildSpec spec) {
+    // Compilers scatter what they keep among what they free, so the heap spreads as programs come and go.
+    if (static std::atomic<unsigned> made{0}; ++made % kBuildsBetweenTrims == 0) os::trim_heap();
+    separate_variables(*device_, spec);
+    Nanos start = now();
+    Program::Ptr program = disk_.load(device_, spec);
+    bool from_disk = program != nullptr;
+    if (!from_disk) disk_.store(*(program = Program::build(device_, std::move(spec))));
+    program->adopt_inline_variant(make_inline_variant(device_, *program, disk_));
+    device_->stats().add(from_disk ? &gocl_stats::disk_cache_hits : &gocl_stats::builds);
+    const std::string& name = device_->hardware().name;
+    const gocl_program_info& info = program->info();
+    journal::span(name, from_disk ? "load" : "build", 0, start, now(), 0);
+    journal::note(
+        GOCL_RECORD_INFO, name, from_disk ? "program loaded from the disk cache" : "program built",
+        cat({info.kernel_count > 0 ? info.kernels[0].name : "no kernels",
+             info.kernel_count > 1 ? " and others" : "", ", ", (now() - start) / kMillisecond, " ms"}));
+    return program;
+  }
 
   std::shared_ptr<Device> device_;
   DiskCache disk_;
@@ -38,20 +103,5 @@ class ProgramCache {
   Error failure_;
   Nanos failed_at_ = 0;
 };
-
-// On a CPU a program with images is built twice. Its inline variant takes each RGBA8 2D image as an
-// InlineImage and each sampler as its mask, gives the same bytes, and runs several times faster.
-
-// The accessors alone, beside which OpenCL's own image functions still work.
-std::string inline_accessors(ImageDialect dialect);
-
-// Nothing if the program has no 2D image, or could behave differently. A build spec that comes back may still
-// fail to compile, which means the same.
-std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDialect dialect);
-
-// The inline variant has only the kernels that take images, and no log that users see.
-// Null wherever the inline variant might differ or cannot be built: the program then runs on real images.
-Program::Ptr make_inline_variant(const std::shared_ptr<Device>& device, const Program& program,
-                                 const DiskCache& disk);
 
 }  // namespace gocl

@@ -16,9 +16,8 @@ constexpr int kPrivateShift = 16;
 struct Encoder {
   void operator()(const auto&... values) { (put(values), ...); }
 
-  void put(uint64_t number) {
-    for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(number >> shift);
-  }
+  // Hosts are little-endian, as the format is.
+  void put(uint64_t number) { bytes.append(reinterpret_cast<const char*>(&number), sizeof number); }
 
   void put(std::string_view text) {
     put(text.size());
@@ -45,9 +44,7 @@ struct Decoder {
   uint32_t word() { return number(UINT32_MAX); }
   std::string_view text() { return take(number()); }
   uint64_t number(uint64_t most = UINT64_MAX) {
-    uint64_t value = 0;
-    for (int shift = 0; unsigned char byte : take(8))
-      value |= uint64_t{byte} << std::exchange(shift, shift + 8);
+    auto value = load_bytes<uint64_t>(take(8).data());
     if (value > most) refuse_damaged();
     return value;
   }

@@ -201,11 +201,9 @@ std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDiale
   if (!std::ranges::all_of(split(original.flags, ' '), keeps_arithmetic)) return std::nullopt;
   std::vector<Token> tokens = tokenize(original.input);
   if (!has_plain_spelling(original.input, tokens)) return std::nullopt;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (needs_real_images(tokens[i], dialect)) return std::nullopt;
-    if (!tokens[i].starts_directive) continue;
-    if (meddles_with_prelude(Tokens(tokens).subspan(i, directive_end(tokens, i) - i))) return std::nullopt;
-  }
+  auto is_beyond_inline = [&](const Token& token) { return needs_real_images(token, dialect); };
+  if (std::ranges::any_of(tokens, is_beyond_inline)) return std::nullopt;
+  if (std::ranges::any_of(directives_in(tokens), meddles_with_prelude)) return std::nullopt;
   std::string source = wrap_samplers(original.input, tokens);
   return BuildSpec{.input = cat({inline_accessors(dialect), kInlineNames, "#line 1\n", source}),
                    .flags = original.flags + " -w"};

@@ -95,8 +95,7 @@ class Kernel {
   uint64_t program_hash_;
   const Signature& signature_;
   OwnedKernel raw_;
-  static inline std::atomic<uint64_t> last_serial_{0};
-  uint64_t serial_ = hash_number(++last_serial_, kHashSeed), identity_;
+  uint64_t serial_ = hash_number(next_serial(), kHashSeed), identity_;
   std::vector<gocl_param> params_;
   gocl_kernel_info info_{};
   ObjectPool<Instance, 8> instances_;

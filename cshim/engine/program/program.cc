@@ -101,8 +101,8 @@ Program::Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compil
       handle_(std::move(compiled.handle)),
       log_(std::move(compiled.log)),
       signatures_(std::move(signatures)) {
-  static std::atomic<uint64_t> unnamed{0};
-  uint64_t hash = spec_.input.empty() || !spec_.complete ? ++unnamed : std::hash<std::string>()(spec_.key());
+  bool is_named = !spec_.input.empty() && spec_.complete;
+  uint64_t hash = is_named ? std::hash<std::string>()(spec_.key()) : next_serial();
   if (device_->plain_only) signatures_.forget_facts();
   for (const Signature& signature : signatures_.kernels) {
     kernels_.push_back(std::make_unique<Kernel>(*device_, raw(), hash, signature));

@@ -37,9 +37,8 @@ class DeviceBatch : public Batch {
     try {
       Wait own = wait;
       if (job_.is_exposed) own.other_work = kUnknown;
-      if (std::ranges::any_of(events,
-                              [](Event* event) { return event->failure && event->needs.waits_after; }))
-        stream_->drop_downloads();
+      auto has_failed_on_host = [](Event* event) { return event->failure && event->needs.waits_after; };
+      if (std::ranges::any_of(events, has_failed_on_host)) stream_->drop_downloads();
       culprit = nullptr;
       if (!stream_->finish(own)) return false;
       for (Event* event : events) finish_task(*(culprit = event));

@@ -1,5 +1,4 @@
 // Who runs a job: the thread that waits for it if that may, and else a worker.
-#include <system_error>
 
 #include "schedule/scheduler.h"
 
@@ -155,7 +154,8 @@ void Scheduler::wake_worker() {
   if (workers_ == environment_.most_threads) return;
   try {
     std::thread([this] { serve(); }).detach();
-    ++workers_, ++idle_workers_;
+    ++workers_;
+    ++idle_workers_;
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the others will get to it
   }
 }
