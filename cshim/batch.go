@@ -67,6 +67,8 @@ type Picture struct {
 // Batch writes gocl_commands in C memory, and pins the Go memory that they point to. It is meant to be
 // used again, and then allocates nothing.
 type Batch struct {
+	Room []byte // for a small result, which then needs no pin
+
 	arena    arena
 	commands []C.gocl_command
 	args     []C.gocl_arg // that the last command has yet to be given
@@ -77,9 +79,10 @@ type Batch struct {
 
 // NewBatch makes an empty batch.
 func NewBatch() *Batch {
-	const size = 8 << 10
-	block := cBytes(size)
-	b := &Batch{arena: arena{block: unsafe.Slice((*byte)(block), size)}, pins: new(runtime.Pinner)}
+	const size, room = 8 << 10, 4 << 10
+	block := cBytes(size + room)
+	bytes := unsafe.Slice((*byte)(block), size+room)
+	b := &Batch{Room: bytes[size:], arena: arena{block: bytes[:size]}, pins: new(runtime.Pinner)}
 	runtime.AddCleanup(b, func(block unsafe.Pointer) { C.free(block) }, block)
 	return b
 }

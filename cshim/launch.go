@@ -39,10 +39,13 @@ func address(p unsafe.Pointer) C.uintptr_t { return C.uintptr_t(uintptr(p)) }
 // Result is what gocl_execute_like says of its result.
 type Result struct{ Size, Width, Height, Model int }
 
-// Execute is gocl_execute_like on the first command. The zero Type asks for a picture.
+// Execute is gocl_execute_like on the first command. The room is b.Room, or larger. The zero Type asks for a picture.
 func (b *Batch) Execute(t Type, room []byte) (Result, error) {
 	c := &allocate[C.gocl_result](&b.arena, 1)[0]
-	c._type, c.data, c.capacity = t.c, b.pin(unsafe.Pointer(unsafe.SliceData(room))), C.uint64_t(len(room))
+	c._type, c.data, c.capacity = t.c, unsafe.Pointer(&b.Room[0]), C.uint64_t(len(room))
+	if len(room) > len(b.Room) {
+		c.data = b.pin(unsafe.Pointer(&room[0]))
+	}
 	var model C.int32_t
 	err := take(C.gocl_execute_like(&b.commands[0], c, &model))
 	return Result{int(c.size), int(c.width), int(c.height), int(model)}, err

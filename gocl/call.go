@@ -14,9 +14,8 @@ import (
 // call describes commands to the engine, and keeps what they use alive meanwhile. It decides nothing
 // about them.
 type call struct {
-	batch  *cshim.Batch
-	held   []interface{ release() }
-	result [smallResult]byte
+	batch *cshim.Batch
+	held  []interface{ release() }
 }
 
 var calls = sync.Pool{New: func() any { return &call{batch: cshim.NewBatch()} }}

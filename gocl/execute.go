@@ -64,9 +64,6 @@ func executeAs[T any](t cshim.Type, program, name string, platform, device int, 
 	return unsafe.Slice((*T)(unsafe.Pointer(&bytes[0])), len(bytes)/int(unsafe.Sizeof(element))), nil
 }
 
-// smallResult is the most that is returned through the call's own memory.
-const smallResult = 4 << 10
-
 // execute offers the engine room for the result, whose size only the engine knows. That is enough unless
 // the result is large and of a new size, when the engine says how large, and is called again.
 func execute(t cshim.Type, key kernelKey, args []any) ([]byte, cshim.Result, error) {
@@ -81,8 +78,8 @@ func execute(t cshim.Type, key kernelKey, args []any) ([]byte, cshim.Result, err
 	}
 	entry.kernel.device.calls.take()
 	defer entry.kernel.device.calls.leave()
-	room := c.result[:]
-	if size := entry.expectedSize(c.batch.Shape()); size > smallResult {
+	room := c.batch.Room
+	if size := entry.expectedSize(c.batch.Shape()); size > len(c.batch.Room) {
 		room = uncleared(size)
 	}
 	result, err := c.batch.Execute(t, room)
@@ -94,7 +91,7 @@ func execute(t cshim.Type, key kernelKey, args []any) ([]byte, cshim.Result, err
 	if err != nil {
 		return nil, result, kernelCache.noteFailure(&key, translate(err))
 	}
-	if len(room) == result.Size && result.Size > smallResult {
+	if len(room) == result.Size && result.Size > len(c.batch.Room) {
 		return room, result, nil
 	}
 	bytes := uncleared(result.Size)

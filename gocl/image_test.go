@@ -134,7 +134,10 @@ func TestIntegerFunctionsSeeAGoImagesBytes(t *testing.T) {
 		return
 	}
 	clear(out.Pix)
-	mustDo(t, must(k, err).Run(ctx, gocl.Over(256), in, out))
+	if err := must(k, err).Run(ctx, gocl.Over(256), in, out); err != nil { // NVIDIA's 1.1 lacks what that takes
+		wantError(t, err, "read_imageui and its kin cannot use its bytes")
+		return
+	}
 	wantSame(t, out.Pix, in.Pix)
 }
 

@@ -85,6 +85,10 @@ class Planner {
     auto fits = [&](size_t group) {
       return group <= limit(0, 1) && group <= size_[0] && plan_.items / group >= 2 * cores;
     };
+    // So little work is done before a second core could wake up.
+    if (limits_.may_compile && !limits_.has_loops && plan_.items == size_[0] &&
+        size_[0] <= std::min<size_t>(1024, limit(0, 1)))
+      return add(plan_.whole.offset, size_, size_);
     if (limits_.may_compile && size_[0] % 256 != 0) {
       Sizes rows = whole_rows();
       if (rows[0] == size_[0] || rows[0] >= 64) return add_whole(rows);

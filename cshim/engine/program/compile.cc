@@ -88,6 +88,12 @@ Attempt attempt(Device& device, OwnedProgram program, bool compile_only, const s
   return {device, std::move(program), status, compile_only ? "clCompileProgram" : "clBuildProgram"};
 }
 
+void check_name(const Device& device, std::string_view name) {
+  if (size_t longest = device.quirks().longest_kernel_name; name.size() > longest)
+    device.hardware().require(
+        0, cat({"a kernel's name of over ", longest, " bytes (", name.substr(0, 32), "...)"}));
+}
+
 // Puts a build spec's source where the device's compiler can read it.
 class SourceBuild {
  public:
@@ -141,7 +147,7 @@ class SourceBuild {
 
   Compiled build_without_info(std::string prelude) {
     Compiled compiled = build(prelude, cat({device_.quirks().quiet_flags, flags_})).conclude(spec_.flags);
-    std::string names = GOCL_TEXT(clGetProgramInfo, compiled.handle.get(), CL_PROGRAM_KERNEL_NAMES);
+    std::string names = kernel_names(device_, compiled.handle.get());
     for (std::string_view name : split(names, ';')) {
       OwnedKernel kernel = create_kernel(device_, compiled.handle.get(), name);
       if (GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) > 0) continue;
@@ -192,10 +198,19 @@ Compiled link(Device& device, const std::vector<cl_program>& objects, const std:
   return Attempt(device, std::move(program), status, "clLinkProgram").conclude(" " + flags);
 }
 
+std::string kernel_names(const Device& device, cl_program program) {
+  // NVIDIA overruns a buffer of its own as it lists a long name.
+  std::string ptx = device.quirks().binaries_are_ptx ? binary_of(program) : "";
+  for (std::string_view line : split(ptx, '\n')) {
+    if (size_t at = line.find(".entry "); at != line.npos)
+      check_name(device, line.substr(at + 7, line.find('(', at) - at - 7));
+  }
+  bool has_none = GOCL_INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS) == 0;
+  return has_none ? "" : GOCL_TEXT(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+}
+
 OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol) {
-  if (size_t longest = device.quirks().longest_kernel_name; symbol.size() > longest)
-    device.hardware().require(
-        0, cat({"a kernel's name of over ", longest, " bytes (", symbol.substr(0, 32), "...)"}));
+  check_name(device, symbol);
   return OwnedKernel(GOCL_CREATE(clCreateKernel, program, std::string(symbol).c_str()));
 }
 

@@ -34,7 +34,8 @@ void separate_variables(const Device& device, BuildSpec& spec);
 // the last, only a source that calls none of them compiles. There are none if it cannot name them.
 std::vector<std::string> integer_image_preludes(const Device& device, std::string_view source);
 
-// Refuses a name that the driver would abort on.
+// These refuse a name that the driver would abort on. Semicolons separate the names.
+std::string kernel_names(const Device& device, cl_program program);
 OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol);
 
 // The driver's own binary. It must be whole and from this driver: drivers do not check.

@@ -116,9 +116,7 @@ void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& 
 
 Signatures read_signatures(Device& device, const Compiled& program, const std::vector<Origin>& origins) {
   Signatures signatures;
-  if (GOCL_INFO(size_t, clGetProgramInfo, program.handle.get(), CL_PROGRAM_NUM_KERNELS) == 0)
-    return signatures;
-  std::string names = GOCL_TEXT(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES);
+  std::string names = kernel_names(device, program.handle.get());
   const OwnedProgram& described = program.described ? program.described : program.handle;
   for (std::string_view name : split(names, ';'))
     signatures.kernels.push_back(read_kernel(device, described.get(), name));

@@ -110,7 +110,6 @@ DeviceJob::DeviceJob(std::shared_ptr<Runtime> its_runtime, bool profiled)
   capacity = uint64_t{hardware.info.compute_units} * (hardware.is_cpu() ? 1 : 8);
   most_queued = std::clamp<uint64_t>(hardware.info.compute_units, 16, 32);
   times_each = profiled;
-  prefers_worker = !hardware.is_cpu();
 }
 
 std::unique_ptr<Batch> DeviceJob::new_batch() { return std::make_unique<DeviceBatch>(*this); }

@@ -110,7 +110,6 @@ struct Job {
   const void* device = nullptr;
   uint64_t capacity = 1, most_queued = 1;
   bool is_call = false, is_cancellable = true;
-  bool prefers_worker = false;
   bool times_each = false;  // each command is a batch of its own
 
   std::list<Event::Ptr> events;                            // that are not done, in order

@@ -5,7 +5,6 @@ namespace gocl {
 namespace {
 
 constexpr size_t kMostUnreported = 64;
-constexpr size_t kLongStream = 32;
 
 void hold_behind(const Event::Ptr& event, Event& earlier) {
   if (earlier.holds == 0) return;
@@ -54,8 +53,6 @@ void Scheduler::submit(const std::shared_ptr<Queue>& queue, const Job::Ptr& job,
   append(job, event);
   if (failure) return fail(section, event, failure);
   if (event->holds == 0) admission_.owe_ticket(*event);
-  // In a long stream of commands, a worker feeds the driver while this thread checks the next.
-  if (job->events.size() == kLongStream && job->prefers_worker) need(job);
   if (!job->is_claimed && job->list != &urgent_ && job->parked_on == 0)
     run(section, job, event.get(), {.deadline = 0}, Blocking::kBriefly);
 }

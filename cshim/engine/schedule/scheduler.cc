@@ -126,7 +126,7 @@ void Scheduler::run(Section& section, const Job::Ptr& job, const Event* until, W
       break;
   }
   job->is_claimed = false;
-  changed_.push_back(job);
+  if (!job->is_call || !job->events.empty()) changed_.push_back(job);
 }
 
 void Scheduler::retire_batch(Section& section, Job& job, bool was_alone) {

@@ -176,6 +176,7 @@ bool Scheduler::run_due_job(Section& section) {
   // This one may take long, and the others must not wait for it.
   if (!urgent_.empty() || (!unattended_.empty() && !has_timer_)) wake_worker();
   if (!job->is_claimed) run(section, job, nullptr, {}, Blocking::kIndefinitely);
+  section.dropped.push_back(std::move(job));
   return true;
 }
 
