@@ -26,6 +26,8 @@ struct Quirks {
   bool misreports_image_formats = false;
   // An event for each command costs more than one marker after them, and that more than clFinish.
   bool events_are_costly = false;
+  // Memory is allocated when it is first used or migrated, and a migration does not wait behind kernels.
+  bool allocates_lazily = false;
   // Commands reach the device without clFlush, which takes a microsecond.
   bool starts_unflushed = false;
   // A call may keep its thread until a kernel has ended, or a silent server has answered.
@@ -99,7 +101,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     if (!remote) quirks.link_flags = "-cl-kernel-arg-info ";
   } else if (contains(platform_name, "NVIDIA")) {
     quirks.starts_unflushed = quirks.binaries_are_ptx = quirks.prints_on_missing_include = true;
-    quirks.orders_sub_buffers = true;
+    quirks.orders_sub_buffers = quirks.allocates_lazily = true;
     quirks.of_kernels = GOCL_QUIRK_RUNS_PTX;
     quirks.longest_kernel_name = 255;
     quirks.compiler_library = "libnvidia-nvvm.so.4";

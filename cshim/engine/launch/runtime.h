@@ -12,7 +12,9 @@ struct Runtime {
       : device(std::make_shared<Device>(std::move(hardware))),
         pool(std::make_shared<MemoryPool>(device, budget)),
         staging(device),
-        programs(device, cache_dir) {}
+        programs(device, cache_dir) {
+    has_host_images(*device);  // later, its trial might wait behind kernels
+  }
 
   std::shared_ptr<Device> device;
   std::shared_ptr<MemoryPool> pool;

@@ -11,9 +11,9 @@ constexpr size_t kOwnPagesFrom = 256 << 10;
 constexpr size_t kStaggeredFrom = 8 << 20;
 constexpr std::align_val_t kBlockAlignment{128};
 
-// A GPU's driver allocates on first use. Failing now instead lets the pool make room and try again.
+// Failing now, and not on first use, lets the pool make room and try again.
 void materialize(Device& device, cl_mem mem) {
-  if (device.hardware().is_cpu()) return;
+  if (!device.quirks().allocates_lazily) return;
   Device::QueueLease queue = device.lease_queue();
   GOCL_CALL(clEnqueueMigrateMemObjects, queue->get(), 1, &mem, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
             nullptr, nullptr);

@@ -80,7 +80,9 @@ Admission::Key Scheduler::admit(Job& job) {
     if (batch.events.size() == 1) batch.events.reserve(kMostInBatch);
     batch.events.push_back(&next);
     batch.expected += next.expected;
-    batch.blocking = std::max(batch.blocking, blocking_of(next));
+    // Behind long work, any call of the driver's may wait.
+    bool is_crowded = batch.events.size() == 1 && next.task && admission_.other_work(job, time_) >= kLong;
+    batch.blocking = std::max(batch.blocking, is_crowded ? Blocking::kIndefinitely : blocking_of(next));
     batch.waits_after |= next.needs.waits_after;
     job.ahead += next.expected;
     ++job.admitted;

@@ -92,7 +92,7 @@ TEST_F(Parking, ACallComesAfterTheCommandsSubmittedOnItsMemory) {
   submit(queue, {"later", &buffer});
   work();
   end("a");
-  EXPECT_EQ(started, "c2 a b");
+  EXPECT_EQ(started, "a c2 b");
   end("b");
   EXPECT_TRUE(on_device.contains("c1") && on_device.contains("later"));
 }

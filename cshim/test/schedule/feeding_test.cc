@@ -28,9 +28,10 @@ TEST_F(Feeding, ACallerWhoMayLeaveNeverStartsWhatCouldKeepIt) {
   teach("a", kMicrosecond);
   call({{.name = "a", .holds_thread = true}});
   call({{"unknown"}});
+  call({{"a-behind-long-work"}});
   EXPECT_EQ(started, "");
   work();
-  EXPECT_EQ(started, "a unknown");
+  EXPECT_EQ(started, "a unknown a-behind-long-work");
 }
 
 TEST_F(Feeding, GoesAboutTenMillisecondsAhead) {
