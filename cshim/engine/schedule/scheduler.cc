@@ -80,7 +80,9 @@ Admission::Key Scheduler::admit(Job& job) {
     if (batch.events.size() == 1) batch.events.reserve(kMostInBatch);
     batch.events.push_back(&next);
     batch.expected += next.expected;
-    batch.blocking = std::max(batch.blocking, blocking_of(next));
+    // Behind long work, any call of the driver's may wait.
+    bool is_crowded = batch.events.size() == 1 && next.task && admission_.other_work(job, time_) >= kLong;
+    batch.blocking = std::max(batch.blocking, is_crowded ? Blocking::kIndefinitely : blocking_of(next));
     batch.waits_after |= next.needs.waits_after;
     job.ahead += next.expected;
     ++job.admitted;
@@ -126,7 +128,7 @@ void Scheduler::run(Section& section, const Job::Ptr& job, const Event* until, W
       break;
   }
   job->is_claimed = false;
-  changed_.push_back(job);
+  if (!job->is_call || !job->events.empty()) changed_.push_back(job);
 }
 
 void Scheduler::retire_batch(Section& section, Job& job, bool was_alone) {
