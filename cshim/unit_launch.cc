@@ -7,6 +7,7 @@
 #include "abi/memory.cc"
 #include "abi/program.cc"
 #include "abi/queue.cc"
+#include "launch/arguments.cc"
 #include "launch/binding.cc"
 #include "launch/commands.cc"
 #include "launch/launch.cc"

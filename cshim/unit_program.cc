@@ -20,4 +20,5 @@
 #include "program/source/tokens.cc"
 #include "program/source/words.cc"
 #include "program/spirv.cc"
+#include "program/variables.cc"
 // NOLINTEND(bugprone-suspicious-include)

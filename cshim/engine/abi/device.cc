@@ -4,6 +4,7 @@ using namespace gocl;
 
 gocl_error* gocl_devices(gocl_device_info* infos, uint32_t capacity, uint32_t* count) {
   return guarded([&] {
+    required(count, "count");
     const HardwareList& all = list_hardware();
     std::shared_ptr<const Hardware> chosen;
     // A GOCL_DEVICE that matches nothing must not hide the list.
@@ -12,7 +13,7 @@ gocl_error* gocl_devices(gocl_device_info* infos, uint32_t capacity, uint32_t* c
       (&GOCL_REQUIRED(infos))[i] = all[i]->info;
       infos[i].is_default = all[i] == chosen ? 1 : 0;
     }
-    GOCL_REQUIRED(count) = all.size();
+    *count = all.size();
   });
 }
 

@@ -1,4 +1,5 @@
 #include "abi/abi.h"
+#include "memory/view.h"
 
 using namespace gocl;
 

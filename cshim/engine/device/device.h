@@ -3,46 +3,10 @@
 
 #include "base/journal.h"
 #include "base/object_pool.h"
+#include "device/stats.h"
 #include "device/wait.h"
 
 namespace gocl {
-
-// The counters of one device. Each change also reaches those of the process.
-class Stats {
- public:
-  using Counter = int64_t gocl_stats::*;
-
-  static Stats& of_process() {
-    static Stats stats;
-    return stats;
-  }
-
-  void add(Counter counter, int64_t amount = 1) {
-    __atomic_fetch_add(&(values_.*counter), amount, __ATOMIC_RELAXED);
-    if (this != &of_process()) of_process().add(counter, amount);
-  }
-
-  gocl_stats read() const {
-    std::array<int64_t, sizeof values_ / sizeof(int64_t)> copy;
-    const auto* from = reinterpret_cast<const int64_t*>(&values_);
-    for (int64_t& value : copy) value = __atomic_load_n(from++, __ATOMIC_RELAXED);
-    return std::bit_cast<gocl_stats>(copy);
-  }
-
- private:
-  gocl_stats values_{};
-};
-
-// A member that counts its owner as alive.
-class Alive : NonCopyable {
- public:
-  Alive(Stats& stats, Stats::Counter counter) : stats_(stats), counter_(counter) { stats_.add(counter_); }
-  ~Alive() { stats_.add(counter_, -1); }
-
- private:
-  Stats& stats_;
-  Stats::Counter counter_;
-};
 
 class Device {
  public:

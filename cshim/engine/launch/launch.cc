@@ -1,6 +1,7 @@
 #include "launch/launch.h"
 
 #include "launch/image.h"
+#include "launch/mappings.h"
 
 namespace gocl {
 namespace {
@@ -25,112 +26,6 @@ uint64_t hash_magnitudes(std::string_view value, uint64_t hash) {
 }
 
 }  // namespace
-
-Launch::Launch(Runtime& runtime, const gocl_command& command, Mode mode)
-    : runtime_(runtime), kernel_(command.kernel->kernel) {
-  if (command.kernel->runtime.get() != &runtime) refuse({"the kernel belongs to another device"});
-  if (!command.kernel->program->was_used)
-    command.kernel->program->was_used = true;  // read by all, seldom written
-  size_t params = kernel_->signature().params.size();
-  if (mode == kExecute && params == 0) refuse({"the kernel has no parameter for its result"});
-  check_count(command, params - (mode == kExecute ? 1 : 0), mode);
-  bindings.resize(params);
-  for (size_t i = 0; i < command.arg_count; ++i) {
-    const gocl_arg& arg = command.args[i];
-    if (mode == kExecute && arg.access == GOCL_OUT)
-      refuse_argument(*kernel_, i, "an output",
-                      {"only the last parameter is an output here; use gocl_run for more"});
-    bind_argument(runtime, *kernel_, i, arg, bindings[i]);
-    if (mode != kRun) bindings[i].access = GOCL_IN;
-    const Memory* memory = bindings[i].memory.get();
-    bool is_svm = memory != nullptr && memory->svm() != nullptr;
-    if (is_svm && svm_.empty()) svm_ = runtime.svm.all();
-    if (mode == kExecute || (mode == kTrial && memory != nullptr)) bindings[i].is_apart = true;
-    if (mode == kTrial && memory != nullptr && (memory->is_pipe() || is_svm))
-      refuse_argument(*kernel_, i, describe_argument(arg), {"a pipe or SVM cannot be copied for tuning"});
-  }
-  check_overlaps();
-}
-
-void Launch::check_count(const gocl_command& command, size_t wanted, Mode mode) const {
-  if (command.arg_count == wanted) return;
-  std::string list;
-  for (size_t i = 0; i < wanted; ++i) {
-    const Param& param = kernel_->signature().params[i];
-    append(list, {i > 0 ? ", " : " (", param.name, " ", param.type_name, i + 1 == wanted ? ")" : ""});
-  }
-  bool few = command.arg_count < wanted;
-  refuse_argument(*kernel_, std::min<size_t>(command.arg_count, wanted),
-                  few ? "nothing" : describe_argument(command.args[wanted]),
-                  {few ? "missing" : "one too many", ": the kernel takes ", wanted,
-                   wanted == 1 ? " argument" : " arguments", list,
-                   mode == kExecute ? " before its result" : "", ", got ", command.arg_count});
-}
-
-// A slice that no sub-buffer can cover runs on a copy, whose return would undo writes made beside it.
-void Launch::check_overlaps() const {
-  for (size_t i = 0; i < bindings.size(); ++i) {
-    const Memory* memory = bindings[i].memory.get();
-    if (memory == nullptr || memory->raw() != nullptr || memory->svm() != nullptr || !bindings[i].is_output())
-      continue;
-    for (const Binding& other : bindings) {
-      if (!other.memory || !other.is_output() || !memory->overlaps(*other.memory)) continue;
-      if (other.memory->offset() == memory->offset() && other.size == memory->size()) continue;
-      refuse_argument(*kernel_, i, memory->describe(),
-                      {"it overlaps another writable argument, so it must start at a multiple of ",
-                       runtime_.device->hardware().base_alignment, " bytes"});
-    }
-  }
-}
-
-void Launch::set_arguments(Kernel::Instance& instance) {
-  instance.buffers.resize(bindings.size());
-  for (cl_uint i = 0; i < bindings.size(); ++i) {
-    // A driver takes its time over an argument, even one that has not changed.
-    uint64_t serial = runtime_.device->plain_only || is_inline() ? 0 : memory_.serial(i);
-    if (std::exchange(instance.buffers[i], 0) != serial || serial == 0)
-      set_argument(instance.handle.get(), i, memory_.mem(i));
-    instance.buffers[i] = serial;
-  }
-}
-
-void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
-  const Binding& binding = bindings[index];
-  if (binding.kind == GOCL_ARG_VALUE) {
-    cl_int status = api.clSetKernelArg(instance, index, binding.value.size(), binding.value.data());
-    const gocl_type& type = *kernel_->signature().params[index].type;
-    // rusticl 22.3 measures some structs without all of the padding at their end.
-    if (status == CL_INVALID_ARG_SIZE && type.field_count > 0) {
-      const gocl_field& last = type.fields[type.field_count - 1];
-      size_t unpadded = last.offset + std::max<uint64_t>(last.count, 1) * last.type->size;
-      for (size_t size = unpadded; status == CL_INVALID_ARG_SIZE && size < type.size; ++size)
-        status = api.clSetKernelArg(instance, index, size, binding.value.data());
-    }
-    check(status, "clSetKernelArg");
-  } else if (binding.kind == GOCL_ARG_LOCAL) {
-    GOCL_CALL(clSetKernelArg, instance, index, binding.size, nullptr);
-  } else if (is_inline() && binding.is_image()) {
-    GOCL_CALL(clSetKernelArg, instance, index, sizeof(InlineImage), &memory_.inline_image(index));
-  } else if (is_inline() && binding.kind == GOCL_ARG_SAMPLER) {
-    auto mask = static_cast<cl_int>(binding.size | GOCL_SAMPLE_NEAREST);
-    GOCL_CALL(clSetKernelArg, instance, index, sizeof mask, &mask);
-  } else if (binding.kind == GOCL_ARG_SAMPLER) {
-    cl_sampler sampler = runtime_.samplers.get(*runtime_.device, binding.size);
-    GOCL_CALL(clSetKernelArg, instance, index, sizeof(cl_sampler), static_cast<void*>(&sampler));
-  } else if (binding.memory && binding.memory->svm() != nullptr) {
-    GOCL_CALL(clSetKernelArgSVMPointer, instance, index, binding.memory->svm());
-    // It may hold pointers into any other.
-    std::vector<std::shared_ptr<Storage>> living = runtime_.svm.all();
-    std::vector<void*> all;
-    all.reserve(living.size());
-    for (const auto& storage : living) all.push_back(storage->block->svm());
-    svm_.swap(living);
-    GOCL_CALL(clSetKernelExecInfo, instance, CL_KERNEL_EXEC_INFO_SVM_PTRS, all.size() * sizeof(void*),
-              static_cast<void*>(all.data()));
-  } else {
-    GOCL_CALL(clSetKernelArg, instance, index, sizeof(cl_mem), static_cast<void*>(&mem));
-  }
-}
 
 // Inlining may multiply a function's arrays, so they get only a part of the stack.
 uint64_t Launch::largest_safe_group() const {

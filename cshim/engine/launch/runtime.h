@@ -1,6 +1,7 @@
 // An opened device with all that launches need, and the objects behind the ABI's handles.
 #pragma once
 
+#include "memory/image/sampler.h"
 #include "memory/object.h"
 #include "program/cache.h"
 

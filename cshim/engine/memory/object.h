@@ -1,4 +1,4 @@
-// A buffer, image, pipe or view that a user holds.
+// A buffer, image or pipe that a user holds.
 #pragma once
 
 #include "memory/stream.h"
@@ -143,52 +143,6 @@ class Memory : NonCopyable {
   const gocl_type* type_ = nullptr;
   size_t offset_ = 0, size_ = 0;
   cl_mem part_ = nullptr;
-};
-
-// Host memory that the driver holds until it is closed.
-class View : NonCopyable {
- public:
-  // Shows a buffer to the host.
-  explicit View(Memory::Ptr buffer) : buffer_(std::move(buffer)) {
-    if (!buffer_->is_buffer()) refuse({"only a buffer can be mapped"});
-    Location location = buffer_->location();
-    start_ = location.host;
-    if (start_ == nullptr && buffer_->size() > 0)
-      start_ = mapped_ = map_buffer(buffer_->device(), location.mem, location.offset, buffer_->size());
-  }
-
-  // Page-locks the caller's memory, on a device that gains from that.
-  // Drivers page-lock memory while a buffer over it is mapped. The memory stays the caller's, so it is
-  // still good after the view is closed.
-  View(std::shared_ptr<Device> device, Staging& staging, void* start, size_t size)
-      : device_(std::move(device)), start_(start), size_(size) {
-    if (!staging.is_useful() || size == 0) return;
-    wrapper_ = wrap_host_memory(*device_, start, size);
-    mapped_ = map_buffer(*device_, wrapper_.get(), 0, size, CL_MAP_READ);
-    staging.add_pinned(start, size);
-    staging_ = &staging;
-  }
-
-  ~View() { unmap(); }
-
-  void* start() const { return start_; }
-  void close() { check(unmap(), "clEnqueueUnmapMemObject"); }
-
- private:
-  cl_int unmap() noexcept {
-    if (staging_ != nullptr) std::exchange(staging_, nullptr)->remove_pinned(start_, size_);
-    if (mapped_ == nullptr) return CL_SUCCESS;
-    cl_mem mem = buffer_ ? buffer_->block().mem() : wrapper_.get();
-    return unmap_buffer(buffer_ ? buffer_->device() : *device_, mem, std::exchange(mapped_, nullptr));
-  }
-
-  Memory::Ptr buffer_;
-  std::shared_ptr<Device> device_;
-  Staging* staging_ = nullptr;
-  OwnedMem wrapper_;
-  void* start_ = nullptr;
-  void* mapped_ = nullptr;
-  size_t size_ = 0;
 };
 
 }  // namespace gocl

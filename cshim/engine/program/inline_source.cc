@@ -1,6 +1,6 @@
 // A user's program with its images turned into plain memory. Accessors in OpenCL C stand in for a CPU
 // driver's image functions, which cost a call for each pixel.
-#include "program/cache.h"
+#include "program/inline_variant.h"
 
 namespace gocl {
 namespace {

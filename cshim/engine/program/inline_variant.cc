@@ -1,4 +1,6 @@
-#include "program/cache.h"
+#include "program/inline_variant.h"
+
+#include "memory/image/sampler.h"
 
 #include "memory/block.h"
 

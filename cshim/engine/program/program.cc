@@ -2,50 +2,6 @@
 
 namespace gocl {
 
-namespace {
-
-// OpenCL C 1.x has no such variables.
-bool asks_for_newer_language(const BuildSpec& spec) {
-  return spec.from == GOCL_FROM_SPIRV ||
-         std::ranges::any_of(split(spec.flags, ' '), [](std::string_view flag) {
-           return flag.starts_with("-cl-std=") && !contains(flag, "L1.") && !contains(flag, "l1.");
-         });
-}
-
-bool is_proved_to_have_none(const BuildSpec& spec) {
-  return spec.from == GOCL_FROM_SOURCE && spec.plain && !Outline(spec.input).may_have_variables;
-}
-
-// The formats of printf are the only other globals there.
-bool declares_variable(std::string_view ptx) {
-  return std::ranges::any_of(split(ptx, '\n'), [](std::string_view line) {
-    return contains(line, ".global .align") && !contains(line, ".param") && !contains(line, "$_str");
-  });
-}
-
-// Program-scope variables belong to one build, so a program that might have any is never shared.
-bool may_have_variables(Device& device, cl_program program, const BuildSpec& spec) {
-  const Quirks& quirks = device.quirks();
-  if (quirks.binaries_are_ptx) return !spec.compile_only && declares_variable(binary_of(program));
-  bool asked = asks_for_newer_language(spec);
-  if (spec.from == GOCL_FROM_BUILTIN || (!asked && !quirks.prefers_newest_language)) return false;
-  size_t size = 0;
-  cl_int status = api.clGetProgramBuildInfo(program, device.id(), CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE,
-                                            sizeof size, &size, nullptr);
-  bool is_unsure = quirks.reports_variables ? status != CL_SUCCESS : asked;
-  // Some drivers count constants too.
-  return (size > 0 || is_unsure) && !is_proved_to_have_none(spec);
-}
-
-}  // namespace
-
-void separate_variables(const Device& device, BuildSpec& spec) {
-  if (!device.quirks().shares_variables || !asks_for_newer_language(spec) || is_proved_to_have_none(spec))
-    return;
-  static std::atomic<uint64_t> builds{0};
-  append(spec.flags, {" -DGOCL_BUILD=", ++builds});
-}
-
 Program::Ptr Program::build(const std::shared_ptr<Device>& device, BuildSpec spec) {
   if (spec.from == GOCL_FROM_BINARY) return load(device, decode_program(spec.input), {});
   Signatures signatures = spec.from == GOCL_FROM_SPIRV ? read_spirv(spec.input) : Signatures{};

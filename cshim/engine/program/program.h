@@ -8,6 +8,7 @@ namespace gocl {
 
 // Makes the build spec unlike any other in this process, if the driver would otherwise share its variables.
 void separate_variables(const Device& device, BuildSpec& spec);
+bool may_have_variables(Device& device, cl_program program, const BuildSpec& spec);
 
 class Program {
  public:

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "fuzz.h"
-#include "program/cache.h"
+#include "program/inline_variant.h"
 
 void fuzz(std::string_view input) {
   auto lines_of_variant = [](std::string_view source) {

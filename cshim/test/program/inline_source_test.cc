@@ -1,4 +1,4 @@
-#include "program/cache.h"
+#include "program/inline_variant.h"
 
 #include "test/support.h"
 
