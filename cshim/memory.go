@@ -100,7 +100,7 @@ type Mapping struct {
 	View View
 }
 
-// Map is gocl_begin_memory_map.
+// Map is gocl_begin_memory_map. A cancelled job writes no output, so it may be collected at once.
 func (m Memory) Map(cancellable bool) Pending[Mapping] {
 	return begin(new(arena), cancellable, func(out *Mapping, pending *C.gocl_pending) *C.gocl_error {
 		return C.gocl_begin_memory_map(m.c, &out.Data, &out.View.c, pending)

@@ -105,10 +105,18 @@ func (b *Buffer[T]) Map(ctx context.Context, f func([]T) error) error {
 		if err := calls.enter(ctx); err != nil {
 			return cshim.Mapping{}, err
 		}
-		return await(ctx, raw.Map(isCancellable(ctx)), waitInEngine, func(unused cshim.Mapping) {
-			unused.View.Release()
-			calls.leave()
-		})
+		call := raw.Map(isCancellable(ctx))
+		err := call.Err
+		if call.Job != (cshim.Event{}) {
+			err = waitInEngine(ctx, call.Job)
+		}
+		mapping := call.Collect()
+		if err != nil {
+			// Unmapping writes the buffer, so it must come before whatever the caller does next.
+			mapping.View.Release()
+		}
+		releaseJob(call.Job, calls.leave)
+		return mapping, translateCall(ctx, err)
 	})
 	if err != nil {
 		return err

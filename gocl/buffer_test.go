@@ -222,6 +222,30 @@ func TestAQueuedKernelKeepsTheSVMThatItMightReach(t *testing.T) {
 	wantSame(t, contents(t, head)[1:], []uint64{7})
 }
 
+func TestClosedSVMIsFreedThoughLaunchesOverlapWithoutEnd(t *testing.T) {
+	d := ownDevice(t)
+	if !d.Info().SVM {
+		return
+	}
+	k, queue := kernelOn(t, d, common, "increment"), must(d.NewQueue())
+	finishLast := func() {}
+	for range 20 {
+		values := must(gocl.NewSVM[float32](d, 1))
+		gate, open := gocl.NewUserEvent()
+		ran := queue.Submit(k.Call(gocl.Task(), values), gate)
+		mustDo(t, values.Close())
+		finishLast()
+		finishLast = func() {
+			open(nil)
+			mustDo(t, ran.Wait(ctx))
+		}
+	}
+	defer finishLast()
+	if alive := d.Stats().Buffers; alive > 2 {
+		t.Errorf("%d buffers are alive", alive)
+	}
+}
+
 func TestPipesCarryPackets(t *testing.T) {
 	d := device(t)
 	pipe, err := gocl.NewPipe[int32](d, 8)

@@ -77,8 +77,8 @@ type DriverError struct {
 
 // CommandError is the error of [Device.Do].
 type CommandError struct {
-	// Index is the position, from 0, of the command that failed. After a cancellation it is that of the first
-	// command never to start, and so the number that ran.
+	// Index is the position, from 0, of the command that failed. After a cancellation it is the number of
+	// commands that ran to their end. The next one may have run in part if it has a slice or a Go image.
 	Index int
 	Err   error
 	count int

@@ -22,6 +22,11 @@ func TestMistakesAreErrInvalid(t *testing.T) {
 	}
 }
 
+func TestMessagesNameGosFunctions(t *testing.T) {
+	k := kernel(t, "kernel void k(local int* scratch) {}", "k")
+	wantError(t, k.Run(ctx, gocl.Task(), 1), "local memory (Local)")
+}
+
 func TestErrUnsupportedIsTheStandardOneToo(t *testing.T) {
 	_, err := device(t).BuildBuiltin(ctx, "no such kernel")
 	wantKind(t, err, gocl.ErrUnsupported)

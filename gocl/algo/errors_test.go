@@ -100,6 +100,7 @@ func TestErrorKinds(t *testing.T) {
 	for i, c := range []struct{ got, want error }{
 		{errorOf(Min(ctx, Slice([]float32{}))), ErrEmpty},
 		{errorOf(MaxIndex(ctx, Slice([]float32{}))), ErrEmpty},
+		{SortByKey(ctx, Slice([]uint32{2, 1}), Slice([]uint32{1})), gocl.ErrInvalid},
 		{Sort(ctx, closed), gocl.ErrClosed},
 		{errorOf(Sum(ctx, closed)), gocl.ErrClosed},
 		{Sort(canceled, Slice([]uint32{2, 1})), context.Canceled},

@@ -15,6 +15,7 @@ namespace {
 gocl_memory* initialize(const std::shared_ptr<Runtime>& runtime, Memory::Ptr memory, const void* contents) {
   Scheduler& scheduler = Scheduler::get();
   Job::Ptr call = new_call(runtime, nullptr);
+  call->arrival = Admission::kFirst;
   bool from_copy = contents != nullptr && memory->block().host() == nullptr && scheduler.is_busy(*call);
   bool may_leave = contents == nullptr || from_copy;
   Event::Ptr event = call->events.emplace_back(
@@ -31,7 +32,7 @@ void after_commands(const Job::Ptr& call, const gocl_memory& memory, gocl_pendin
     work();
     return nullptr;
   });
-  task->needs.memory = {&memory.memory->storage()};
+  task->needs.memory = {memory.memory->order_key()};
   // Where the host reaches it, the driver has no part, and any such task is as quick as the last.
   if (memory.memory->block().host() != nullptr) task->needs.fingerprint = kHashSeed;
   run_call(call, std::move(task), pending);
@@ -44,8 +45,8 @@ gocl_error* gocl_memory_create(gocl_device* device, uint32_t kind, const gocl_ty
   return produce(memory, "memory", [&] {
     const auto& runtime = GOCL_REQUIRED(device).runtime;
     if (kind == GOCL_PIPE && contents != nullptr) refuse({"a pipe starts empty"});
-    auto made = on_device(*runtime, [&] { return Memory::create(runtime->pool, kind, type, count); });
-    if (kind == GOCL_SVM) runtime->svm.add(made->shared_storage());
+    auto made =
+        on_device(*runtime, [&] { return Memory::create(runtime->pool, *runtime->svm, kind, type, count); });
     return kind == GOCL_PIPE ? new gocl_memory{runtime, made} : initialize(runtime, made, contents);
   });
 }
@@ -103,10 +104,15 @@ gocl_error* gocl_memory_map(gocl_memory* memory, void** data, gocl_view** view) 
 gocl_error* gocl_begin_memory_map(gocl_memory* memory, void** data, gocl_view** view, gocl_pending* pending) {
   return guarded([&] {
     const gocl_memory& buffer = GOCL_REQUIRED(memory);
-    after_commands(new_call(buffer.runtime, pending), buffer, pending,
-                   [buffer, &start = GOCL_REQUIRED(data), &out = GOCL_REQUIRED(view)] {
-                     out = new gocl_view{buffer.runtime, View(buffer.memory)};
-                     start = out->view.start();
+    Job::Ptr call = new_call(buffer.runtime, pending);
+    after_commands(call, buffer, pending,
+                   [buffer, &cancellation = call->cancellation, &start = GOCL_REQUIRED(data),
+                    &out = GOCL_REQUIRED(view)] {
+                     // One that nobody takes is closed here: later, that would undo the commands after this
+                     // one.
+                     std::unique_ptr<gocl_view> made(new gocl_view{buffer.runtime, View(buffer.memory)});
+                     Cancellation::guard(&cancellation,
+                                         [&] { start = (out = made.release())->view.start(); });
                    });
   });
 }

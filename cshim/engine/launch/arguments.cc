@@ -21,7 +21,7 @@ Launch::Launch(Runtime& runtime, const gocl_command& command, Mode mode)
     if (mode != kRun) bindings[i].access = GOCL_IN;
     const Memory* memory = bindings[i].memory.get();
     bool is_svm = memory != nullptr && memory->svm() != nullptr;
-    if (is_svm && svm_.empty()) svm_ = runtime.svm.all();
+    if (is_svm && !svm_) svm_.emplace(*runtime.svm);
     if (mode == kExecute || (mode == kTrial && memory != nullptr)) bindings[i].is_apart = true;
     if (mode == kTrial && memory != nullptr && (memory->is_pipe() || is_svm))
       refuse_argument(*kernel_, i, describe_argument(arg), {"a pipe or SVM cannot be copied for tuning"});
@@ -97,11 +97,7 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
   } else if (binding.memory && binding.memory->svm() != nullptr) {
     GOCL_CALL(clSetKernelArgSVMPointer, instance, index, binding.memory->svm());
     // It may hold pointers into any other.
-    std::vector<std::shared_ptr<Storage>> living = runtime_.svm.all();
-    std::vector<void*> all;
-    all.reserve(living.size());
-    for (const auto& storage : living) all.push_back(storage->block->svm());
-    svm_.swap(living);
+    std::vector<void*> all = svm_ ? svm_->reachable() : std::vector<void*>();
     GOCL_CALL(clSetKernelExecInfo, instance, CL_KERNEL_EXEC_INFO_SVM_PTRS, all.size() * sizeof(void*),
               static_cast<void*>(all.data()));
   } else {

@@ -41,6 +41,8 @@ void set_transfer_needs(Runtime& runtime, DeviceTask& task, const Extent& extent
   for (size_t size : {extent.bytes(), extent.rows * extent.planes})
     identity = hash_number(std::bit_width(size), identity);
   task.set_needs(*runtime.device, identity, on_host, on_host ? extent.bytes() : 0);
+  // Each row may take a command of its own.
+  task.needs.holds_thread |= extent.rows * extent.planes > 4096;
 }
 
 class Copy : public DeviceTask {

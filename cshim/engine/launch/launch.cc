@@ -72,7 +72,6 @@ void Launch::declare_needs() {
   }
   set_needs(*runtime_.device, identity, on_host, host_bytes);
   needs.groups = plan_.groups;
-  for (const auto& storage : svm_) needs.memory.push_back(storage.get());
   if (!runtime_.device->quirks().confuses_variants) return;
   for (const NdRange& range : plan_.parts()) {
     // Kernels of other programs may share the subject, and what is loaded for them is not loaded for this.

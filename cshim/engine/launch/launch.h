@@ -36,7 +36,7 @@ class Launch : public DeviceTask {
   Runtime& runtime_;
   std::shared_ptr<Kernel> kernel_;
   Plan plan_;
-  std::vector<std::shared_ptr<Storage>> svm_;  // that the kernel might follow a pointer to
+  std::optional<SvmList::Hold> svm_;
   LaunchMemory memory_{bindings};
   Kernel* running_ = nullptr;  // the kernel or its inline variant
   bool meets_new_shape_ = false;

@@ -20,7 +20,7 @@ struct Runtime {
   std::shared_ptr<MemoryPool> pool;
   Staging staging;
   Samplers samplers;
-  SvmList svm;
+  std::shared_ptr<SvmList> svm = std::make_shared<SvmList>();
   ProgramCache programs;
   const bool checks_overruns = !environment("GOCL_CHECK").empty() && environment("GOCL_CHECK") != "0";
 };

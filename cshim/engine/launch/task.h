@@ -17,9 +17,10 @@ struct Variant {
 struct Needs {
   std::vector<const void*> memory;  // the storage that it uses
   std::vector<Variant> variants;
-  uint64_t fingerprint = 0;   // equal for tasks that take about as long; 0 if there is no telling
-  uint64_t groups = 0;        // work-groups that it puts on the device
-  size_t host_bytes = 0;      // that starting and finishing it may have to copy
+  uint64_t fingerprint = 0;  // equal for tasks that take about as long; 0 if there is no telling
+  uint64_t groups = 0;       // work-groups that it puts on the device
+  size_t host_bytes = 0;     // that starting and finishing it may have to copy
+  bool borrows_slices = false;
   bool holds_thread = false;  // starting it may block for any length of time
   // The host takes part, so it must not be on the device together with the task before it, or after it.
   bool waits_before = false, waits_after = false;
@@ -48,9 +49,10 @@ class DeviceTask : public Task {
     needs.fingerprint = identity;
     for (const Binding& binding : bindings) {
       needs.fingerprint = hash_number(std::bit_width(binding.size), needs.fingerprint);
+      needs.borrows_slices |= binding.is_host();
       if (!binding.memory) continue;
       needs.memory.reserve(bindings.size());
-      needs.memory.push_back(&binding.memory->storage());
+      needs.memory.push_back(binding.memory->order_key());
     }
     needs.host_bytes = host_bytes;
     needs.holds_thread = device.quirks().holds_its_caller;

@@ -1,8 +1,8 @@
 // A buffer, image or pipe that a user holds.
 #pragma once
 
+#include "memory/storage.h"
 #include "memory/stream.h"
-#include "memory/sub_buffers.h"
 
 namespace gocl {
 
@@ -14,47 +14,6 @@ inline size_t size_of_elements(const gocl_type* type, int64_t count, const char*
   return checked_product(type->size, count);
 }
 
-// What a buffer shares with its slices.
-struct Storage {
-  Storage(std::shared_ptr<MemoryPool> its_pool, const BlockSpec& spec)
-      : pool(std::move(its_pool)),
-        block(pool->lease(spec)),
-        alive(pool->device().stats(),
-              spec.kind == BlockSpec::kImage ? &gocl_stats::images : &gocl_stats::buffers) {}
-
-  std::shared_ptr<MemoryPool> pool;
-  BlockLease block;
-  SubBuffers parts;
-  Alive alive;
-  TypeStore types;
-};
-
-// A device's living SVM buffers, any of which a kernel may reach from another.
-class SvmList {
- public:
-  void add(const std::shared_ptr<Storage>& storage) {
-    std::lock_guard lock(mutex_);
-    if (storages_.size() == storages_.capacity()) {
-      std::erase_if(storages_, [](const auto& each) { return each.expired(); });
-      storages_.reserve(2 * storages_.size());
-    }
-    storages_.push_back(storage);
-  }
-
-  std::vector<std::shared_ptr<Storage>> all() {
-    std::vector<std::shared_ptr<Storage>> living;
-    std::lock_guard lock(mutex_);
-    for (const auto& each : storages_) {
-      if (auto storage = each.lock()) living.push_back(std::move(storage));
-    }
-    return living;
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<std::weak_ptr<Storage>> storages_;
-};
-
 class Memory : NonCopyable {
  public:
   using Ptr = std::shared_ptr<const Memory>;
@@ -64,8 +23,8 @@ class Memory : NonCopyable {
   }
 
   // These leave garbage in it. `kind` is GOCL_BUFFER, GOCL_SVM or GOCL_PIPE.
-  static Ptr create(const std::shared_ptr<MemoryPool>& pool, uint32_t kind, const gocl_type* type,
-                    int64_t count) {
+  static Ptr create(const std::shared_ptr<MemoryPool>& pool, SvmList& svm, uint32_t kind,
+                    const gocl_type* type, int64_t count) {
     const Hardware& hardware = pool->device().hardware();
     auto memory = std::make_shared<Memory>();
     memory->size_ = size_of_elements(type, count, kind == GOCL_PIPE ? "a pipe" : "a buffer");
@@ -84,6 +43,7 @@ class Memory : NonCopyable {
       refuse({"unknown kind of memory ", kind});
     }
     memory->storage_ = std::make_shared<Storage>(pool, spec);
+    if (kind == GOCL_SVM) memory->storage_ = svm.add(memory->storage_);
     memory->type_ = memory->storage_->types.copy(*type);
     return memory;
   }
@@ -113,8 +73,7 @@ class Memory : NonCopyable {
   }
 
   Device& device() const { return storage_->pool->device(); }
-  Storage& storage() const { return *storage_; }
-  const std::shared_ptr<Storage>& shared_storage() const { return storage_; }
+  const void* order_key() const { return storage_->order_key; }
   Block& block() const { return *storage_->block; }
   bool is_image() const { return block().spec().kind == BlockSpec::kImage; }
   bool is_pipe() const { return block().spec().kind == BlockSpec::kPipe; }

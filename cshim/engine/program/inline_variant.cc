@@ -1,8 +1,7 @@
 #include "program/inline_variant.h"
 
-#include "memory/image/sampler.h"
-
 #include "memory/block.h"
+#include "memory/image/sampler.h"
 
 namespace gocl {
 namespace {

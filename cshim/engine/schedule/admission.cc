@@ -14,7 +14,7 @@ Nanos expected_work(const Job& job, Nanos time) {
 
 }  // namespace
 
-Admission::Key Admission::find_obstacle(const Job& job, const Event& event, Nanos time) const {
+Admission::Key Admission::find_obstacle(Job& job, const Event& event, Nanos time) {
   // Nobody overtakes a job that is parked, so none waits for ever.
   bool is_next = job.parked_on != 0 && job.list->front().get() == &job;
   auto has_line = [&](Key key) {
@@ -27,13 +27,15 @@ Admission::Key Admission::find_obstacle(const Job& job, const Event& event, Nano
         first->second < (job.is_call ? job.arrival : kFirst + 1))
       return key_of(memory, !job.is_call);
   }
-  if (!job.is_call && event.task) {
+  // A queue's job keeps its turn while it waits for something else, or all would move from list to list.
+  if (!job.is_call && event.task && !(job.is_active && job.batches.empty())) {
     auto is_rival = [&](const Job* other) {
       return other != &job && other->device == job.device && !other->is_call;
     };
     if (has_line(key_of(job.device, true)) ||
-        std::cmp_greater_equal(std::ranges::count_if(running_, is_rival), job.most_queued))
+        std::cmp_greater_equal(std::ranges::count_if(active_, is_rival), job.most_queued))
       return key_of(job.device, true);
+    activate(job);
   }
   // A kernel that the driver has cannot be taken back, so one that may be cancelled waits here instead.
   if (job.is_cancellable && event.needs.groups > 0 &&
@@ -48,7 +50,7 @@ Admission::Key Admission::find_obstacle(const Job& job, const Event& event, Nano
 // Calls that cannot be cancelled never wait here, so those that came later do not count.
 bool Admission::is_full(const Job& job, Nanos time) const {
   uint64_t groups = 0;
-  for (const Job* other : running_) {
+  for (const Job* other : active_) {
     bool counts = other != &job && other->device == job.device &&
                   (other->is_cancellable || other->arrival < job.arrival);
     if (counts && expected_work(*other, time) >= kLong) groups += other->groups;
@@ -58,14 +60,18 @@ bool Admission::is_full(const Job& job, Nanos time) const {
 
 Nanos Admission::other_work(const Job& job, Nanos time) const {
   Nanos total = 0;
-  for (const Job* other : running_) {
+  for (const Job* other : active_) {
     if (other != &job && other->device == job.device) total += expected_work(*other, time);
   }
   return total;
 }
 
+void Admission::activate(Job& job) {
+  if (!std::exchange(job.is_active, true)) active_.push_back(&job);
+}
+
 void Admission::enter(Job& job, const Event& event) {
-  if (job.batches.empty()) running_.push_back(&job);
+  activate(job);
   job.groups = std::max(job.groups, event.needs.groups);
   for (const Variant& variant : event.needs.variants) locks_.lock(variant);
 }
@@ -79,7 +85,8 @@ void Admission::leave(const Event& event) {
 
 void Admission::leave(Job& job) {
   if (job.batches.empty()) {
-    std::erase(running_, &job);
+    std::erase(active_, &job);
+    job.is_active = false;
     job.groups = 0;
   }
   for (bool for_queues : {false, true}) note_change(key_of(job.device, for_queues));

@@ -12,7 +12,7 @@ class Admission {
   using Key = uint64_t;
 
   // What is in the way of the job's next command, or 0.
-  Key find_obstacle(const Job& job, const Event& event, Nanos time) const;
+  Key find_obstacle(Job& job, const Event& event, Nanos time);
   // A command enters before it joins a batch, and leaves after its batch has been taken from its job.
   void enter(Job& job, const Event& event);
   void leave(const Event& event);
@@ -21,8 +21,8 @@ class Admission {
   Nanos other_work(const Job& job, Nanos time) const;
 
   // A ticket makes the calls that arrive later wait until the event's memory is free. With `kFirst`, queues
-  // wait too.
-  static constexpr uint64_t kFirst = 0;
+  // wait too, and a call that arrives at `kFirst` waits for none.
+  static constexpr uint64_t kFirst = 1;
   uint64_t next_ticket() { return ++last_ticket_; }
   void set_ticket(Event& event, uint64_t ticket);
   // A queue's command gets its ticket only when a call arrives, which spares a long chain that work.
@@ -38,13 +38,14 @@ class Admission {
   Job::Ptr next_to_retry();
 
  private:
+  void activate(Job& job);
   bool is_full(const Job& job, Nanos time) const;
 
   std::multiset<std::pair<const void*, uint64_t>> tickets_;
   std::vector<Event*> owed_;
   uint64_t last_ticket_ = kFirst + 1;
   VariantLocks locks_;
-  std::vector<Job*> running_;  // that have batches
+  std::vector<Job*> active_;
   std::unordered_map<Key, Job::List> parked_;
   std::vector<Key> changed_;
 };

@@ -121,6 +121,7 @@ struct Job {
   uint64_t arrival = 0;                                    // a call comes after the tickets before this
   Cancellation cancellation;
 
+  bool is_active = false;   // it has batches, or its turn among the queues
   bool is_claimed = false;  // a thread is running it
   bool is_awaited = false;  // someone needs it who cannot run it
   Event* caller = nullptr;  // what a call's own thread sleeps on

@@ -92,9 +92,12 @@ void Scheduler::cancel(const Event::Ptr& event) {
   }
   if (!event->abandoned) {
     auto first = job->events.begin();
-    for (; first != job->events.end() && has_started(*first); ++first)
+    failure->error.command = static_cast<int>(job->finished);
+    for (; first != job->events.end() && has_started(*first); ++first) {
       admission_.set_ticket(**first, Admission::kFirst);
-    failure->error.command = static_cast<int>(job->finished + std::distance(job->events.begin(), first));
+      // One that uses the caller's memory is the last on the device, and is cut short.
+      if (!(*first)->failure && !(*first)->needs.borrows_slices) ++failure->error.command;
+    }
     job->cancellation.set();
     event->abandoned = failure;
     notify(*event);

@@ -18,10 +18,16 @@ Blocking blocking_of(const Event& event) {
                                                                 : Blocking::kBriefly;
 }
 
+// What was quick in an earlier call may be slow in this one, so a call that may be cancelled starts with few.
+size_t most_ahead(const Job& job, const Event& next) {
+  if (!job.is_call || !job.is_cancellable) return kMostAhead;
+  return next.needs.holds_thread ? 1 : std::min(kMostAhead, 4 + job.finished);
+}
+
 bool may_follow(const Job& job, const Event& next) {
   return job.batches.empty() || !next.task ||
          (!job.batches.back()->waits_after && !next.needs.waits_before && job.ahead + next.expected < kLong &&
-          job.admitted - job.finished < kMostAhead);
+          job.admitted - job.finished < most_ahead(job, next));
 }
 
 bool may_join(const Job& job, const Event& next) {

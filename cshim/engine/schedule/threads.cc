@@ -49,6 +49,7 @@ void Scheduler::offer(const Job::Ptr& job) {
   if (job->is_claimed) return;
   Admission::Key obstacle = admit(*job);
   if (job->batches.empty()) {
+    if (obstacle == 0 && job->is_active) admission_.leave(*job);
     job->is_awaited = job->is_awaited && job->has_pending();
     return move(job, obstacle != 0 ? &admission_.parked_on(obstacle) : nullptr, obstacle);
   }

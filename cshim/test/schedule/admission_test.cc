@@ -72,6 +72,32 @@ TEST_F(Parking, AnOutOfOrderQueueIsFedALittleAheadToo) {
   EXPECT_EQ(started, "a1 a2 a3 a4 a5");
 }
 
+TEST_F(Parking, OnlyAFewOfAWideQueuesJobsMoveToAnotherList) {
+  FakeQueue queue = new_queue(false);
+  for (int i = 0; i < 40; ++i) submit(queue, {.name = cat({"a", i}), .groups = 8});
+  for (int round = 0; round < 3; ++round) {
+    work();
+    std::map<uint64_t, int> parked;
+    for (const Event::Ptr& event : made) parked[event->job ? event->job->parked_on : 0]++;
+    EXPECT_EQ(parked[made[round + 1]->job->parked_on], 3);
+    EXPECT_EQ(parked[made.back()->job->parked_on], 36 - round);
+    during_next_wait = [&] { time += kLong; };
+    end();
+  }
+}
+
+TEST_F(Parking, AJobThatIsCancelledGivesUpItsTurn) {
+  FakeQueue queue = new_queue(false);
+  call({{.name = "long", .groups = 8}}, false);
+  for (int i = 0; i < 4; ++i) submit(queue, {.name = "a", .groups = 1});
+  submit(queue, {"copy"});
+  work();
+  EXPECT_EQ(started, "long");
+  scheduler.cancel(made[2]);
+  work();
+  EXPECT_EQ(started, "long copy");
+}
+
 TEST_F(Parking, ACancelledJobLetsThoseBehindItGo) {
   teach("a", kMicrosecond);
   call({{.name = "a1", .variant = 1}});

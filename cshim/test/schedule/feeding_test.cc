@@ -46,9 +46,26 @@ TEST_F(Feeding, GoesAboutTenMillisecondsAhead) {
 
 TEST_F(Feeding, IsBoundedHoweverQuickTheCommandsWere) {
   teach("a", 1);
-  call(std::vector<Spec>(1000, {"a"}));
+  call(std::vector<Spec>(1000, {"a"}), false);
   work();
   EXPECT_EQ(split(started, ' ').size(), 128);
+}
+
+TEST_F(Feeding, ACallThatMayBeCancelledStartsWithFewCommands) {
+  teach("a", 1);
+  call(std::vector<Spec>(1000, {"a"}));
+  work();
+  for (size_t wanted : {4, 12}) {
+    EXPECT_EQ(split(started, ' ').size(), wanted);
+    end();
+  }
+}
+
+TEST_F(Feeding, ADriverThatKeepsItsCallerGetsOneCommandAtATime) {
+  teach("a", 1);
+  call({{.name = "a1", .holds_thread = true}, {.name = "a2", .holds_thread = true}});
+  work();
+  EXPECT_EQ(started, "a1");
 }
 
 TEST_F(Feeding, ACommandThatTurnsSlowIsThenFedAlone) {

@@ -48,6 +48,19 @@ TEST_F(Outcomes, ACommandThatTheDriverHasCannotBeCancelled) {
   EXPECT_EQ(outcome(event), "ok");
 }
 
+TEST_F(Outcomes, ACommandThatIsCutShortOrRefusedDoesNotCountAsRun) {
+  teach("a", kMicrosecond);
+  refused = {"a4"};
+  for (Spec second : {Spec{.name = "a2", .on_host = true}, Spec{"a4"}}) {
+    Event::Ptr last = call({{"a1"}, second, {"unknown"}});
+    work();
+    if (second.on_host) end("a1");
+    scheduler.cancel(last);
+    EXPECT_EQ(last->abandoned->error.command, 1) << second.name;
+    end();
+  }
+}
+
 TEST_F(Outcomes, AFailedCallGivesThePositionAndWaitsForTheCommandsBeforeIt) {
   teach("a", kMicrosecond);
   refused = {"a3"};

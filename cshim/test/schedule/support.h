@@ -80,7 +80,7 @@ class Rig : public testing::Test {
     if (spec.memory != nullptr) command->needs.memory = {spec.memory};
     if (spec.variant != 0) command->needs.variants = {{.subject = 77, .kind = spec.variant, .width = 1}};
     command->needs.groups = spec.groups;
-    command->needs.waits_before = command->needs.waits_after = spec.on_host;
+    command->needs.waits_before = command->needs.waits_after = command->needs.borrows_slices = spec.on_host;
     command->needs.holds_thread = spec.holds_thread;
     return std::make_shared<Event>(std::move(command));
   }

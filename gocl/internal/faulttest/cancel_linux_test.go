@@ -102,6 +102,22 @@ func TestACancelledDoStopsAndLaterWorkComesAfterIt(t *testing.T) {
 	})
 }
 
+// Whenever the context ends, the mapping's copy must not be written back over the Fill.
+func TestACancelledMapUndoesNothing(t *testing.T) {
+	onDrivers(t, cpuAndGPU, func() {
+		r := must(openRig(context.Background()))
+		values := must(gocl.NewBuffer[int32](r.device, 1<<20))
+		for round := range int32(60) {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Duration(round+1)*20*time.Microsecond)
+			_ = values.Map(ctx, func([]int32) error { return nil })
+			cancel()
+			must(0, values.Fill(r.ctx, round))
+			time.Sleep(time.Millisecond)
+			wantAll(t, values, round)
+		}
+	})
+}
+
 func TestCallsHonourTheirContextsWhileTheDeviceIsBusy(t *testing.T) {
 	onDrivers(t, cpuAndGPU, func() {
 		r, held := heldRig(t)
