@@ -141,8 +141,10 @@ TEST(Facts, ParameterMayBeWritten) {
 }
 
 TEST(Facts, OfAParameterNeedElementsWithNoArray) {
-  auto facts = [](const char* before, const char* param) {
-    return prove_facts(cat({before, "\nkernel void k(", param, ", global int* q) {}"}))["k"].params;
+  std::string source;  // the names lie in it
+  auto facts = [&](const char* before, const char* param) {
+    source = cat({before, "\nkernel void k(", param, ", global int* q) {}"});
+    return prove_facts(source)["k"].params;
   };
   for (const char* before : {"typedef struct { float a, b; } S;", "typedef int T; typedef T S;",
                              "#if A\n#define S float\n#else\n#define S double\n#endif"})
