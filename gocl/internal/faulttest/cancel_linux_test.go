@@ -19,7 +19,7 @@ const heldSource = "kernel void held(global int* values) { values[get_global_id(
 // fillsTheDevice is a grid with work-groups for every core.
 var fillsTheDevice = gocl.Over(1 << 16).Group(16)
 
-func heldRig(t *testing.T) (rig, *gocl.Kernel) {
+func heldRig() (rig, *gocl.Kernel) {
 	r := must(openRig(context.Background()))
 	return r, must(r.device.BuildKernel(r.ctx, heldSource, "held"))
 }
@@ -67,7 +67,7 @@ func wantAll(t *testing.T, b *buffer, want int32) {
 
 func TestNothingWritesAfterCancellationHoweverQuickTheKernelWas(t *testing.T) {
 	onDrivers(t, cpuAndGPU, func() {
-		r, held := heldRig(t)
+		r, held := heldRig()
 		for _, n := range []int{small, 1 << 20} {
 			values := make([]int32, n)
 			for range 3 {
@@ -86,7 +86,7 @@ func TestNothingWritesAfterCancellationHoweverQuickTheKernelWas(t *testing.T) {
 
 func TestACancelledDoStopsAndLaterWorkComesAfterIt(t *testing.T) {
 	onDrivers(t, cpuAndGPU, func() {
-		r, held := heldRig(t)
+		r, held := heldRig()
 		counts := must(gocl.NewBuffer[int32](r.device, small))
 		steps := slices.Repeat([]gocl.Command{held.Call(gocl.Over(small), counts)}, 1000)
 		must(0, r.device.Do(t.Context(), steps...))
@@ -120,7 +120,7 @@ func TestACancelledMapUndoesNothing(t *testing.T) {
 
 func TestCallsHonourTheirContextsWhileTheDeviceIsBusy(t *testing.T) {
 	onDrivers(t, cpuAndGPU, func() {
-		r, held := heldRig(t)
+		r, held := heldRig()
 		keys, busy := must(gocl.BufferOf(r.device, ramp(0, staged))), must(gocl.NewBuffer[int32](r.device, 1<<16))
 		must(0, algo.Sort(r.ctx, keys))
 		driver.hold.Store(1)
@@ -158,7 +158,7 @@ func TestCallsHonourTheirContextsWhileTheDeviceIsBusy(t *testing.T) {
 
 func TestACommandIsNotHeldUpByALongOneAfterIt(t *testing.T) {
 	onDrivers(t, cpuAndGPU, func() {
-		r, held := heldRig(t)
+		r, held := heldRig()
 		queue, counts := must(r.device.NewQueue()), must(gocl.NewBuffer[int32](r.device, small))
 		driver.hold.Store(1)
 		var brief *gocl.Event
