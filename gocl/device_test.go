@@ -144,6 +144,9 @@ func TestSpansNeverOverlapInOneThreadOfATrace(t *testing.T) {
 		if seen++; span.Ts+0.0005 < ends[span.Tid] {
 			t.Errorf("%+v begins before %v", span, ends[span.Tid])
 		}
+		if span.Dur == 0.001 {
+			t.Errorf("%+v has a driver's placeholder for a time", span)
+		}
 		ends[span.Tid] = span.Ts + span.Dur
 	}
 	wantSame(t, []int{seen}, []int{launches})

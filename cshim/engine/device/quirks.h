@@ -24,6 +24,8 @@ struct Quirks {
   bool misreads_typedef_images = false;
   // In a kernel, get_image_channel_data_type may give the format of another of its images.
   bool misreports_image_formats = false;
+  // Every command is reported to take one nanosecond.
+  bool misreports_times = false;
   // An event for each command costs more than one marker after them, and that more than clFinish.
   bool events_are_costly = false;
   // Memory is allocated when it is first used or migrated, and a migration does not wait behind kernels.
@@ -117,7 +119,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
   } else if (platform_name == "rusticl") {
     quirks.holds_its_caller = true;
     quirks.of_kernels = GOCL_QUIRK_LIMITS_LOOPS_AND_LOCAL_MEMORY;
-    quirks.misreports_image_formats = release < 23;
+    quirks.misreports_image_formats = quirks.misreports_times = release < 23;
     if (release < 23) quirks.working_folder_flags = " -working-directory=";
   } else if (is_cpu && contains(platform_name, "Intel")) {
     quirks.image_dialect = ImageDialect::kIntel;

@@ -93,7 +93,7 @@ class Stream {
   cl_event last_event() const { return last_.get(); }
   // After finish(): when the timed commands began and ended, in nanoseconds since the first was enqueued.
   std::optional<std::pair<Nanos, Nanos>> profile() const {
-    if (!first_timed_) return std::nullopt;
+    if (!first_timed_ || device().quirks().misreports_times) return std::nullopt;
     auto time_of = [](const OwnedEvent& event, cl_profiling_info moment) {
       return static_cast<Nanos>(GOCL_INFO(cl_ulong, clGetEventProfilingInfo, event.get(), moment));
     };
