@@ -29,10 +29,9 @@ struct Memory {
   std::multimap<void*, std::unique_ptr<Mapping>> mappings;
 };
 
-Memory& memory() {
-  static auto* only = new Memory;
-  return *only;
-}
+// Made at load time: TSan does not see the guard of a local static in this library.
+Memory* const only_memory = new Memory;
+Memory& memory() { return *only_memory; }
 
 void forget(cl_mem buffer, void* /*data*/) {
   std::lock_guard lock(memory().mutex);

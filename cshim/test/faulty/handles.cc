@@ -24,10 +24,9 @@ struct Ledger {
 };
 
 // Never destroyed: calls may come while the process exits.
-Ledger& ledger() {
-  static auto* only = new Ledger;
-  return *only;
-}
+// Made at load time: TSan does not see the guard of a local static in this library.
+Ledger* const only_ledger = new Ledger;
+Ledger& ledger() { return *only_ledger; }
 
 void count(void* object, int change) {
   std::lock_guard lock(ledger().mutex);
