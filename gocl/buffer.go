@@ -106,17 +106,14 @@ func (b *Buffer[T]) Map(ctx context.Context, f func([]T) error) error {
 			return cshim.Mapping{}, err
 		}
 		call := raw.Map(isCancellable(ctx))
-		err := call.Err
-		if call.Job != (cshim.Event{}) {
-			err = waitInEngine(ctx, call.Job)
-		}
+		err := errorOfCall(ctx, call, waitInEngine)
 		mapping := call.Collect()
 		if err != nil {
 			// Unmapping writes the buffer, so it must come before whatever the caller does next.
 			mapping.View.Release()
 		}
 		releaseJob(call.Job, calls.leave)
-		return mapping, translateCall(ctx, err)
+		return mapping, err
 	})
 	if err != nil {
 		return err

@@ -60,16 +60,21 @@ func translateCall(ctx context.Context, err error) error {
 	return err
 }
 
+// errorOfCall gives the error of a call, after waiting for its job if it has one.
+func errorOfCall[R any](ctx context.Context, call cshim.Pending[R], wait func(context.Context, cshim.Event) error) error {
+	if call.Job == (cshim.Event{}) {
+		return translateCall(ctx, call.Err)
+	}
+	return translateCall(ctx, wait(ctx, call.Job))
+}
+
 // await gives a call's output. Once the engine has let go of the call, it calls over with any output that
 // the caller has not been given.
 func await[R any](ctx context.Context, call cshim.Pending[R], wait func(context.Context, cshim.Event) error, over func(unused R)) (result R, err error) {
 	var zero R
-	if err = call.Err; call.Job != (cshim.Event{}) {
-		err = wait(ctx, call.Job)
-	}
-	if err != nil {
+	if err = errorOfCall(ctx, call, wait); err != nil {
 		releaseJob(call.Job, func() { over(call.Collect()) })
-		return zero, translateCall(ctx, err)
+		return zero, err
 	}
 	call.Job.Release()
 	defer over(zero)

@@ -16,8 +16,8 @@ inline Nanos now() {
 }
 
 // A negative timeout is none.
-inline Nanos deadline_after(Nanos timeout) {
-  return timeout < 0 || timeout > kNever / 2 ? kNever : now() + timeout;
+inline Nanos deadline_after(Nanos timeout, Nanos from = now()) {
+  return timeout < 0 || timeout > kNever / 2 ? kNever : from + timeout;
 }
 
 // May return early, as any wait on a condition may.

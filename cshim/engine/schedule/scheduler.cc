@@ -60,7 +60,7 @@ void Scheduler::call(const Job::Ptr& job, Blocking most, Nanos patience) {
     (*at)->job = job;
     (*at)->in_job = at;
   }
-  run(section, job, nullptr, {.deadline = patience == kNever ? kNever : time_ + patience}, most);
+  run(section, job, nullptr, {.deadline = deadline_after(patience, time_)}, most);
 }
 
 void Scheduler::append(const Job::Ptr& job, const Event::Ptr& event) {

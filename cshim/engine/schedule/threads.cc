@@ -125,7 +125,7 @@ bool Scheduler::wait(const Event::Ptr& event, Nanos timeout) {
   Failure::Ptr failure;
   if (!event->is_done && timeout != 0) {
     Section section(*this);
-    await(section, event, timeout < 0 || timeout > kNever / 2 ? kNever : time_ + timeout, true);
+    await(section, event, deadline_after(timeout, time_), true);
     Job::Ptr job = event->job;
     failure = event->abandoned;
     section.leave();
