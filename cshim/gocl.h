@@ -75,7 +75,7 @@ typedef struct gocl_error {
   const char *kernel, *param, *wanted, *got; /* GOCL_ERROR_ARGUMENT */
   int32_t index;                             /* of that parameter, from 0 */
   int32_t status;                            /* what the driver returned, such as CL_OUT_OF_RESOURCES, or 0 */
-  int32_t command; /* from gocl_do: the first that failed or never started, from 0; else -1 */
+  int32_t command; /* from gocl_do: the first that failed, was cut short or never started, from 0; else -1 */
 } gocl_error;
 
 GOCL_API void gocl_error_free(gocl_error* error);
