@@ -4,7 +4,7 @@ run:
   build-tags: [clblast, cluster, conformance]
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, durationcheck, errorlint, gocritic, intrange, misspell, nolintlint, revive, unconvert, unparam, usetesting, wastedassign]
+  enable: [bodyclose, copyloopvar, durationcheck, errorlint, gocritic, intrange, misspell, modernize, nolintlint, revive, unconvert, unparam, usetesting, wastedassign]
   settings:
     errcheck:
       exclude-functions:

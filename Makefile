@@ -32,8 +32,8 @@ test: ## Run the C, C++ and Go tests
 	$(GO_TEST) ./...
 
 lint: ## Check format and lint every language
-	@.ci/deps clang-format clang-tidy shellcheck libclblast-dev
-	clang-format --dry-run --Werror $(C_FILES)
+	@.ci/deps clang-format-22 clang-tidy-22 shellcheck libclblast-dev
+	clang-format-22 --dry-run --Werror $(C_FILES)
 	shellcheck --external-sources --source-path=SCRIPTDIR $(filter-out %.mk %.map,$(wildcard .ci/*))
 	.ci/check-includes
 	go mod tidy -diff
@@ -41,7 +41,7 @@ lint: ## Check format and lint every language
 	@$(NATIVE) tidy
 
 bench: ## Time gocl beside plain OpenCL, PyOpenCL and Boost.Compute
-	@.ci/deps libboost-dev ocl-icd-opencl-dev
+	@.ci/deps libboost-dev
 	go run ./gocl/internal/bench $(ARGS)
 	go run ./gocl/internal/algobench
 
@@ -62,7 +62,7 @@ fuzz: fuzz-engine ## Fuzz each parser for FUZZTIME seconds
 	@.ci/fuzz-go $(FUZZTIME)
 
 fuzz-engine:
-	@.ci/deps clang libclang-rt-dev
+	@.ci/deps clang-22 libclang-rt-22-dev
 	@$(NATIVE) fuzz VARIANT=fuzz FUZZTIME=$(FUZZTIME)
 
 soak: ## Check that memory, handles, threads and files stay flat over a million calls

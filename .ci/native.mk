@@ -11,9 +11,9 @@ flags_asan = -O0 -g1 -Werror -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined 
 flags_tsan = -O0 -g1 -fsanitize=thread
 flags_fuzz = -O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FLAGS = $(flags_$(VARIANT)) $(WARNINGS) -pthread
-LANGUAGE = -std=c++20 -Icshim -Icshim/engine
+LANGUAGE = -std=c++23 -Icshim -Icshim/engine
 ifeq ($(VARIANT),fuzz)
-CXX = clang++
+CXX = clang++-22
 endif
 COMPILE = $(CXX) $(LANGUAGE) $(FLAGS) $(CXXFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@
 
@@ -88,4 +88,4 @@ fuzz-%: $(OUT)/%_fuzzer
 
 tidy: $(patsubst %,tidy-%,$(notdir $(wildcard cshim/unit_*.cc)))
 tidy-%:
-	clang-tidy --quiet cshim/$* -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
+	clang-tidy-22 --quiet cshim/$* -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics

@@ -3,7 +3,7 @@
 package cshim
 
 /*
-#cgo CXXFLAGS: -Iengine -std=c++20 -O2 -g0 -fvisibility=hidden -fvisibility-inlines-hidden
+#cgo CXXFLAGS: -Iengine -std=c++23 -O2 -g0 -fvisibility=hidden -fvisibility-inlines-hidden
 #cgo linux LDFLAGS: -ldl
 #cgo windows LDFLAGS: -static
 #include <stdlib.h>

@@ -123,14 +123,12 @@ func TestExecuteBuildsOnceForManyCallers(t *testing.T) {
 	before := gocl.Stats()
 	var callers sync.WaitGroup
 	for i := range 200 {
-		callers.Add(1)
-		go func() {
-			defer callers.Done()
+		callers.Go(func() {
 			in := random(1 + i%9)
 			if got, err := execute(strings.Clone(source), "square", in); err != nil || !slices.Equal(got, squaresOf(in)) {
 				t.Errorf("caller %d got %v, %v", i, got, err)
 			}
-		}()
+		})
 	}
 	callers.Wait()
 	after := gocl.Stats()

@@ -64,9 +64,9 @@ func pointerIn(t reflect.Type) (path string, found bool) {
 	if t.Kind() != reflect.Struct {
 		return "", t.Kind() > reflect.Complex128
 	}
-	for i := range t.NumField() {
-		if path, found := pointerIn(t.Field(i).Type); found {
-			return "." + t.Field(i).Name + path, true
+	for field := range t.Fields() {
+		if path, found := pointerIn(field.Type); found {
+			return "." + field.Name + path, true
 		}
 	}
 	return "", false
@@ -110,8 +110,7 @@ func describeType(t reflect.Type) cshim.TypeInfo {
 	case t.Kind() == reflect.Array:
 		info.Fields = describeField("", 0, t)
 	case t.Kind() == reflect.Struct:
-		for i := range t.NumField() {
-			f := t.Field(i)
+		for f := range t.Fields() {
 			info.Fields = append(info.Fields, describeField(f.Name, int(f.Offset), f.Type)...)
 		}
 	}

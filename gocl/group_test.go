@@ -111,13 +111,11 @@ func TestGroupOfEveryDevice(t *testing.T) {
 	}
 	var callers sync.WaitGroup
 	for range 4 {
-		callers.Add(1)
-		go func() {
-			defer callers.Done()
+		callers.Go(func() {
 			for range 3 { // enough for each line-up to have its turn
 				newStepJob(1000).complete(t, g)
 			}
-		}()
+		})
 	}
 	callers.Wait()
 }

@@ -196,9 +196,7 @@ func TestLaunchesOfOneGroupSizeWithOtherWidthsAndOffsetsRunTogether(t *testing.T
 	k := kernel(t, common, "increment")
 	var callers sync.WaitGroup
 	for i := range 6 {
-		callers.Add(1)
-		go func() {
-			defer callers.Done()
+		callers.Go(func() {
 			s := make([]float32, 1700)
 			for round := range 100 {
 				if err := k.Run(ctx, gocl.Over(1000+round*6+i).Group(1).Offset(i/4), s); err != nil {
@@ -208,7 +206,7 @@ func TestLaunchesOfOneGroupSizeWithOtherWidthsAndOffsetsRunTogether(t *testing.T
 			if !slices.Equal(s[1:1000], slices.Repeat([]float32{100}, 999)) {
 				t.Errorf("caller %d got %v", i, s[:4])
 			}
-		}()
+		})
 	}
 	callers.Wait()
 }
@@ -219,9 +217,7 @@ func TestCloseIsSafeBesideRunningWork(t *testing.T) {
 	var running, callers sync.WaitGroup
 	for range 8 {
 		running.Add(1)
-		callers.Add(1)
-		go func() {
-			defer callers.Done()
+		callers.Go(func() {
 			started := sync.OnceFunc(running.Done)
 			defer started()
 			for out := make([]float32, 5); ; started() {
@@ -232,7 +228,7 @@ func TestCloseIsSafeBesideRunningWork(t *testing.T) {
 					t.Errorf("got %v", out)
 				}
 			}
-		}()
+		})
 	}
 	running.Wait()
 	mustDo(t, d.Close())

@@ -15,9 +15,7 @@ func TestSlotsHoldTheirBoundAndLoseNoneToCancellation(t *testing.T) {
 	var inside, entered atomic.Int64
 	var done sync.WaitGroup
 	for caller := range 40 {
-		done.Add(1)
-		go func() {
-			defer done.Done()
+		done.Go(func() {
 			for i := range 300 {
 				ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i%20*(caller%4))*5*time.Microsecond)
 				if caller%4 == 0 {
@@ -33,7 +31,7 @@ func TestSlotsHoldTheirBoundAndLoseNoneToCancellation(t *testing.T) {
 				}
 				cancel()
 			}
-		}()
+		})
 	}
 	done.Wait()
 	if entered.Load() < 10*300 || s.free.Load() != bound || len(s.handed) != 0 {

@@ -11,7 +11,7 @@ testing::AssertionResult is_refused(std::string_view words, Call call) {
   try {
     call();
   } catch (const gocl::Error& error) {
-    if (gocl::contains(error.message, words)) return testing::AssertionSuccess();
+    if (error.message.contains(words)) return testing::AssertionSuccess();
     return testing::AssertionFailure() << "refused with: " << error.message;
   }
   return testing::AssertionFailure() << "not refused";

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { kItems = 12, kGroupSize = 3 };
+constexpr int kItems = 12, kGroupSize = 3;
 
 static const char* const kSource =
     "kernel void label(int step, global int* labels) {\n"
@@ -37,21 +37,21 @@ static void run_queued(gocl_device* device, gocl_kernel* kernel) {
   int32_t labels[kItems];
   gocl_arg args[] = {gocl_int(5), gocl_out(GOCL_INT, labels, kItems)};
   gocl_command call = gocl_call(kernel, gocl_over(kItems, kGroupSize), args, 2);
-  gocl_queue* queue = NULL;
-  gocl_event* done = NULL;
+  gocl_queue* queue = nullptr;
+  gocl_event* done = nullptr;
   check(gocl_queue_create(device, 0, &queue));
-  check(gocl_queue_submit(queue, &call, NULL, 0, &done));
+  check(gocl_queue_submit(queue, &call, nullptr, 0, &done));
   // The host is free for other work here, but `labels` is the device's until the event is done.
-  check(gocl_event_wait(done, -1, NULL));
+  check(gocl_event_wait(done, -1, nullptr));
   print(labels);
   gocl_event_release(done);
   gocl_queue_release(queue);
 }
 
-int main(void) {
-  gocl_device* device = NULL;
-  gocl_kernel* kernel = NULL;
-  check(gocl_device_open(NULL, &device));
+int main() {
+  gocl_device* device = nullptr;
+  gocl_kernel* kernel = nullptr;
+  check(gocl_device_open(nullptr, &device));
   check(gocl_kernel_build(device, kSource, "label", &kernel));
   run_blocking(kernel);
   run_queued(device, kernel);

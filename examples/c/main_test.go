@@ -10,7 +10,7 @@ func TestBuildsAgainstTheInstalledLibrary(t *testing.T) {
 	const script = `
 		make -C ../.. install PREFIX="$1" >&2
 		export PKG_CONFIG_PATH="$1/lib/pkgconfig" LD_LIBRARY_PATH="$1/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-		cc -std=c99 -pedantic -Wall -Wextra -Werror main.c $(pkg-config --cflags --libs gocl) -o "$1/groups"
+		cc -std=c23 -pedantic -Wall -Wextra -Werror main.c $(pkg-config --cflags --libs gocl) -o "$1/groups"
 		"$1/groups"`
 	var log strings.Builder
 	shell := exec.Command("sh", "-ec", script, "sh", t.TempDir())

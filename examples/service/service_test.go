@@ -152,9 +152,7 @@ func TestUnderLoadEachClientGetsItsOwnPicture(t *testing.T) {
 
 	var running sync.WaitGroup
 	for client := range clients {
-		running.Add(1)
-		go func() {
-			defer running.Done()
+		running.Go(func() {
 			for i := range requests {
 				shade := uint8(client*requests + i)
 				path := []string{"/resize?width=8", "/blur?radius=3", "/sharpen?percent=300"}[i%3]
@@ -163,7 +161,7 @@ func TestUnderLoadEachClientGetsItsOwnPicture(t *testing.T) {
 					t.Errorf("%s: got %s, want %s", path, got, want)
 				}
 			}
-		}()
+		})
 	}
 	running.Wait()
 

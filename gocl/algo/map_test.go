@@ -47,11 +47,9 @@ func TestNewScalarsAndLengthsBuildNothing(t *testing.T) {
 	before := device().Stats()
 	var group sync.WaitGroup
 	for v := range uint32(50) {
-		group.Add(1)
-		go func() {
-			defer group.Done()
+		group.Go(func() {
 			fill(v * 7)
-		}()
+		})
 	}
 	group.Wait()
 	if after := device().Stats(); after.Builds != before.Builds {

@@ -29,9 +29,9 @@ uint64_t cpu_quota(const std::string& mount, const std::string& membership) {
   // A line is "number:controllers:path". Version 2 names no controllers.
   for (std::string controllers, path;
        getline(groups.ignore(16, ':'), controllers, ':') && getline(groups, path);) {
-    if (!controllers.empty() && !contains(cat({",", controllers, ","}), ",cpu,")) continue;
+    if (!controllers.empty() && !cat({",", controllers, ","}).contains(",cpu,")) continue;
     // Each parent's quota binds too, and a container may see its own group as the root.
-    for (path += '/'; contains(path, "/");) {
+    for (path += '/'; path.contains("/");) {
       path.erase(path.rfind('/'));
       int64_t quota = 0, period = 0;  // no quota is "max" or -1
       if (controllers.empty()) {

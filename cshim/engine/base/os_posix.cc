@@ -64,7 +64,7 @@ bool finds_linker(const void* address) {
     append(path, {":", folder_of(real_path(library.dli_fname)), "/../bin"});
   std::vector<std::string_view> folders = split(path, ':');
   auto has_plain = [](std::string_view folder) { return access(cat({folder, "/ld"}).c_str(), X_OK) == 0; };
-  auto has_prefixed = [](std::string_view folder) { return contains(list_folder(cat({folder})), "-ld\n"); };
+  auto has_prefixed = [](std::string_view folder) { return list_folder(cat({folder})).contains("-ld\n"); };
   return std::ranges::any_of(folders, has_plain) || std::ranges::any_of(folders, has_prefixed);
 }
 
@@ -87,7 +87,7 @@ std::string user_cache_dir() {
 }
 
 bool is_private_dir(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
          (status.st_uid == geteuid() || status.st_uid == 0) && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
@@ -116,7 +116,7 @@ EnvironmentGuard::EnvironmentGuard() : before_(driver_variables()) {}
 
 EnvironmentGuard::~EnvironmentGuard() {
   for (const std::string& name : driver_variables()) {
-    if (std::ranges::find(before_, name) == before_.end()) unsetenv(name.c_str());
+    if (!std::ranges::contains(before_, name)) unsetenv(name.c_str());
   }
 }
 

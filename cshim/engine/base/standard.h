@@ -31,6 +31,8 @@
 
 namespace gocl {
 
+using namespace std::string_view_literals;
+
 // The base of a class whose objects are neither copied nor moved.
 struct NonCopyable {
   NonCopyable() = default;

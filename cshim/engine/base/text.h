@@ -35,11 +35,9 @@ using Pieces = std::initializer_list<Piece>;
   return out;
 }
 
-inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
-
 inline bool contains_in_any_case(std::string_view text, std::string_view part) {
   auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
-  return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
+  return std::ranges::contains_subrange(text, part, same);
 }
 
 // Whether `word` is one of the space-separated `words`.

@@ -51,9 +51,9 @@ HardwareList find_hardware() {
   if (!found.empty()) return found;
   fail(GOCL_ERROR_NO_DEVICE,
        {"no OpenCL driver (", names, ") has a device; ",
-        contains(names, "Portable") ? "PoCL hides its devices when it cannot write its cache folder, so set "
-                                      "POCL_CACHE_DIR to a writable one"
-                                    : "install your GPU's driver, or pocl-opencl-icd to run on the CPU"});
+        names.contains("Portable") ? "PoCL hides its devices when it cannot write its cache folder, so set "
+                                     "POCL_CACHE_DIR to a writable one"
+                                   : "install your GPU's driver, or pocl-opencl-icd to run on the CPU"});
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index,
   offer(GOCL_HAS_SVM, api.clSVMAlloc && wide(CL_DEVICE_SVM_CAPABILITIES) != 0);
   offer(GOCL_HAS_PIPES, api.clCreatePipe && word(CL_DEVICE_MAX_PIPE_ARGS) != 0);
   auto languages = [&] { return optional_info<std::array<char, 512>>(id, CL_DEVICE_IL_VERSION); };
-  offer(GOCL_HAS_SPIRV, api.clCreateProgramWithIL && contains(languages().data(), "SPIR-V"));
+  offer(GOCL_HAS_SPIRV, api.clCreateProgramWithIL && std::string_view(languages().data()).contains("SPIR-V"));
   info.compute_units = std::max(1U, word(CL_DEVICE_MAX_COMPUTE_UNITS));
   info.clock_mhz = word(CL_DEVICE_MAX_CLOCK_FREQUENCY);
   info.max_sub_devices = word(CL_DEVICE_PARTITION_MAX_SUB_DEVICES);

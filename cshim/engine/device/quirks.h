@@ -82,8 +82,8 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
   quirks.events_are_costly = !is_cpu;
   uint64_t release = 0;
   parse_number(driver_version.substr(0, driver_version.find('.')), release);
-  if (contains(platform_name, "Portable Computing Language")) {
-    bool remote = quirks.compiles_remotely = contains(device_version, "pocl-remote");
+  if (platform_name.contains("Portable Computing Language")) {
+    bool remote = quirks.compiles_remotely = device_version.contains("pocl-remote");
     quirks.compiles_each_group_size = quirks.sleeps_while_waiting = quirks.stacks_private_memory = is_cpu;
     quirks.binaries_are_slow = quirks.prefers_newest_language = true;
     quirks.runs_linker = is_cpu && !remote;
@@ -101,7 +101,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     if (!remote) quirks.quiet_flags = "-DGOCL_QUIET\t-fno-caret-diagnostics";
     if (!remote) quirks.working_folder_flags = " -DGOCL_QUIET\t-working-directory=";
     if (!remote) quirks.link_flags = "-cl-kernel-arg-info ";
-  } else if (contains(platform_name, "NVIDIA")) {
+  } else if (platform_name.contains("NVIDIA")) {
     quirks.starts_unflushed = quirks.binaries_are_ptx = quirks.prints_on_missing_include = true;
     quirks.orders_sub_buffers = quirks.allocates_lazily = true;
     quirks.of_kernels = GOCL_QUIRK_RUNS_PTX;
@@ -110,7 +110,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     // The options are not documented, and a release that lacked them would fail every build.
     if (release >= 580) quirks.quiet_flags = "--Xclang -fno-caret-diagnostics";
     if (release >= 580) quirks.working_folder_flags = " --Xclang -working-directory=";
-  } else if (contains(platform_name, "Oclgrind")) {
+  } else if (platform_name.contains("Oclgrind")) {
     quirks.simulated = quirks.holds_its_caller = quirks.quotes_by_line_number = quirks.reports_variables =
         true;
     quirks.of_kernels = GOCL_QUIRK_WIDENS_TRUE_TO_255;
@@ -121,7 +121,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     quirks.of_kernels = GOCL_QUIRK_LIMITS_LOOPS_AND_LOCAL_MEMORY;
     quirks.misreports_image_formats = quirks.misreports_times = release < 23;
     if (release < 23) quirks.working_folder_flags = " -working-directory=";
-  } else if (is_cpu && contains(platform_name, "Intel")) {
+  } else if (is_cpu && platform_name.contains("Intel")) {
     quirks.image_dialect = ImageDialect::kIntel;
     quirks.reports_variables = true;
   }

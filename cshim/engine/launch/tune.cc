@@ -41,9 +41,9 @@ std::vector<Candidate> list_candidates(const Launch& launch, const gocl_device_i
       }
     }
   }
-  std::sort(legal.begin(), legal.end());
+  std::ranges::sort(legal);
   for (const auto& [oddness, group] : std::span(legal).first(std::min(legal.size(), kMostCandidates)))
-    std::copy(group.begin(), group.end(), candidates.emplace_back(Candidate{grid}).grid.group);
+    std::ranges::copy(group, candidates.emplace_back(Candidate{grid}).grid.group);
   return candidates;
 }
 

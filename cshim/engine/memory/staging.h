@@ -28,7 +28,7 @@ class Staging {
 
   void remove_pinned(const void* start, size_t size) {
     std::lock_guard lock(mutex_);
-    pinned_.erase(std::find(pinned_.begin(), pinned_.end(), Range(reinterpret_cast<uintptr_t>(start), size)));
+    pinned_.erase(std::ranges::find(pinned_, Range(reinterpret_cast<uintptr_t>(start), size)));
     any_pinned_ = !pinned_.empty();
   }
 
@@ -36,7 +36,7 @@ class Staging {
     if (!any_pinned_) return false;
     auto first = reinterpret_cast<uintptr_t>(start);
     std::shared_lock lock(mutex_);
-    return std::any_of(pinned_.begin(), pinned_.end(), [&](Range range) {
+    return std::ranges::any_of(pinned_, [&](Range range) {
       return first >= range.first && first + size <= range.first + range.second;
     });
   }

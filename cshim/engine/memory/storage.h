@@ -73,8 +73,7 @@ class SvmList : public std::enable_shared_from_this<SvmList> {
     History unreachable;  // freed after the lock, as that calls the driver
     std::lock_guard lock(mutex_);
     body();
-    unreachable.splice(unreachable.end(), history_, history_.begin(),
-                       std::find(history_.begin(), history_.end(), nullptr));
+    unreachable.splice(unreachable.end(), history_, history_.begin(), std::ranges::find(history_, nullptr));
   }
 
   std::mutex mutex_;

@@ -35,7 +35,7 @@ std::string define_line(std::string_view name, std::string_view value) {
   if (!is_identifier(name.substr(0, open)) || !plain_params)
     refuse({"cannot define \"", name, "\": not an identifier"});
   std::string line = cat({"#define ", name, " ", value, "\n"});
-  if (value.find_first_of("\n\r") != value.npos || contains(value, "?\?/") ||
+  if (value.find_first_of("\n\r") != value.npos || value.contains("?\?/") ||
       tokenize(line + ";").back().in_directive)
     refuse({"cannot define ", name,
             ": the value holds a line break, or ends in a backslash or an open comment"});
@@ -112,11 +112,10 @@ BuildSpec make_build_spec(std::string_view input, const gocl_build_options& opti
     return spec;
   }
   bool is_file = options.from == GOCL_FROM_FILE;
-  if (is_file && (input.empty() || input.find('\0') != input.npos))
-    refuse({"the path is empty or holds a NUL byte"});
+  if (is_file && (input.empty() || input.contains('\0'))) refuse({"the path is empty or holds a NUL byte"});
   // A file that an option names is not gathered, and may include others.
   for (const std::string& dir : spec.complete ? std::vector<std::string>() : dirs)
-    append(spec.flags, {contains(dir, " ") ? cat({" -I \"", dir, "\""}) : " -I " + dir});
+    append(spec.flags, {dir.contains(" ") ? cat({" -I \"", dir, "\""}) : " -I " + dir});
   Gathered gathered = gather_source(defines.empty() ? "" : "#line 1 \"<defines>\"\n" + defines, input,
                                     std::string(is_file ? input : ""), dirs, reader_of(options));
   spec.input = std::move(gathered.text);

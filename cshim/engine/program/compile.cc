@@ -25,7 +25,7 @@ struct Attempt {
            status == CL_LINK_PROGRAM_FAILURE;
   }
   // NVIDIA writes assembly that it cannot read for the argument info of a kernel with no parameters.
-  bool lacks_argument_info() const { return is_rejected() && contains(log, "Parsing error near '}'"); }
+  bool lacks_argument_info() const { return is_rejected() && log.contains("Parsing error near '}'"); }
 
   // Throws the log of a step that did not work.
   Compiled conclude(const std::string& flags) {
@@ -69,7 +69,7 @@ OwnedProgram create_builtin(Device& device, const std::string& names) {
   const std::string& known = device.hardware().builtin_kernels;
   if (names.empty()) refuse({"no built-in kernel was named"});
   for (std::string_view name : split(names, ';')) {
-    if (contains(cat({";", known, ";"}), cat({";", name, ";"}))) continue;
+    if (cat({";", known, ";"}).contains(cat({";", name, ";"}))) continue;
     device.hardware().lacks({"the built-in kernel ", name, " (it has ", known.empty() ? "none" : known, ")"});
   }
   cl_device_id id = device.id();
@@ -96,7 +96,7 @@ class SourceBuild {
  public:
   SourceBuild(Device& device, const BuildSpec& spec) : device_(device), spec_(spec), flags_(spec.flags) {
     const Quirks& quirks = device.quirks();
-    bool names_a_file = contains(spec.flags, " -i");  // which the mirror lacks
+    bool names_a_file = spec.flags.contains(" -i");  // which the mirror lacks
     bool marks_missing = quirks.prints_on_missing_include && !names_a_file;
     if (is_bundle(spec.input))
       mirror_.emplace(marks_missing ? with_missing_includes_as_errors(spec.input) : spec.input);
@@ -104,7 +104,7 @@ class SourceBuild {
       joined_.emplace(*mirror_);
     } else if (mirror_) {
       flags_ += mirror_->include_flags();
-      if (!quirks.working_folder_flags.empty() && !contains(mirror_->empty_folder(), " ") && !names_a_file)
+      if (!quirks.working_folder_flags.empty() && !mirror_->empty_folder().contains(" ") && !names_a_file)
         append(flags_, {quirks.working_folder_flags, mirror_->empty_folder()});
     }
   }
@@ -135,7 +135,7 @@ class SourceBuild {
       Attempt built = attempt(device_, std::move(program), spec_.compile_only, flags);
       if (built.status != CL_SUCCESS && joined_ && joined_->add_reported(built.log)) continue;
       built.log = apply_line_directives(built.log, [&](const std::string& name) -> std::string_view {
-        if (is_one_of(name, "<kernel> input.cl") && !contains(spec_.input, c_string(name))) return text;
+        if (is_one_of(name, "<kernel> input.cl") && !spec_.input.contains(c_string(name))) return text;
         return mirror_ ? mirror_->text_at(name) : "";
       });
       return built;

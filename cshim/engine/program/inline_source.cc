@@ -151,8 +151,8 @@ bool meddles_with_prelude(Tokens directive) {
   if (defines) directive = directive.first(std::min<size_t>(directive.size(), 3));
   return std::ranges::any_of(directive, [](const Token& token) {
     return token.kind == Token::kIdentifier && token != "define" &&
-           (contains(kInlineNames, cat({"#define ", token.text, " "})) ||
-            contains(kInlineNames, cat({"#define ", token.text, "\n"})));
+           (kInlineNames.contains(cat({"#define ", token.text, " "})) ||
+            kInlineNames.contains(cat({"#define ", token.text, "\n"})));
   });
 }
 
@@ -197,7 +197,7 @@ std::string inline_accessors(ImageDialect dialect) {
 
 std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDialect dialect) {
   if (original.from != GOCL_FROM_SOURCE || original.compile_only || !original.complete) return std::nullopt;
-  if (!contains(original.input, "image2d_t")) return std::nullopt;
+  if (!original.input.contains("image2d_t")) return std::nullopt;
   if (!std::ranges::all_of(split(original.flags, ' '), keeps_arithmetic)) return std::nullopt;
   std::vector<Token> tokens = tokenize(original.input);
   if (!has_plain_spelling(original.input, tokens)) return std::nullopt;

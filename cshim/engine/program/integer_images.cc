@@ -54,8 +54,8 @@ std::string overloads(std::string_view suffix, std::string_view colour, const Im
 
 std::vector<std::string> integer_image_preludes(const Device& device, std::string_view source) {
   std::string joined = join_spliced_lines(source);
-  bool may_paste = contains(joined, "image2d_t") && contains(joined, "##");
-  bool may_call = may_paste || contains(joined, "_imagei") || contains(joined, "_imageui");
+  bool may_paste = joined.contains("image2d_t") && joined.contains("##");
+  bool may_call = may_paste || joined.contains("_imagei") || joined.contains("_imageui");
   if (!may_call || !device.hardware().has(GOCL_HAS_IMAGES)) return {};
   std::string functions = cat({"#line 1 \"<gocl>\"\n#if ", kSince12, "\n#define GOCL_STATIC static inline\n",
                                "#else\n#define GOCL_STATIC __attribute__((internal_linkage))\n#endif\n"});

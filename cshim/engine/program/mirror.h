@@ -56,7 +56,7 @@ class Mirror : NonCopyable {
   };
 
   static bool is_one_word(std::string_view path) {
-    return std::ranges::all_of(path, [](char c) { return is_word_byte(c) || contains("/.-:", {&c, 1}); });
+    return std::ranges::all_of(path, [](char c) { return is_word_byte(c) || "/.-:"sv.contains({&c, 1}); });
   }
 
   // The name follows from the files, as drivers key their own caches on it: PoCL would miss under a random

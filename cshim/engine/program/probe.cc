@@ -101,7 +101,7 @@ class Probe {
     for (const Declared& meaning : declarations_.resolve(declared)) {
       bool is_array = meaning.array_dims > 0;
       const std::string& type = depth == 0 && is_array ? meaning.type : declared.type;
-      ProbeNode node{declared.name, contains(type, "#") ? "struct" : type, rows_.size(), is_array, {}};
+      ProbeNode node{declared.name, type.contains("#") ? "struct" : type, rows_.size(), is_array, {}};
       rows_.emplace_back();
       std::string one = whole;
       for (uint32_t i = 0; i < std::min(meaning.array_dims, 32U); ++i) one += "[0]";

@@ -48,7 +48,7 @@ Param read_param(cl_kernel kernel, cl_uint index) {
   auto access = GOCL_INFO(cl_uint, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
   auto qualifiers = GOCL_INFO(cl_bitfield, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
   // Intel's runtime calls a reference private.
-  if (spelled.ends_with('&') && contains(spelled, "__global ")) space = CL_KERNEL_ARG_ADDRESS_GLOBAL;
+  if (spelled.ends_with('&') && spelled.contains("__global ")) space = CL_KERNEL_ARG_ADDRESS_GLOBAL;
   bool has_access = access != CL_KERNEL_ARG_ACCESS_NONE && !param.type_name.ends_with('*');
   if ((qualifiers & CL_KERNEL_ARG_TYPE_PIPE) != 0) {
     param.kind = GOCL_PARAM_PIPE;
@@ -87,7 +87,7 @@ void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& 
   std::optional<Declarations> declarations;
   std::map<std::pair<std::string, int>, std::vector<Param*>> waiting;
   for (Signature& kernel : signatures.kernels) {
-    if (!sole && !contains(origin.spec->input, kernel.name)) continue;
+    if (!sole && !origin.spec->input.contains(kernel.name)) continue;
     for (Param& param : kernel.params) {
       if (param.type != nullptr || param.kind == GOCL_PARAM_SAMPLER || settle_opaque(param, param.type_name))
         continue;

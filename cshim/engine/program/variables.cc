@@ -8,7 +8,7 @@ namespace {
 bool asks_for_newer_language(const BuildSpec& spec) {
   return spec.from == GOCL_FROM_SPIRV ||
          std::ranges::any_of(split(spec.flags, ' '), [](std::string_view flag) {
-           return flag.starts_with("-cl-std=") && !contains(flag, "L1.") && !contains(flag, "l1.");
+           return flag.starts_with("-cl-std=") && !flag.contains("L1.") && !flag.contains("l1.");
          });
 }
 
@@ -19,7 +19,7 @@ bool is_proved_to_have_none(const BuildSpec& spec) {
 // The formats of printf are the only other globals there.
 bool declares_variable(std::string_view ptx) {
   return std::ranges::any_of(split(ptx, '\n'), [](std::string_view line) {
-    return contains(line, ".global .align") && !contains(line, ".param") && !contains(line, "$_str");
+    return line.contains(".global .align") && !line.contains(".param") && !line.contains("$_str");
   });
 }
 

@@ -74,7 +74,7 @@ class DeviceBatch : public Batch {
     stream_.reset();
     own_queue_ = {};
     for (Event* event : events) {
-      if (event->task) event->task = std::unique_ptr(std::move(event->task->sequel));
+      if (event->task) event->task = auto(std::move(event->task->sequel));
     }
   }
 

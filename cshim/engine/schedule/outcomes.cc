@@ -16,7 +16,7 @@ void hold_behind(const Event::Ptr& event, Event& earlier) {
 bool has_started(const Event::Ptr& event) {
   if (!event->is_admitted || event->job->is_claimed) return event->is_admitted;
   return std::ranges::any_of(event->job->batches, [&](const auto& batch) {
-    return std::ranges::count(std::span(batch->events).first(batch->started), event.get()) > 0;
+    return std::ranges::contains(std::span(batch->events).first(batch->started), event.get());
   });
 }
 
@@ -124,7 +124,7 @@ void Scheduler::fail(Section& section, const Event::Ptr& first, const Failure::P
     if (event->failure) continue;
     event->failure = failure;
     if (Queue* queue = event->queue.get()) {
-      if (queue->failures.size() < kMostUnreported && std::ranges::count(queue->failures, failure) == 0)
+      if (queue->failures.size() < kMostUnreported && !std::ranges::contains(queue->failures, failure))
         queue->failures.push_back(failure);
       if (event->is_barrier) queue->barrier_failure = failure;
     }

@@ -9,7 +9,7 @@ void fuzz(std::string_view input) {
       gocl::cat({"\n#pragma gocl main gocl-0/a.h\n#pragma gocl folder gocl-0\n#pragma gocl file gocl-0/a.h\n"
                  "#line 1 \"a.h\"\n",
                  text, "\n#pragma gocl end\n"}));
-  for (const auto& [place, contents] : mirror.bundle().files) assert(!gocl::contains(place + "/", "/../"));
+  for (const auto& [place, contents] : mirror.bundle().files) assert(!(place + "/").contains("/../"));
   gocl::JoinedSource joined(mirror);
   joined.add_reported(gocl::cat({"gocl-reached 0 \"a.h\"\n", input.substr(text.size())}));
   assert(!joined.text().empty());

@@ -19,6 +19,6 @@ void fuzz(std::string_view input) {
     return std::string_view(path) == "a.h";
   };
   std::string text = gocl::make_build_spec(parts[0], options).input;
-  assert(!gocl::contains(text, "\r"));
+  assert(!text.contains("\r"));
   if (gocl::is_bundle(text)) gocl::with_missing_includes_as_errors(text);
 }

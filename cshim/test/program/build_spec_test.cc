@@ -19,7 +19,7 @@ BuildSpec recipe_of(const char* flags, const std::vector<gocl_define>& defines =
 TEST(BuildSpec, MovesDefinesIntoTheSource) {
   BuildSpec spec = recipe_of(" -DA -D 'B=1 + 2' -I\"my dir\" -cl-mad-enable", {{"F(x)", "x"}});
   EXPECT_EQ(spec.flags, " -cl-mad-enable");
-  EXPECT_TRUE(contains(spec.input, "#define A 1\n#define B 1 + 2\n#define F(x) x\n")) << spec.input;
+  EXPECT_TRUE(spec.input.contains("#define A 1\n#define B 1 + 2\n#define F(x) x\n")) << spec.input;
   EXPECT_TRUE(spec.plain && spec.complete);
 }
 

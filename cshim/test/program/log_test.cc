@@ -34,7 +34,7 @@ TEST(BuildLog, SummaryIsShort) {
   for (int line = 1; line <= 25; ++line) append(many, {"a:", line, ":1: error: bad\na:1:1: warning: odd\n"});
   std::string summary = BuildLog(many).summary();
   EXPECT_TRUE(summary.ends_with("\na:10:1: error: bad\nand 15 more errors")) << summary;
-  EXPECT_FALSE(contains(summary, "odd"));
+  EXPECT_FALSE(summary.contains("odd"));
   EXPECT_EQ(BuildLog("cannot link").summary(), "\ncannot link");
   EXPECT_LT(BuildLog(std::string(100000, 'x')).summary().size(), 5000U);
 }

@@ -8,7 +8,7 @@
 INLINE T lesser(T a, T b) { return a == b ? BITWISE(a, |, b) : (a < b) | (a != a) ? a : b; }
 INLINE T greater(T a, T b) { return a == b ? BITWISE(a, &, b) : (a > b) | (a != a) ? a : b; }
 #else
-#define HIGHEST ((T)((BITS)-1 >> SIGNED))
+#define HIGHEST ((T)((BITS) - 1 >> SIGNED))
 #define LOWEST ((T)~HIGHEST)
 INLINE T lesser(T a, T b) { return a < b ? a : b; }
 INLINE T greater(T a, T b) { return a > b ? a : b; }

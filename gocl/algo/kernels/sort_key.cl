@@ -12,7 +12,7 @@ INLINE KEY rank(KEY key) {
   return magnitude > LAST_KEY ? 0 : key == magnitude ? zero + magnitude : zero - magnitude;
 }
 #else
-#define LAST_KEY ((KEY)((KEY)-1 >> KEY_SIGNED))
+#define LAST_KEY ((KEY)((KEY) - 1 >> KEY_SIGNED))
 INLINE KEY rank(KEY key) { return KEY_SIGNED ? key ^ SIGN_BIT : key; }
 #endif
 

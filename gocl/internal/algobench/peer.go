@@ -43,7 +43,7 @@ func buildPeer(ctx context.Context) (string, error) {
 	}
 	fmt.Fprintln(os.Stderr, "compiling the Boost.Compute peer")
 	partial := path + "." + strconv.Itoa(os.Getpid())
-	compile := exec.CommandContext(ctx, "g++", "-std=c++20", "-O1", "-x", "c++", "-", "-o", partial, "-lOpenCL")
+	compile := exec.CommandContext(ctx, "g++", "-std=c++23", "-O1", "-x", "c++", "-", "-o", partial, "-lOpenCL")
 	compile.Stdin = strings.NewReader(peerSource)
 	if log, err := compile.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%s\nthe peer needs g++, libboost-dev and ocl-icd-opencl-dev (or pass -boost=off): %w",

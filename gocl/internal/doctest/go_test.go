@@ -46,7 +46,7 @@ func TestGoSnippetsCompile(t *testing.T) {
 			return err
 		}
 		var problems []error
-		config := types.Config{Importer: packages, GoVersion: "go1.24", Error: func(problem error) {
+		config := types.Config{Importer: packages, GoVersion: "go1.27", Error: func(problem error) {
 			if whole || !excerptOnly.MatchString(problem.Error()) {
 				problems = append(problems, problem)
 			}

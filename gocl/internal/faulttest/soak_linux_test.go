@@ -52,15 +52,13 @@ func soak(t *testing.T, device *gocl.Device, warmUp, total, newKernels int, call
 		end := warmUp + (total-warmUp)*round/rounds
 		var done sync.WaitGroup
 		for caller := range callers {
-			done.Add(1)
-			go func() {
-				defer done.Done()
+			done.Go(func() {
 				for i := first + caller; i < end && !t.Failed(); i += callers {
 					if err := call(i); err != nil {
 						t.Errorf("call %d: %v", i, err)
 					}
 				}
-			}()
+			})
 		}
 		done.Wait()
 		first, now = end, measure(t, device)

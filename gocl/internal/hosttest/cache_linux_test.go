@@ -158,11 +158,9 @@ func TestProcessesShareACache(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
 	var done sync.WaitGroup
 	for i := range 4 {
-		done.Add(1)
-		go func() {
-			defer done.Done()
+		done.Go(func() {
 			t.Run(fmt.Sprint(i), func(t *testing.T) { process.Child{Env: []string{"SHARED=" + dir}}.Run(t) })
-		}()
+		})
 	}
 	done.Wait()
 	useCache(t, dir) // the last process may have removed the entry

@@ -59,16 +59,14 @@ func TestManyGoroutinesShareFewThreads(t *testing.T) {
 	start := make(chan struct{})
 	var done sync.WaitGroup
 	for i := range int32(goroutines) {
-		done.Add(1)
-		go func() {
-			defer done.Done()
+		done.Go(func() {
 			<-start
 			got := make([]int32, 4)
 			err := ways[int(i)%len(ways)](divide, gocl.Over(4), []int32{0, 2 * i, 4 * i, 6 * i}, 2, got)
 			if err != nil || [4]int32(got) != [4]int32{0, i, 2 * i, 3 * i} {
 				t.Errorf("goroutine %d: got %v, %v", i, got, err)
 			}
-		}()
+		})
 	}
 	close(start)
 	done.Wait()

@@ -30,7 +30,7 @@ func TestWithoutHeaders(t *testing.T) {
 	flags := "-nostdinc"
 	_, search, _ := strings.Cut(shell{t: t, env: []string{"LC_ALL=C"}}.run("g++", "-xc++", "-E", "-v", os.DevNull), "<...> search starts here:")
 	search, _, _ = strings.Cut(search, "End of search list")
-	for _, dir := range strings.Fields(search) {
+	for dir := range strings.FieldsSeq(search) {
 		links := t.TempDir()
 		entries, err := os.ReadDir(dir)
 		check(t, err)

@@ -105,7 +105,7 @@ func describe(dtype string) string {
 
 func parseShape(text string) (shape []int, count int, err error) {
 	count = 1
-	for _, field := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+	for field := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
 		dim, err := strconv.Atoi(field)
 		if err != nil || len(shape) == maxDims || dim > 0 && count > math.MaxInt/dim {
 			return nil, 0, errHeader

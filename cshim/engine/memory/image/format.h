@@ -8,7 +8,7 @@ namespace gocl {
 inline constexpr gocl_format kRgba8 = {CL_RGBA, CL_UNORM_INT8};
 
 inline bool is_any(uint32_t code, std::initializer_list<uint32_t> codes) {
-  return std::find(codes.begin(), codes.end(), code) != codes.end();
+  return std::ranges::contains(codes, code);
 }
 
 inline bool same_format(gocl_format a, gocl_format b) { return a.order == b.order && a.type == b.type; }

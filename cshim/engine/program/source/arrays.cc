@@ -130,7 +130,7 @@ void bound_private_arrays(std::string_view source, std::map<std::string_view, ui
   std::vector<Token> tokens = tokenize(source), code = tokens;
   std::erase_if(code, [](const Token& token) { return token.in_directive; });
   // Any kernel pays for all but the other kernels, and for types and macros too if their names may be pasted.
-  bool pastes = contains(source, "##");
+  bool pastes = source.contains("##");
   std::vector<Tokens> shared;
   Sizer sizer(tokens);
   for (Tokens directive : directives_in(tokens)) {

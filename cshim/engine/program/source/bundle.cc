@@ -13,7 +13,7 @@ constexpr std::string_view kRecord = "\n#pragma gocl ";
 
 std::string checked_path(std::string_view path) {
   std::string parts = cat({replace_all(path, "\\", "/"), "/"});
-  if (!path.starts_with("gocl-") || contains(parts, "/../") || contains(path, "\\..")) refuse_bundle(path);
+  if (!path.starts_with("gocl-") || parts.contains("/../") || path.contains("\\..")) refuse_bundle(path);
   return std::string(path);
 }
 
@@ -30,7 +30,7 @@ std::string normalize_text(std::string_view text, const std::string& path) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::string plain =
       cat({line_directive(path), replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n"});
-  if (!contains(plain, "embed") && !contains(plain, "__FILE__")) return plain;
+  if (!plain.contains("embed") && !plain.contains("__FILE__")) return plain;
   // The compiler reads a copy, whose bytes and path are not the file's.
   return edit_directives(plain, [&](Tokens directive) -> std::string {
     if (directive[1] == "embed")
@@ -50,7 +50,7 @@ std::optional<std::string> text_or_error(const FileReader& read, const std::stri
   }
 }
 
-bool is_bundle(std::string_view text) { return contains(text, cat({kRecord, "main gocl-"})); }
+bool is_bundle(std::string_view text) { return text.contains(cat({kRecord, "main gocl-"})); }
 
 std::string write_bundle(const Bundle& bundle) {
   std::string text = cat({bundle.before, kRecord, "main ", bundle.main});

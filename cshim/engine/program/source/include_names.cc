@@ -48,7 +48,7 @@ IncludeNames find_include_names(std::string_view source) {
     at = std::min(text.find_first_not_of(is_test ? " \t(" : kBlanks, at + word.size()), text.size());
     std::string_view operand = std::string_view(text).substr(at, kLongestName);
     size_t end = operand.find_first_of(operand.starts_with('<') ? ">\n" : "\"\n", 1);
-    if (end != operand.npos && contains("<\"", operand.substr(0, 1)) && operand[end] != '\n') {
+    if (end != operand.npos && "<\""sv.contains(operand.substr(0, 1)) && operand[end] != '\n') {
       names.literals.emplace(operand.substr(1, end - 1));
     } else {
       names.computed = true;
@@ -66,7 +66,7 @@ void MacroVocabulary::add(std::string_view source) {
     if (is_header_name(token.text)) strings.emplace(token.text.substr(1, token.text.size() - 2));
     for (std::string_view word : words_in(token.text)) words.emplace(word);
     pastes = pastes || token == "##";
-    climbs = climbs || contains(token.text, "../") || (token == "." && token_at(tokens, i + 1) == ".");
+    climbs = climbs || token.text.contains("../") || (token == "." && token_at(tokens, i + 1) == ".");
   }
 }
 

@@ -98,7 +98,7 @@ class Declarations {
       } else if (token.kind != Token::kIdentifier || token.in_directive) {
         return false;
       } else if (!token.is("const volatile restrict") && declared.array_dims == 0) {
-        if (!declared.name.empty() && !contains(declared.type, " ")) declared.type = declared.name;
+        if (!declared.name.empty() && !declared.type.contains(" ")) declared.type = declared.name;
         declared.name = token.text;
       }
     }

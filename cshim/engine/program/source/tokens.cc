@@ -33,7 +33,7 @@ size_t number_length(std::string_view text) {
 }
 
 size_t punctuator_length(std::string_view rest) {
-  if (rest.size() < 2 || !contains("=<>+-&|#.:%", rest.substr(1, 1))) return 1;
+  if (rest.size() < 2 || !"=<>+-&|#.:%"sv.contains(rest.substr(1, 1))) return 1;
   if (rest.starts_with("<<=") || rest.starts_with(">>=") || rest.starts_with("...")) return 3;
   constexpr std::string_view kPairs =
       "-> ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= ## <: :> <% %> %:";
@@ -53,16 +53,16 @@ bool is_plain_token(const Token& token) {
   std::string_view text = token.text;
   if (text.starts_with('#')) return token.in_directive;
   if (token.kind == Token::kQuoted)
-    return text.size() > 1 && text.back() == text.front() && !contains(text, "\n");
+    return text.size() > 1 && text.back() == text.front() && !text.contains("\n");
   if (token.kind == Token::kPunctuator)
-    return contains("!#%&()*+,-./:;<=>?[]^{|}~", text.substr(0, 1)) && !token.is("<: :> <% %> %:");
+    return "!#%&()*+,-./:;<=>?[]^{|}~"sv.contains(text.substr(0, 1)) && !token.is("<: :> <% %> %:");
   return std::ranges::none_of(text, [](char c) { return c == '$' || (c & 0x80) != 0; });
 }
 
 // Compilers read the rest of some directives as mere text, in which nothing starts a comment.
 bool ends_with_its_line(std::string_view line) {
   size_t comment = line.rfind("/*");
-  return !line.ends_with('\\') && (comment == line.npos || contains(line.substr(comment + 2), "*/"));
+  return !line.ends_with('\\') && (comment == line.npos || (line.substr(comment + 2)).contains("*/"));
 }
 
 }  // namespace
@@ -70,9 +70,9 @@ bool ends_with_its_line(std::string_view line) {
 bool has_plain_spelling(std::string_view source, Tokens tokens) {
   for (size_t at = 0; at < source.size(); ++at) {
     std::string_view rest = source.substr(at);
-    if (rest.size() > 2 && rest.starts_with("??") && contains("=/'()!<>-", rest.substr(2, 1))) return false;
+    if (rest.size() > 2 && rest.starts_with("??") && "=/'()!<>-"sv.contains(rest.substr(2, 1))) return false;
     size_t splice = splice_length(source, at);
-    if (splice > 0 && (splice > 2 || at == 0 || !contains(" \t;,(){}", source.substr(at - 1, 1))))
+    if (splice > 0 && (splice > 2 || at == 0 || !" \t;,(){}"sv.contains(source.substr(at - 1, 1))))
       return false;
   }
   for (Tokens directive : directives_in(tokens)) {

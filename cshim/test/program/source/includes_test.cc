@@ -77,12 +77,12 @@ TEST(Includes, AreBlindToByteOrderMarksAndLineEnds) {
 
 TEST(Includes, ThatCannotBeUsedAreErrorsOnlyIfReached) {
   EXPECT_TRUE(
-      contains(gather("#include \"a.h\"", {{"src/a.h", "\xFF\xFEk"}}).text, "#error \"src/a.h is UTF-16"));
+      gather("#include \"a.h\"", {{"src/a.h", "\xFF\xFEk"}}).text.contains("#error \"src/a.h is UTF-16"));
 }
 
 TEST(Includes, NeverEmbedTheCopysBytes) {
-  EXPECT_TRUE(contains(gather("# embed \"a.bin\"", {{"src/a.bin", "1"}}).text,
-                       "# error \"gocl does not support #embed"));
+  EXPECT_TRUE(gather("# embed \"a.bin\"", {{"src/a.bin", "1"}})
+                  .text.contains("# error \"gocl does not support #embed"));
 }
 
 TEST(Includes, PastTheLimitsAreRefused) {

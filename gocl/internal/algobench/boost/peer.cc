@@ -1,7 +1,7 @@
 // Times Boost.Compute for algobench, which starts it as `peer PLATFORM DEVICE`. For each line
 // "ALGORITHM TYPE LENGTH" it runs that once and answers with the seconds taken.
 //
-//   g++ -std=c++20 -O1 peer.cc -o peer -lOpenCL
+//   g++ -std=c++23 -O1 peer.cc -o peer -lOpenCL
 
 #define CL_TARGET_OPENCL_VERSION 120
 

@@ -7,8 +7,7 @@ package plain
 
 /*
 #cgo CFLAGS: -DCL_TARGET_OPENCL_VERSION=120
-#cgo linux LDFLAGS: -l:libOpenCL.so.1
-#cgo windows LDFLAGS: -lOpenCL
+#cgo linux windows LDFLAGS: -lOpenCL
 #cgo darwin LDFLAGS: -framework OpenCL
 #include "opencl.h"
 */
