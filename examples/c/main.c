@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-constexpr int kItems = 12, kGroupSize = 3;
+constexpr int kItems = 12;
+constexpr int kGroupSize = 3;
 
 static const char* const kSource =
     "kernel void label(int step, global int* labels) {\n"

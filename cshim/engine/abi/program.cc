@@ -70,9 +70,9 @@ gocl_error* gocl_begin_link(gocl_device* device, gocl_program* const* objects, u
   return guarded([&] {
     gocl_program*& out = GOCL_REQUIRED(program);
     const auto& runtime = GOCL_REQUIRED(device).runtime;
-    std::vector<Program::Ptr> programs;
+    std::vector<Program::Ptr> programs(count);
     for (uint32_t i = 0; i < count; ++i)
-      programs.push_back(required((&GOCL_REQUIRED(objects))[i], "an object").program);
+      programs[i] = required((&GOCL_REQUIRED(objects))[i], "an object").program;
     auto link = [runtime, programs, flags, &out] {
       out =
           new gocl_program{runtime, Program::link(runtime->device, programs, flags != nullptr ? flags : "")};

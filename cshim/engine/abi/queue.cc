@@ -42,9 +42,9 @@ gocl_error* gocl_queue_create(gocl_device* device, uint32_t flags, gocl_queue** 
 gocl_error* gocl_queue_submit(gocl_queue* queue, const gocl_command* command, gocl_event* const* after,
                               uint32_t after_count, gocl_event** event) {
   return guarded([&] {
-    std::vector<Event::Ptr> earlier;
+    std::vector<Event::Ptr> earlier(after_count);
     for (uint32_t i = 0; i < after_count; ++i)
-      earlier.push_back(event_of((&GOCL_REQUIRED(after))[i], "an event to wait for"));
+      earlier[i] = event_of((&GOCL_REQUIRED(after))[i], "an event to wait for");
     auto submitted =
         std::make_shared<Event>(make_task(*GOCL_REQUIRED(queue).job->runtime, GOCL_REQUIRED(command)));
     submitted->is_marker = submitted->task == nullptr;

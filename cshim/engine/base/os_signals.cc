@@ -76,7 +76,7 @@ void settle_handlers(bool under_guard) {
     if (sigaction(number, nullptr, &now) != 0 || now.sa_sigaction == route_fpe) continue;
     bool changed = now.sa_handler != host.sa_handler && module_of(now) != nullptr;
     bool known = changed && state.driver_modules.contains(module_of(now));
-    if (!known && !(changed && under_guard && !in_host_code(reinterpret_cast<uintptr_t>(now.sa_handler)))) {
+    if (!known && (!changed || !under_guard || in_host_code(reinterpret_cast<uintptr_t>(now.sa_handler)))) {
       host = now;
       continue;
     }

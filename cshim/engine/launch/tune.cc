@@ -53,7 +53,8 @@ struct Tournament {
   bool advance(Nanos took) {
     current().best = std::min(current().best, took);
     bool is_late = now() > deadline;
-    if (++run % 2 == 1 || (run / 2 < candidates.size() && (!is_late || run / 2 < 2))) return true;
+    ++run;
+    if (run % 2 == 1 || (run / 2 < candidates.size() && (!is_late || run / 2 < 2))) return true;
     std::ranges::stable_sort(candidates, {}, &Candidate::best);
     candidates.resize(is_late ? 1 : (candidates.size() + 1) / 2);
     run = 0;

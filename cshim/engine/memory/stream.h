@@ -26,7 +26,7 @@ class Stream {
     return queue_->get();
   }
 
-  // These last as long as the stream.
+  // These last until release().
   Block& lease(const BlockSpec& spec) {
     queue();
     leases_.reserve(4);
@@ -87,6 +87,13 @@ class Stream {
   void abort() noexcept {
     if (std::exchange(is_busy_, false) && *queue_) drain(queue_->get());
     drop_downloads();
+  }
+
+  // Once the driver has let go: gives back what the commands used.
+  void release() {
+    last_ = nullptr, first_timed_ = nullptr, last_timed_ = nullptr;
+    ring_ = {};
+    scratch_.clear(), held_.clear(), leases_.clear();
   }
 
   bool is_busy() const { return is_busy_; }

@@ -86,8 +86,8 @@ class Probe {
       if (error.code != GOCL_ERROR_BUILD) throw;
       return {};
     }
-    std::vector<const gocl_type*> types;
-    for (const ProbeNodes& root : roots_) types.push_back(make_root(root, store));
+    std::vector<const gocl_type*> types(roots_.size());
+    for (size_t i = 0; i < types.size(); ++i) types[i] = make_root(roots_[i], store);
     return types;
   }
 

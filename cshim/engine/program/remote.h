@@ -68,7 +68,8 @@ class JoinedSource {
     std::string_view file = mirror_.text_at(path);
     if (file.empty()) refuse({"the source lacks its main file"});
     if (depth > kMaxIncludeDepth) refuse({"includes nest more than ", kMaxIncludeDepth, " deep"});
-    if ((size_ += file.size()) > 2 * kMaxSourceSize)
+    size_ += file.size();
+    if (size_ > 2 * kMaxSourceSize)
       refuse({"the source with its includes written out is over ", 2 * kMaxSourceSize, " bytes"});
     std::string folder = path.substr(0, path.rfind('/'));
     std::string once =

@@ -102,7 +102,7 @@ void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& 
       waiting[{name, by_value || param.type_name.ends_with('*') ? 0 : -1}].push_back(&param);
     }
   }
-  if (waiting.empty()) return;
+  if (waiting.empty() || !declarations) return;
   std::vector<Declared> requests;
   requests.reserve(waiting.size());
   for (const auto& [key, params] : waiting) requests.push_back({key.first, "", 0, key.second});

@@ -9,27 +9,27 @@ class DeviceBatch : public Batch {
  public:
   // A traced batch has one command, and a profiled queue of its own unless it must follow others on its
   // job's.
-  explicit DeviceBatch(DeviceJob& job) : job_(job), is_traced_(journal::keeps(GOCL_RECORD_SPAN)) {
-    waits_after = is_traced_;
-    bool is_apart = is_traced_ && job.batches.empty() && !job.is_exposed;
-    stream_.emplace(*job.runtime->pool, job.runtime->staging, is_apart ? own_queue_ : job.queue,
-                    is_apart || job.is_profiled,
-                    job.is_call && job.is_cancellable ? &job.cancellation : nullptr);
+  DeviceBatch(DeviceJob& job, bool is_traced, bool is_apart)
+      : job_(job),
+        stream_(*job.runtime->pool, job.runtime->staging, is_apart ? own_queue_ : job.queue,
+                is_apart || job.is_profiled, job.is_call && job.is_cancellable ? &job.cancellation : nullptr),
+        is_traced_(is_traced) {
+    waits_after = is_traced;
   }
 
   void start(Event& event) override try {
-    stream_->device().throw_if_lost();
-    event.task->start(*stream_);
-    if ((job_.is_profiled || is_traced_) && stream_->last_event() != nullptr)
-      event.raw = retain_event(stream_->last_event());
-    event.has_used_device = stream_->is_busy();
+    stream_.device().throw_if_lost();
+    event.task->start(stream_);
+    if ((job_.is_profiled || is_traced_) && stream_.last_event() != nullptr)
+      event.raw = retain_event(stream_.last_event());
+    event.has_used_device = stream_.is_busy();
   } catch (...) {
-    stream_->drop_downloads();
+    stream_.drop_downloads();
     throw explain(event, false);
   }
 
-  void flush(bool is_followed) override try { stream_->flush(is_followed); } catch (...) {
-    stream_->abort();
+  void flush(bool is_followed) override try { stream_.flush(is_followed); } catch (...) {
+    stream_.abort();
     throw explain(*events.front(), true);
   }
 
@@ -38,12 +38,12 @@ class DeviceBatch : public Batch {
       Wait own = wait;
       if (job_.is_exposed) own.other_work = kUnknown;
       auto has_failed_on_host = [](Event* event) { return event->failure && event->needs.waits_after; };
-      if (std::ranges::any_of(events, has_failed_on_host)) stream_->drop_downloads();
+      if (std::ranges::any_of(events, has_failed_on_host)) stream_.drop_downloads();
       culprit = nullptr;
-      if (!stream_->finish(own)) return false;
+      if (!stream_.finish(own)) return false;
       for (Event* event : events) finish_task(*(culprit = event));
     } catch (...) {
-      stream_->abort();
+      stream_.abort();
       bool is_any = culprit == nullptr;
       Error error = explain(*(culprit = is_any ? events.front() : culprit), is_any);
       let_go();
@@ -56,22 +56,22 @@ class DeviceBatch : public Batch {
  private:
   void finish_task(Event& event) {
     if (!event.task) return;
-    event.task->finish(*stream_, !event.failure && !stream_->is_cancelled());
-    auto profile = stream_->profile();
+    event.task->finish(stream_, !event.failure && !stream_.is_cancelled());
+    auto profile = stream_.profile();
     if (profile)
       event.timing = {event.timing.queued, event.timing.start + profile->first,
                       event.timing.start + profile->second};
     if (!is_traced_ || event.task->name().empty()) return;
     // The device does not know of the host's copies.
     bool is_whole = profile && event.needs.host_bytes == 0;
-    journal::span(stream_->device().hardware().name, event.task->name(),
+    journal::span(stream_.device().hardware().name, event.task->name(),
                   (*own_queue_ ? own_queue_ : job_.queue).index() + 1, is_whole ? event.timing.start : began,
                   is_whole ? event.timing.end : now(), static_cast<int64_t>(event.needs.host_bytes));
   }
 
   // So that their memory is free by the time that they are seen done.
   void let_go() {
-    stream_.reset();
+    stream_.release();
     own_queue_ = {};
     for (Event* event : events) {
       if (event->task) event->task = auto(std::move(event->task->sequel));
@@ -95,7 +95,7 @@ class DeviceBatch : public Batch {
 
   DeviceJob& job_;
   Device::QueueLease own_queue_;
-  std::optional<Stream> stream_;
+  Stream stream_;
   bool is_traced_;
 };
 
@@ -110,7 +110,10 @@ DeviceJob::DeviceJob(std::shared_ptr<Runtime> its_runtime, bool profiled)
   times_each = profiled;
 }
 
-std::unique_ptr<Batch> DeviceJob::new_batch() { return std::make_unique<DeviceBatch>(*this); }
+std::unique_ptr<Batch> DeviceJob::new_batch() {
+  bool is_traced = journal::keeps(GOCL_RECORD_SPAN);
+  return std::make_unique<DeviceBatch>(*this, is_traced, is_traced && batches.empty() && !is_exposed);
+}
 
 // Events are dear, so a command gets one only when it is asked for: a marker behind it.
 cl_event raw_event(Event& event) {

@@ -70,7 +70,8 @@ void Scheduler::release(Event& event) {
   event.holds = 0;
   for (std::vector<Event::Ptr> freed = std::exchange(event.held_back, {});
        Event::Ptr next = take_last(freed);) {
-    if (next->holds == 0 || --next->holds > 0) continue;
+    if (next->holds == 0) continue;
+    if (--next->holds > 0) continue;
     if (!next->is_done) admission_.owe_ticket(*next);
     std::ranges::move(std::exchange(next->held_back, {}), std::back_inserter(freed));
   }

@@ -68,7 +68,7 @@ func (s scalar) encode(dst []byte, text string) error {
 func (s scalar) decode(data []byte) any {
 	value := reflect.New(s.goType)
 	_, _ = binary.Decode(data, binary.NativeEndian, value.Interface()) // fails only on short data
-	if half, ok := value.Elem().Interface().(gocl.Half); ok {
+	if half, ok := reflect.TypeAssert[gocl.Half](value.Elem()); ok {
 		return half.Float32()
 	}
 	return value.Elem().Interface()

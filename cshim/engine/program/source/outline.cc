@@ -104,7 +104,7 @@ class Outliner {
     bool is_type =
         tokens[0] == "typedef" || (tokens[0].is("struct union enum") && token_at(tokens, 2) == "{" &&
                                    out_.partners[item.first + 2] + 2 == item.end);
-    return item.is_conditional || !(tokens.size() == 1 || is_constant || is_type);
+    return item.is_conditional || (tokens.size() != 1 && !is_constant && !is_type);
   }
 
   // A function's name stands before parentheses, or in some that others follow.

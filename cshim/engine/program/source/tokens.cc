@@ -145,7 +145,8 @@ std::string edit_directives(std::string_view source, const std::function<std::st
 bool is_balanced(Tokens tokens) {
   int depth = 0;
   for (const Token& token : tokens) {
-    if ((depth += token.opens() ? 1 : token.closes() ? -1 : 0) < 0) return false;
+    depth += token.opens() ? 1 : token.closes() ? -1 : 0;
+    if (depth < 0) return false;
   }
   return depth == 0;
 }
