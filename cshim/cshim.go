@@ -91,6 +91,7 @@ func flag(set bool) C.uint32_t {
 type arena struct {
 	block  []byte // kept by reset
 	used   int
+	spill  []byte // what is left of the last of the extras
 	extras []unsafe.Pointer
 	undo   []func() // for reset to call
 }
@@ -102,12 +103,19 @@ func cBytes(size int) unsafe.Pointer {
 }
 
 func (a *arena) bytes(size int) unsafe.Pointer {
-	if rounded := (size + 16) &^ 15; rounded <= len(a.block)-a.used {
-		a.used += rounded
-		return unsafe.Pointer(&a.block[a.used-rounded])
+	size = (size + 16) &^ 15
+	if size <= len(a.block)-a.used {
+		a.used += size
+		return unsafe.Pointer(&a.block[a.used-size])
 	}
-	a.extras = append(a.extras, cBytes(size))
-	return a.extras[len(a.extras)-1]
+	if size > len(a.spill) {
+		room := max(size, len(a.block))
+		a.extras = append(a.extras, cBytes(room))
+		a.spill = unsafe.Slice((*byte)(a.extras[len(a.extras)-1]), room)
+	}
+	p := unsafe.Pointer(&a.spill[0])
+	a.spill = a.spill[size:]
+	return p
 }
 
 func allocate[T any](a *arena, n int) []T {
@@ -131,5 +139,5 @@ func (a *arena) reset() {
 	for _, f := range a.undo {
 		f()
 	}
-	a.used, a.extras, a.undo = 0, nil, nil
+	a.used, a.spill, a.extras, a.undo = 0, nil, nil, nil
 }
