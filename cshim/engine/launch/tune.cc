@@ -29,7 +29,7 @@ std::vector<Candidate> list_candidates(const Launch& launch, const gocl_device_i
   uint64_t most = largest_group(launch);
   std::vector<std::pair<int, Sizes>> legal;
   auto fits = [&](size_t d, size_t group, size_t others) {
-    return group <= std::min({size[d], device.max_group_dims[d], most / others});
+    return group <= std::min<uint64_t>({size[d], device.max_group_dims[d], most / others});
   };
   for (size_t x = 1; fits(0, x, 1); ++x) {
     for (size_t y = 1; size[0] % x == 0 && fits(1, y, x); ++y) {

@@ -1,6 +1,4 @@
 // Matching callers' values and elements to kernels' types.
-#include <cfloat>
-
 #include "launch/binding.h"
 
 namespace gocl {
@@ -20,8 +18,8 @@ std::string convert_integer(uint32_t to, uint32_t from, const char* value, char*
     fits = negative ? is_signed(to) && magnitude - 1 <= most : magnitude <= most;
     std::memcpy(out, &bits, kScalarSizes[to]);
   } else {
-    fits = magnitude == 0 ||
-           (magnitude >> __builtin_ctzll(magnitude)) >> (to == GOCL_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG) == 0;
+    int digits = to == GOCL_FLOAT ? 24 : 53;
+    fits = magnitude == 0 || (magnitude >> __builtin_ctzll(magnitude)) >> digits == 0;
     double real = negative ? -static_cast<double>(magnitude) : static_cast<double>(magnitude);
     auto single = static_cast<float>(real);
     std::memcpy(out, to == GOCL_FLOAT ? static_cast<void*>(&single) : &real, kScalarSizes[to]);
