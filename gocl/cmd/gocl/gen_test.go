@@ -34,6 +34,9 @@ func TestGenIsTheSameFromAnyFolderAndAnyEditor(t *testing.T) {
 }
 
 func TestAWrongArgumentIsACompileError(t *testing.T) {
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip(err)
+	}
 	s := newShell(t, map[string]string{"main.go": `package main
 		import "github.com/gocl/gocl/gocl"
 		func main() { new(SquareKernels).Square(nil, gocl.Task(), []float32{}, []float64{}) }`,

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,18 +11,13 @@ import (
 	"testing"
 )
 
-// binary is the built tool, which these tests drive as a user would.
-var binary string
+// asTool makes the test binary act as the tool, which these tests drive as a user would. Building the tool
+// would need the go command, which an emulated system lacks.
+const asTool = "GOCL_TEST_AS_TOOL"
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "gocl-tool")
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "gocl")
-	if output, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
-		log.Panicf("%v\n%s", err, output)
+	if os.Getenv(asTool) != "" {
+		main()
 	}
 	m.Run()
 }
@@ -72,13 +66,17 @@ func (s shell) with(env ...string) shell {
 // run takes words that blanks separate; a ~ stands for a blank inside a word.
 func (s shell) run(line string) (code int, stdout, stderr string) {
 	s.Helper()
-	tool := exec.Command(binary)
+	self, err := os.Executable()
+	if err != nil {
+		s.Fatal(err)
+	}
+	tool := exec.Command(self)
 	for word := range strings.FieldsSeq(line) {
 		tool.Args = append(tool.Args, strings.ReplaceAll(word, "~", " "))
 	}
 	var out, errs strings.Builder
 	tool.Dir, tool.Stdout, tool.Stderr = s.dir, &out, &errs
-	tool.Env = append(tool.Environ(), s.env...)
+	tool.Env = slices.Concat(tool.Environ(), s.env, []string{asTool + "=1"})
 	if err := tool.Run(); tool.ProcessState == nil {
 		s.Fatal(err)
 	}

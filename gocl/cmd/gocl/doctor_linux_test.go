@@ -1,0 +1,50 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestDevicesPointsToTheDoctor(t *testing.T) {
+	s := newShell(t, nil)
+	s.with("OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+s.dir).fails("devices", 1, "gocl doctor")
+}
+
+func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
+	s := newShell(t, map[string]string{
+		"empty/README":      "",
+		"gone/gone.icd":     "/nowhere/libgone.so\n",
+		"windows/dos.icd":   "libpocl.so.2\r\n",
+		"foreign/maths.icd": "libm.so.6\n",
+		"file":              "",
+	})
+	if err := os.Chmod(s.path("empty"), 0o770); err != nil {
+		t.Fatal(err)
+	}
+	unwritable := s.path("file/cache") // even for root
+	only := func(dir string) string { return "OCL_ICD_VENDORS=" + s.path(dir) }
+	for _, c := range []struct {
+		env     string
+		code    int
+		phrases []string
+	}{
+		{"GOCL_LOADER=libnothing.so", 1, []string{"failure loader libnothing.so", "unset GOCL_LOADER"}},
+		{only("empty"), 1, []string{"failure driver no .icd file in " + s.path("empty"), "unset OCL_ICD_VENDORS", "pocl-opencl-icd"}},
+		{only("gone"), 1, []string{"gone.icd: /nowhere/libgone.so", "reinstall that driver"}},
+		{only("gone/gone.icd"), 1, []string{"gone.icd: /nowhere/libgone.so"}},
+		{only("windows"), 1, []string{`dos.icd: it holds "libpocl.so.2\r\n"`}},
+		{only("foreign"), 1, []string{"maths.icd", "undefined symbol"}},
+		{"GOCL_CACHE=" + unwritable, 0, []string{"warning cache " + unwritable, "set GOCL_CACHE"}},
+		{"GOCL_DEVICE=abacus", 1, []string{"failure default", "abacus", "unset GOCL_DEVICE"}},
+		{"GOCL_CACHE=" + s.path("empty"), 0, []string{"warning cache", "can be written by others", "chmod go-w"}},
+		{"OCL_ICD_VENDORS=libpocl.so.2\nPATH=" + s.path("empty"), 1, []string{"failure device", "without a linker", "fix: install binutils"}},
+		{"OCL_ICD_VENDORS=libpocl.so.2\nPOCL_CACHE_DIR=" + unwritable, 1, []string{"failure PoCL cache", "set POCL_CACHE_DIR"}},
+	} {
+		code, stdout, _ := s.with("OCL_ICD_FILENAMES=", "GOCL_DEVICE=").with(strings.Split(c.env, "\n")...).run("doctor")
+		if code != c.code {
+			t.Errorf("%s: exit code %d\n%s", c.env, code, stdout)
+		}
+		s.holds(strings.Join(strings.Fields(stdout), " "), c.phrases...)
+	}
+}
