@@ -1,34 +1,7 @@
 // Numbers each call, fails the chosen ones, and reports the handles that pass to the ledger.
 #include <cstdio>
-#include <tuple>
-#include <type_traits>
 
-#include "faulty.h"
-
-// clang-format off
-// Calls that a lost device still answers, and those that it fails.
-#define HOST_CALLS(X) \
-  X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateSubDevices) X(clGetContextInfo) \
-  X(clGetSupportedImageFormats) X(clGetMemObjectInfo) X(clGetImageInfo) X(clGetProgramInfo) \
-  X(clGetProgramBuildInfo) X(clGetKernelInfo) X(clGetKernelArgInfo) X(clGetKernelWorkGroupInfo) \
-  X(clSetKernelArg) X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo) X(clGetEventInfo) \
-  X(clSetEventCallback) X(clCreateProgramWithSource) X(clCreateProgramWithIL) \
-  X(clSetProgramSpecializationConstant)
-#define DEVICE_CALLS(X) \
-  X(clCreateContext) X(clCreateContextFromType) X(clCreateCommandQueue) \
-  X(clCreateCommandQueueWithProperties) X(clFlush) X(clFinish) X(clWaitForEvents) X(clCreateBuffer) \
-  X(clCreateSubBuffer) X(clCreateImage) X(clCreatePipe) X(clSVMAlloc) X(clCreateSampler) \
-  X(clCreateSamplerWithProperties) X(clCreateProgramWithBinary) X(clCreateProgramWithBuiltInKernels) \
-  X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clCreateKernel) X(clCloneKernel) \
-  X(clCreateUserEvent) X(clSetUserEventStatus) X(clGetEventProfilingInfo) X(clEnqueueNDRangeKernel) \
-  X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) X(clEnqueueReadBuffer) \
-  X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) \
-  X(clEnqueueCopyBufferRect) X(clEnqueueFillBuffer) X(clEnqueueReadImage) X(clEnqueueWriteImage) \
-  X(clEnqueueCopyImage) X(clEnqueueFillImage) X(clEnqueueCopyImageToBuffer) X(clEnqueueCopyBufferToImage) \
-  X(clEnqueueMapBuffer) X(clEnqueueMapImage) X(clEnqueueUnmapMemObject) X(clEnqueueMigrateMemObjects) \
-  X(clEnqueueSVMMap) X(clEnqueueSVMUnmap) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill)
-#define COUNTED_TYPES(X) X(Context) X(CommandQueue) X(MemObject) X(Sampler) X(Program) X(Kernel) X(Event)
-// clang-format on
+#include "calls.h"
 
 namespace faulty {
 namespace {
@@ -57,8 +30,8 @@ bool is_lost() { return control().lose_at != 0 && control().calls >= control().l
 // Nothing runs on a lost device, so waits end only once the real one has stopped.
 template <class... Args>
 void settle(Args... /*no wait*/) {}
-void settle(cl_command_queue queue) { real.clFinish(queue); }
-void settle(cl_uint count, const cl_event* events) { real.clWaitForEvents(count, events); }
+void settle(cl_command_queue queue) { next.clFinish(queue); }
+void settle(cl_uint count, const cl_event* events) { next.clWaitForEvents(count, events); }
 
 // A wait may poll thousands of times, and failing each of those would show nothing new.
 template <class... Args>
@@ -69,7 +42,7 @@ bool is_numbered(cl_event event, cl_uint query, size_t /*size*/, void* /*value*/
   return query != CL_EVENT_COMMAND_EXECUTION_STATUS || !is_polled_again(event);
 }
 
-template <auto Entry, class Function = std::remove_reference_t<decltype(table.*Entry)>>
+template <auto Entry, class Function = FunctionAt<Entry>>
 struct Hook;
 
 template <auto Entry, class Result, class... Args>
@@ -78,16 +51,7 @@ struct Hook<Entry, Result (*)(Args...)> {
   static inline bool needs_device;
 
   static Result refuse(Args... args) {
-    auto status = static_cast<cl_int>(control().status);
-    if constexpr (std::is_pointer_v<Result>) {
-      auto last = std::get<sizeof...(Args) - 1>(std::tuple(args...));
-      if constexpr (std::is_same_v<decltype(last), cl_int*>) {
-        if (last != nullptr) *last = status;
-      }
-      return nullptr;
-    } else {
-      return status;
-    }
+    return failure<Result>(static_cast<cl_int>(control().status), args...);
   }
 
   static Result call(Args... args) {
@@ -101,8 +65,7 @@ struct Hook<Entry, Result (*)(Args...)> {
     }
     Result result = (next.*Entry)(args...);
     made(result);
-    bool succeeded = std::is_pointer_v<Result> ? result != Result{} : result == Result{};
-    if (succeeded) (made_through(args), ...);
+    if (succeeded(result)) (made_through(args), ...);
     return result;
   }
 
@@ -128,14 +91,6 @@ bool is_sub_device(cl_device_id device) {
 // Entries that make several objects, or whose answer a lost device changes.
 void hook_special_cases() {
   static const cl_icd_dispatch before = table;
-  table.clGetDeviceIDs = [](cl_platform_id platform, cl_device_type type, cl_uint capacity,
-                            cl_device_id* devices, cl_uint* count) {
-    cl_uint found = 0;
-    cl_int status = before.clGetDeviceIDs(platform, type, capacity, devices, &found);
-    for (cl_uint i = 0; i < found && i < capacity; ++i) redirect(devices[i]);
-    if (count != nullptr) *count = found;
-    return status;
-  };
   table.clCreateSubDevices = [](cl_device_id whole, const cl_device_partition_property* how, cl_uint capacity,
                                 cl_device_id* parts, cl_uint* count) {
     cl_uint found = 0;

@@ -1,8 +1,8 @@
 // An OpenCL driver for tests: an ICD that passes calls to PoCL, and can fail them, count handles and play
-// a discrete GPU. Run a program on it with `.ci/with-driver faulty` or `.ci/with-driver played-gpu`.
+// other drivers. Run a program on it with `.ci/with-driver faulty` or `.ci/with-driver played-ROLE`.
 //
 //   FAULTY_DRIVER   the real driver's library
-//   FAULTY_PLAY     "gpu" to play a device with memory of its own
+//   FAULTY_PLAY     the role to play, from roles.cc; docs/drivers.md describes each
 //   FAULTY_CONTROL  a file that holds a Control, shared with the test by mapping it
 //
 // Objects are the real driver's own. The first word of each points to a dispatch table, and this driver
@@ -14,6 +14,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <string>
 
 namespace faulty {
 
@@ -27,6 +28,7 @@ struct Control {
   std::atomic<int64_t> status;   // what failing calls return
   std::atomic<int64_t> hold;     // while set, builds that say FAULTY_HOLD and kernels named held do not end
   std::atomic<int64_t> held;     // those that are waiting
+  std::atomic<int64_t> hang;  // while set, a strict driver hangs on any command, as on a kernel named hangs
   std::atomic<int64_t> misuses;  // references taken or given back on handles that are not alive
   std::atomic<int64_t> heap;     // the bytes that malloc had in use at the last clGetPlatformInfo
   std::atomic<int64_t> live[kKindCount];
@@ -37,6 +39,7 @@ Control& control();
 
 // The real driver's table, and the one that the loader calls.
 inline cl_icd_dispatch real, table;
+inline cl_platform_id real_platform;
 
 inline void redirect(void* object) {
   auto** dispatch = static_cast<cl_icd_dispatch**>(object);
@@ -47,14 +50,30 @@ inline void redirect(void* object) {
 void adopt(void* object, Kind kind);
 void retain(void* object);
 void release(void* object);
+bool is_alive(void* object);
 // False only the first time for each event.
 bool is_polled_again(cl_event event);
 // Whether the pointer lies in a live SVM allocation.
 bool is_svm(const void* pointer);
 
-// Each replaces entries of `table` with functions that end in what was there before.
+// The real driver's answer to a clGet*Info call.
+template <class T>
+T info(auto call, auto... args) {
+  T value{};
+  call(args..., sizeof(T), static_cast<void*>(&value), nullptr);  // NOLINT(bugprone-sizeof-expression)
+  return value;
+}
+
+std::string text_info(auto call, auto... args) {
+  size_t size = 1;
+  call(args..., 0, nullptr, &size);
+  std::string text(size + 1, '\0');
+  call(args..., size, text.data(), nullptr);
+  return text.erase(text.find('\0'));
+}
+
+// Each replaces entries of `table` with functions that end in what was there before. role.h has more.
 void track_memory();
-void play_gpu();
 void hold_work();
 void inject_faults();
 

@@ -67,6 +67,15 @@ cl_int platform_info(cl_platform_id platform, cl_platform_info query, size_t siz
   return real.clGetPlatformInfo(platform, query, size, value, needed);
 }
 
+cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id* devices,
+                  cl_uint* count) {
+  cl_uint found = 0;
+  cl_int status = real.clGetDeviceIDs(platform, type, capacity, devices, &found);
+  for (cl_uint i = 0; i < found && i < capacity; ++i) redirect(devices[i]);
+  if (count != nullptr) *count = found;
+  return status;
+}
+
 }  // namespace
 
 void adopt(void* object, Kind kind) {
@@ -78,6 +87,11 @@ void adopt(void* object, Kind kind) {
 
 void retain(void* object) { count(object, 1); }
 void release(void* object) { count(object, -1); }
+
+bool is_alive(void* object) {
+  std::lock_guard lock(ledger().mutex);
+  return ledger().handles.contains(object);
+}
 
 bool is_polled_again(cl_event event) {
   std::lock_guard lock(ledger().mutex);
@@ -97,6 +111,7 @@ bool is_svm(const void* pointer) {
 
 void track_memory() {
   table.clGetPlatformInfo = platform_info;
+  table.clGetDeviceIDs = device_ids;
   table.clSVMAlloc = svm_alloc;
   table.clSVMFree = svm_free;
 }

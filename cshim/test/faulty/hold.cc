@@ -1,6 +1,5 @@
 // Builds and kernels that last for as long as a test likes.
 #include <chrono>
-#include <string>
 #include <thread>
 
 #include "faulty.h"
@@ -9,11 +8,7 @@ namespace faulty {
 namespace {
 
 bool asks_to_be_held(cl_program program) {
-  size_t size = 0;
-  real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &size);
-  std::string source(size, '\0');
-  real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source.data(), nullptr);
-  return source.find("FAULTY_HOLD") != std::string::npos;
+  return text_info(real.clGetProgramInfo, program, CL_PROGRAM_SOURCE).contains("FAULTY_HOLD");
 }
 
 void wait_for_release() {
@@ -31,12 +26,9 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t* offset,
               const size_t* size, const size_t* group, cl_uint wait_count, const cl_event* waits,
               cl_event* event) {
-  char name[8] = "";
-  if (control().hold != 0) real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, nullptr);
-  if (std::string_view(name) != "held")
+  if (control().hold == 0 || text_info(real.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME) != "held")
     return real.clEnqueueNDRangeKernel(queue, kernel, dims, offset, size, group, wait_count, waits, event);
-  cl_context context = nullptr;
-  real.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof(cl_context), &context, nullptr);
+  auto* context = info<cl_context>(real.clGetKernelInfo, kernel, CL_KERNEL_CONTEXT);
   cl_event gate = real.clCreateUserEvent(context, nullptr);
   cl_int status = real.clEnqueueNDRangeKernel(queue, kernel, dims, offset, size, group, 1, &gate, event);
   std::thread([gate] {

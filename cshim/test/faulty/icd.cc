@@ -4,11 +4,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
 
-#include "faulty.h"
+#include "role.h"
 
 namespace faulty {
 namespace {
@@ -28,30 +29,31 @@ Control* map_control() {
   return static_cast<Control*>(mapped);
 }
 
-cl_platform_id take_over_platform() {
+std::vector<cl_platform_id> take_over_driver() {
   const char* path = std::getenv("FAULTY_DRIVER");
   if (path == nullptr) die("FAULTY_DRIVER", "not set");
   void* driver = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   if (driver == nullptr) die("cannot open the real driver", dlerror());
   auto find = reinterpret_cast<void* (*)(const char*)>(dlsym(driver, "clGetExtensionFunctionAddress"));
   auto list = reinterpret_cast<cl_api_clGetPlatformIDs>(find("clIcdGetPlatformIDsKHR"));
-  cl_platform_id platform = nullptr;
-  if (list(1, &platform, nullptr) != CL_SUCCESS) die("no platform in", path);
+  if (list(1, &real_platform, nullptr) != CL_SUCCESS) die("no platform in", path);
 
-  real = table = **reinterpret_cast<cl_icd_dispatch**>(platform);
-  redirect(platform);
+  real = table = **reinterpret_cast<cl_icd_dispatch**>(real_platform);
+  redirect(real_platform);
   track_memory();
-  const char* role = std::getenv("FAULTY_PLAY");
-  if (role != nullptr && std::string_view(role) == "gpu") play_gpu();
   hold_work();
+  std::vector<cl_platform_id> platforms;
+  if (const char* role = std::getenv("FAULTY_PLAY"); role != nullptr && !play(role, platforms))
+    die("no such role", role);
+  platforms.push_back(real_platform);
   inject_faults();
-  return platform;
+  return platforms;
 }
 
 cl_int list_platforms(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
-  static cl_platform_id platform = take_over_platform();
-  if (platforms != nullptr && capacity > 0) *platforms = platform;
-  if (count != nullptr) *count = 1;
+  static const auto* all = new std::vector(take_over_driver());
+  if (platforms != nullptr) std::copy_n(all->begin(), std::min<size_t>(capacity, all->size()), platforms);
+  if (count != nullptr) *count = all->size();
   return CL_SUCCESS;
 }
 
@@ -67,8 +69,8 @@ Control& control() {
 extern "C" __attribute__((visibility("default"))) void* clGetExtensionFunctionAddress(const char* name) {
   // The loader's own questions bypass the table, so that no injected fault makes it drop the platform.
   auto platform_info =
-      +[](cl_platform_id platform, cl_platform_info query, size_t size, void* value, size_t* needed) {
-        return faulty::real.clGetPlatformInfo(platform, query, size, value, needed);
+      +[](cl_platform_id /*any*/, cl_platform_info query, size_t size, void* value, size_t* needed) {
+        return faulty::real.clGetPlatformInfo(faulty::real_platform, query, size, value, needed);
       };
   std::string_view wanted(name);
   if (wanted == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(faulty::list_platforms);

@@ -28,7 +28,7 @@ var handleKinds = [...]string{"sub-device", "context", "queue", "memory", "sampl
 
 // control is faulty::Control, in a file that the driver maps too.
 type control struct {
-	calls, failAt, loseAt, status, hold, held, misuses, heap atomic.Int64
+	calls, failAt, loseAt, status, hold, held, hang, misuses, heap atomic.Int64
 
 	live   [len(handleKinds)]atomic.Int64
 	failed [64]byte
