@@ -55,6 +55,10 @@ class Device {
   // Whether a buffer over host memory is that memory, and the alignment that this needs.
   bool shares_memory() const { return wrap_alignment_ != 0; }
   size_t wrap_alignment() const { return wrap_alignment_; }
+  // Whether it works in host memory, but shows its writes only to a map: an integrated GPU.
+  bool maps_memory() const {
+    return hardware_->unified_memory && !hardware_->is_cpu() && !quirks().simulated && !plain_only;
+  }
 
   // For tests to compare with: no facts, no memory used in place, no pool, no staging and no disk cache.
   const bool plain_only = environment("GOCL_TEST_PLAIN") == "1";

@@ -16,6 +16,8 @@ struct Quirks {
   bool binaries_are_slow = false;
   // clFinish sleeps, and callbacks come promptly. Others spin in the first and delay the second.
   bool sleeps_while_waiting = false;
+  // An event's status shows every failure, so a long command needs no watchdog: see device/wait.cc.
+  bool shows_faults_to_polls = false;
   // Two variants of a kernel in flight together abort the process: see schedule/variant_locks.h.
   bool confuses_variants = false;
   // Each variant that has run stays mapped until the process ends: see reserve_mappings_for_variant.
@@ -26,6 +28,8 @@ struct Quirks {
   bool misreports_image_formats = false;
   // Every command is reported to take one nanosecond.
   bool misreports_times = false;
+  // The unit of profiling times.
+  double nanoseconds_per_tick = 1;
   // An event for each command costs more than one marker after them, and that more than clFinish.
   bool events_are_costly = false;
   // Memory is allocated when it is first used or migrated, and a migration does not wait behind kernels.
@@ -34,6 +38,8 @@ struct Quirks {
   bool starts_unflushed = false;
   // A call may keep its thread until a kernel has ended, or a silent server has answered.
   bool holds_its_caller = false;
+  // Rectangular transfers and copies of buffers cannot be trusted.
+  bool garbles_rectangles = false;
   // On a sub-device, a command with a region ends the process: any on an image, and a rectangular copy.
   bool sub_devices_lack_regions = false;
   // Sub-buffers that overlap must be released newest first: see memory/sub_buffers.h.
@@ -86,7 +92,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     bool remote = quirks.compiles_remotely = device_version.contains("pocl-remote");
     quirks.compiles_each_group_size = quirks.sleeps_while_waiting = quirks.stacks_private_memory = is_cpu;
     quirks.binaries_are_slow = quirks.prefers_newest_language = true;
-    quirks.runs_linker = is_cpu && !remote;
+    quirks.shows_faults_to_polls = quirks.runs_linker = is_cpu && !remote;
     if (release < 7) quirks.longest_kernel_name = release < 5 ? 252 : 900;
     quirks.reports_variables = release >= 5 && !remote;
     quirks.shares_variables = release < 5;
@@ -102,12 +108,15 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     if (!remote) quirks.working_folder_flags = " -DGOCL_QUIET\t-working-directory=";
     if (!remote) quirks.link_flags = "-cl-kernel-arg-info ";
   } else if (platform_name.contains("NVIDIA")) {
-    quirks.starts_unflushed = quirks.binaries_are_ptx = quirks.prints_on_missing_include = true;
+    quirks.binaries_are_ptx = quirks.prints_on_missing_include = true;
     quirks.orders_sub_buffers = quirks.allocates_lazily = true;
+#ifdef __linux__
+    quirks.starts_unflushed = quirks.shows_faults_to_polls = true;
+#endif
     quirks.of_kernels = GOCL_QUIRK_RUNS_PTX;
     quirks.longest_kernel_name = 255;
     quirks.compiler_library = "libnvidia-nvvm.so.4";
-    // The options are not documented, and a release that lacked them would fail every build.
+    // The options are not documented, and were seen to work only from this release on.
     if (release >= 580) quirks.quiet_flags = "--Xclang -fno-caret-diagnostics";
     if (release >= 580) quirks.working_folder_flags = " --Xclang -working-directory=";
   } else if (platform_name.contains("Oclgrind")) {
@@ -121,7 +130,12 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     quirks.of_kernels = GOCL_QUIRK_LIMITS_LOOPS_AND_LOCAL_MEMORY;
     quirks.misreports_image_formats = quirks.misreports_times = release < 23;
     if (release < 23) quirks.working_folder_flags = " -working-directory=";
+  } else if (platform_name == "Apple") {
+    quirks.events_are_costly = false;  // it drops a fill that has no event
+    quirks.garbles_rectangles = true;
+    if (device_name.starts_with("Apple")) quirks.nanoseconds_per_tick = 125.0 / 3;
   } else if (is_cpu && platform_name.contains("Intel")) {
+    quirks.shows_faults_to_polls = true;
     quirks.image_dialect = ImageDialect::kIntel;
     quirks.reports_variables = true;
   }

@@ -19,8 +19,39 @@ void CL_CALLBACK notify(cl_event /*event*/, cl_int /*status*/, void* which) {
   notifier.changed.notify_all();
 }
 
-bool spin_for_event(bool is_cpu, cl_event event, const Wait& wait) {
+// Some drivers report a reset of the device only to clWaitForEvents, which nothing can end early. So a
+// command that has been polled for this long gets a watchdog: a thread that makes that call.
+constexpr Nanos kWatchdogAfter = kSecond;
+
+std::shared_ptr<std::atomic<cl_int>> start_watchdog(cl_event event) {
+  auto waited = std::make_shared<std::atomic<cl_int>>(CL_RUNNING);
+  std::thread([waited, event, kept = retain_event(event)] {
+    *waited = api.clWaitForEvents(1, &event);
+  }).detach();
+  return waited;
+}
+
+}  // namespace
+
+bool Completion::poll(const Hardware& hardware) {
+  cl_event event = event_.get();
+  bool has_waited = waited_ && *waited_ <= CL_SUCCESS;
+  auto status = GOCL_INFO(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  if (status < 0) fail_call(status, "a command on the device");
+  // Only a wait is a synchronisation point.
+  if (has_waited || status == CL_COMPLETE) {
+    check(has_waited ? waited_->load() : api.clWaitForEvents(1, &event), "clWaitForEvents");
+    return true;
+  }
+  if (hardware.quirks.shows_faults_to_polls || waited_) return false;
+  if (first_poll_ == 0) first_poll_ = now();
+  if (now() - first_poll_ > kWatchdogAfter) waited_ = start_watchdog(event);
+  return false;
+}
+
+bool Completion::spin(const Hardware& hardware, const Wait& wait) {
   Nanos start = now();
+  bool is_cpu = hardware.is_cpu();
   // A CPU device wants this core too. For others, a sleep's delay of 60 us must be small beside the wait.
   if (is_cpu && wait.began + wait.expected - start > 50 * kMicrosecond) return false;
   // A short kernel on a CPU ends sooner if a lone caller keeps its core. Among several, the core is wanted.
@@ -28,7 +59,7 @@ bool spin_for_event(bool is_cpu, cl_event event, const Wait& wait) {
   Nanos keep_core = !is_cpu || (wait.other_work == 0 && has_other_core) ? 30 * kMicrosecond : 0;
   Nanos give_up = is_cpu ? start + 60 * kMicrosecond : wait.began + 3 * kMillisecond;
   for (Nanos time = start; time < give_up && !wait.has_ended(time); time = now()) {
-    if (is_complete(event)) return true;
+    if (poll(hardware)) return true;
     if (time >= start + keep_core) {
       std::this_thread::yield();
     } else if (is_cpu) {
@@ -38,31 +69,26 @@ bool spin_for_event(bool is_cpu, cl_event event, const Wait& wait) {
   return false;
 }
 
-}  // namespace
-
-bool is_complete(cl_event event) {
-  auto status = GOCL_INFO(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-  if (status < 0) fail_call(status, "a command on the device");
-  return status == CL_COMPLETE;
-}
-
-bool wait_for_event(const Hardware& hardware, cl_event event, const Wait& wait, bool& has_callback) {
-  if (wait.deadline == 0) return is_complete(event);
-  if (spin_for_event(hardware.is_cpu(), event, wait)) return true;
+bool Completion::wait(const Hardware& hardware, cl_command_queue queue, const Wait& wait) {
+  if (wait.deadline == 0) return poll(hardware);
+  if (spin(hardware, wait)) return true;
+  // Should a release of the driver differ, that costs time and no more.
+  if (hardware.quirks.starts_unflushed) GOCL_CALL(clFlush, queue);
+  cl_event event = event_.get();
   if (!wait.may_end_early() && hardware.quirks.sleeps_while_waiting) {
     GOCL_CALL(clWaitForEvents, 1, &event);
-    return is_complete(event);
+    return poll(hardware);
   }
   static auto* notifiers = new std::array<Notifier, 61>;
   Notifier& notifier = (*notifiers)[reinterpret_cast<uintptr_t>(event) / 16 % notifiers->size()];
-  if (!has_callback && hardware.is_cpu())
-    has_callback = api.clSetEventCallback(event, CL_COMPLETE, notify, &notifier) == CL_SUCCESS;
-  for (uint64_t count = notifier.count; !is_complete(event); count = notifier.count) {
+  if (!has_callback_ && hardware.is_cpu())
+    has_callback_ = api.clSetEventCallback(event, CL_COMPLETE, notify, &notifier) == CL_SUCCESS;
+  for (uint64_t count = notifier.count; !poll(hardware); count = notifier.count) {
     Nanos time = now();
     if (wait.has_ended(time)) return false;
     // Naps grow with the wait, so that waking late costs a fixed small share of it.
     Nanos nap =
-        std::clamp((time - wait.began) / 128, has_callback ? kMillisecond : kMicrosecond, 4 * kMillisecond);
+        std::clamp((time - wait.began) / 128, has_callback_ ? kMillisecond : kMicrosecond, 4 * kMillisecond);
     std::unique_lock lock(notifier.mutex);
     if (notifier.count == count) wait_until(notifier.changed, lock, std::min(wait.deadline, time + nap));
   }

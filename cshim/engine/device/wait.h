@@ -18,10 +18,27 @@ struct Wait {
   Nanos other_work = 0;           // what else the device is expected to do
 };
 
-// Whether the event is complete. Throws if its command failed.
-bool is_complete(cl_event event);
-// False if the wait ended first. The event's queue has been flushed.
-bool wait_for_event(const Hardware& hardware, cl_event event, const Wait& wait, bool& has_callback);
+// The end of a command that has been flushed. Its calls throw if the command failed.
+class Completion {
+ public:
+  // Takes over the event, which may be null.
+  explicit Completion(cl_event event = nullptr) : event_(event) {}
+
+  cl_event event() const { return event_.get(); }
+  // Whether the command is over and the host sees what it wrote.
+  bool poll(const Hardware& hardware);
+  // False if the wait ended first.
+  bool wait(const Hardware& hardware, cl_command_queue queue, const Wait& wait);
+
+ private:
+  bool spin(const Hardware& hardware, const Wait& wait);
+
+  OwnedEvent event_;
+  Nanos first_poll_ = 0;
+  std::shared_ptr<std::atomic<cl_int>> waited_;  // CL_RUNNING, and then what a watchdog's wait returned
+  bool has_callback_ = false;
+};
+
 // Waits until the queue's commands are over, so that their memory may be freed. Returns the first failure.
 cl_int drain(cl_command_queue queue) noexcept;
 

@@ -9,6 +9,12 @@ inline Extent extent_of(const gocl_picture& picture) {
   return {size_t{picture.width} * pixel_size(kRgba8), picture.height};
 }
 
+// OpenCL has no empty image.
+inline gocl_image_spec image_spec_of(const gocl_picture& picture) {
+  bool is_empty = picture.width == 0 || picture.height == 0;
+  return {GOCL_IMAGE_2D, kRgba8, is_empty ? 1 : picture.width, is_empty ? 1 : picture.height, 1};
+}
+
 // Whether every image is RGBA8 that the host can address, and no sampler is linear.
 inline bool suits_inline_variant(const std::vector<Binding>& bindings) {
   return std::ranges::all_of(bindings, [](const Binding& binding) {
@@ -17,7 +23,7 @@ inline bool suits_inline_variant(const std::vector<Binding>& bindings) {
   });
 }
 
-// Whether an inline kernel on the picture's own pixels does just what it would on a copy of them.
+// Whether a kernel on the picture's own pixels does just what it would on a copy of them.
 inline bool may_use_in_place(const Binding& picture, const std::vector<Binding>& all,
                              bool may_write_in_place) {
   if (picture.size == 0 || picture.picture.layout != GOCL_PIXELS_RGBA) return false;
@@ -45,10 +51,9 @@ inline InlineImage use_in_place(const Binding& binding) {
 // stream's other leases.
 inline Block& send_picture(Stream& stream, const Binding& binding) {
   const gocl_picture& picture = binding.picture;
-  bool empty = binding.size == 0;  // OpenCL has no empty image
+  bool empty = binding.size == 0;
   if (empty) stream.device().hardware().require(GOCL_HAS_IMAGES, "images");
-  Block& image = stream.lease(
-      BlockSpec::of_image({GOCL_IMAGE_2D, kRgba8, empty ? 1 : picture.width, empty ? 1 : picture.height, 1}));
+  Block& image = stream.lease(BlockSpec::of_image(image_spec_of(picture)));
   if (empty || binding.access == GOCL_OUT) {
     stream.clear(image, 0);
   } else {

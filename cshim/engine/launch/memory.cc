@@ -91,19 +91,22 @@ bool LaunchMemory::may_wrap(const Context& context, size_t index) const {
   const Binding& binding = bindings_[index];
   const Placement& placement = placements_[index];
   Device& device = *context.runtime.device;
-  if (!device.shares_memory() || binding.size <= kLargestCopied || context.runtime.checks_overruns)
-    return false;
+  // A GPU must first add the pages to its tables, and needs the commands before this one to be over.
+  bool gains = device.shares_memory() ? binding.size > kLargestCopied
+                                      : device.maps_memory() && binding.size > Stream::kLargestSmallTransfer;
+  if (!gains || context.runtime.checks_overruns) return false;
   if (placement.writes &&
       (!placement.is_output || !context.may_write_in_place() || placement.before != nullptr))
     return false;
   // A kernel may cast the pointer to a wider type, as every real buffer's alignment lets it.
-  size_t alignment = (placement.facts & kOnlyIndexed) != 0
+  size_t alignment = (placement.facts & kOnlyIndexed) != 0 && device.shares_memory()
                          ? device.wrap_alignment()
                          : std::max(device.wrap_alignment(), device.hardware().base_alignment);
   for (size_t other = 0; other < placements_.size(); ++other) {
     const Binding& its = bindings_[other];
     if (placements_[other].leader == index) {
-      alignment = std::max<size_t>(alignment, context.kernel.signature().params[other].type->align);
+      if (its.kind == GOCL_ARG_SLICE)
+        alignment = std::max<size_t>(alignment, context.kernel.signature().params[other].type->align);
     } else if (its.is_host() && binding.overlaps(its) &&
                (placements_[other].wrapped || (placements_[other].comes_back() && !placement.writes))) {
       return false;
@@ -135,7 +138,8 @@ void LaunchMemory::place_slice(const Context& context, size_t index) {
   watch_changes(stream, index);
   if (may_wrap(context, index)) {
     if (binding.is_result) fill_on_host(binding.host, binding.size, {"", 1});
-    placement.mem = stream.hold(wrap_host_memory(stream.device(), binding.host, binding.size));
+    placement.mem =
+        stream.hold(wrap_host_memory(stream.device(), binding.host, binding.size, placement.access()));
     placement.wrapped = true;
     return;
   }
@@ -156,9 +160,17 @@ void LaunchMemory::place_slice(const Context& context, size_t index) {
 void LaunchMemory::place_picture(const Context& context, size_t index) {
   const Binding& binding = bindings_[index];
   Placement& placement = placements_[index];
-  if (context.inline_images && may_use_in_place(binding, bindings_, context.may_write_in_place())) {
+  Device& device = context.stream.device();
+  // A driver may touch all of an image's rows, and the gaps between them are not the argument's.
+  bool may_map =
+      device.maps_memory() && binding.size == extent_of(binding.picture).bytes() && may_wrap(context, index);
+  if ((context.inline_images || may_map) &&
+      may_use_in_place(binding, bindings_, context.may_write_in_place())) {
     placement.image = use_in_place(binding);
     placement.wrapped = true;
+    if (!may_map) return;
+    placement.mem = context.stream.hold(
+        create_image(device, image_spec_of(binding.picture), binding.host, placement.access()));
     return;
   }
   watch_changes(context.stream, index);
@@ -196,6 +208,9 @@ void LaunchMemory::collect(Stream& stream) {
   for (size_t i = 0; i < placements_.size(); ++i) {
     const Binding& binding = bindings_[i];
     const Placement& placement = placements_[i];
+    if (placement.wrapped && placement.writes && stream.device().maps_memory())
+      stream.write_back(placement.mem, binding.is_image() ? extent_of(binding.picture) : Extent{binding.size},
+                        binding.is_image());
     if (placement.block == nullptr || !placement.comes_back()) continue;
     Location from = Location::of_block(*placement.block, placement.offset);
     std::byte* to = placement.after != nullptr ? placement.after : binding.host;

@@ -49,6 +49,8 @@ class LaunchMemory {
  private:
   struct Placement {
     bool comes_back() const { return writes && is_output; }
+    // What is only read may lie in pages that cannot be written.
+    cl_mem_flags access() const { return writes ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY; }
 
     cl_mem mem = nullptr;
     InlineImage image;       // stands in for `mem` in an inline launch

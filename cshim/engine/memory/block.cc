@@ -15,8 +15,8 @@ void materialize(Device& device, cl_mem mem) {
              "clEnqueueMigrateMemObjects");
 }
 
-OwnedMem create_buffer(Device& device, size_t size, cl_mem_flags flags = 0, void* start = nullptr) {
-  return OwnedMem(GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE | flags, size, start));
+OwnedMem create_buffer(Device& device, size_t size, cl_mem_flags flags = 0) {
+  return OwnedMem(GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE | flags, size, nullptr));
 }
 
 }  // namespace
@@ -113,8 +113,8 @@ void Block::create_svm(Device& device) {
   if (device.shares_memory()) host_ = backing_.get();
 }
 
-OwnedMem wrap_host_memory(Device& device, void* start, size_t size) {
-  return create_buffer(device, size, CL_MEM_USE_HOST_PTR, start);
+OwnedMem wrap_host_memory(Device& device, void* start, size_t size, cl_mem_flags access) {
+  return OwnedMem(GOCL_CREATE(clCreateBuffer, device.context(), access | CL_MEM_USE_HOST_PTR, size, start));
 }
 
 OwnedMem create_sub_buffer(cl_mem whole, size_t offset, size_t size) {

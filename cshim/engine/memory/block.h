@@ -71,7 +71,7 @@ class Block : NonCopyable {
 };
 
 // A buffer over host memory.
-OwnedMem wrap_host_memory(Device& device, void* start, size_t size);
+OwnedMem wrap_host_memory(Device& device, void* start, size_t size, cl_mem_flags access = CL_MEM_READ_WRITE);
 OwnedMem create_sub_buffer(cl_mem whole, size_t offset, size_t size);
 // These block until done.
 void* map_buffer(Device& device, cl_mem mem, size_t offset, size_t size,

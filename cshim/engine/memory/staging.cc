@@ -15,9 +15,10 @@ constexpr size_t kMostSlots = kRingBytes / (kSmallestChunk / 2);
 // Chunk i uses slot i % slots_, so the first stage runs at most slots_ ahead of the second.
 class Pipeline {
  public:
-  Pipeline(cl_command_queue queue, std::byte* ring, const Location& on_device, const Location& on_host,
-           const Extent& extent, bool to_device)
-      : queue_(queue),
+  Pipeline(const Device& device, cl_command_queue queue, std::byte* ring, const Location& on_device,
+           const Location& on_host, const Extent& extent, bool to_device)
+      : device_(device),
+        queue_(queue),
         ring_(ring),
         on_device_(on_device),
         on_host_(on_host),
@@ -114,28 +115,29 @@ class Pipeline {
     if (end == submitted_ || (end < whole && !in_flight_.empty())) return false;
     Extent extent = extent_of(submitted_, end);
     cl_event event = nullptr;
-    enqueue_transfer(queue_, at_chunk(on_device_, submitted_), slot_of(submitted_, extent), extent,
+    enqueue_transfer(device_, queue_, at_chunk(on_device_, submitted_), slot_of(submitted_, extent), extent,
                      to_device_, &event);
-    in_flight_.emplace_back(OwnedEvent(event), submitted_ = end);
+    in_flight_.emplace_back(Completion(event), submitted_ = end);
     GOCL_CALL(clFlush, queue_);
     return true;
   }
 
   bool collect() {
-    if (in_flight_.empty() || !is_complete(in_flight_.front().first.get())) return false;
+    if (in_flight_.empty() || !in_flight_.front().first.poll(device_.hardware())) return false;
     arrived_ = in_flight_.front().second;
     in_flight_.pop_front();
     host_limit_ = to_device_ ? std::min(chunks_, arrived_ + slots_) : arrived_;
     return true;
   }
 
+  const Device& device_;
   cl_command_queue queue_;
   std::byte* ring_;
   Location on_device_, on_host_;
   bool to_device_, by_rows_;
   size_t unit_bytes_, units_, chunk_units_, chunks_, slots_, batch_;
   size_t copied_ = 0, submitted_ = 0, arrived_ = 0;  // each counts chunks from the start, with no gap
-  std::deque<std::pair<OwnedEvent, size_t>> in_flight_;
+  std::deque<std::pair<Completion, size_t>> in_flight_;
   alignas(64) std::atomic<size_t> next_{0};
   std::atomic<size_t> host_limit_{0}, helpers_{0}, populated_{0};
   std::atomic<bool> stopped_{false};
@@ -144,8 +146,8 @@ class Pipeline {
 
 }  // namespace
 
-void enqueue_transfer(cl_command_queue queue, const Location& on_device, const Location& on_host,
-                      const Extent& extent, bool to_device, cl_event* event) {
+void enqueue_transfer(const Device& device, cl_command_queue queue, const Location& on_device,
+                      const Location& on_host, const Extent& extent, bool to_device, cl_event* event) {
   cl_mem mem = on_device.mem;
   auto region = on_device.region(extent);
   auto either = [&](const char* call, auto write, auto read, auto... args) {
@@ -160,6 +162,12 @@ void enqueue_transfer(cl_command_queue queue, const Location& on_device, const L
   } else if (on_device.is_tight(extent) && on_host.is_tight(extent)) {
     either(to_device ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer", api.clEnqueueWriteBuffer,
            api.clEnqueueReadBuffer, on_device.offset, extent.bytes());
+  } else if (device.quirks().garbles_rectangles) {
+    for (size_t i = 0, count = extent.rows * extent.planes; i < count; ++i) {
+      size_t row = i % extent.rows, plane = i / extent.rows;
+      enqueue_transfer(device, queue, on_device.moved(0, row, plane), on_host.moved(0, row, plane),
+                       {extent.row_bytes}, to_device, i + 1 == count ? event : nullptr);
+    }
   } else {
     const size_t zero[3] = {};
     either(to_device ? "clEnqueueWriteBufferRect" : "clEnqueueReadBufferRect", api.clEnqueueWriteBufferRect,
@@ -191,10 +199,10 @@ Staging::Ring Staging::lease_ring(const Location& on_device, const Location& on_
   return ring;
 }
 
-bool move_through_ring(cl_command_queue queue, Block& ring, const Location& on_device,
+bool move_through_ring(const Device& device, cl_command_queue queue, Block& ring, const Location& on_device,
                        const Location& on_host, const Extent& extent, bool to_device,
                        const Cancellation* cancellation) {
-  return Pipeline(queue, ring.host(), on_device, on_host, extent, to_device).run(cancellation);
+  return Pipeline(device, queue, ring.host(), on_device, on_host, extent, to_device).run(cancellation);
 }
 
 }  // namespace gocl

@@ -61,12 +61,12 @@ class Staging {
 
 // Streams a box through a ring: the thread pool copies chunks while this thread submits them. It returns when
 // all has arrived, or false, with commands still on the queue, once the call is cancelled.
-bool move_through_ring(cl_command_queue queue, Block& ring, const Location& on_device,
+bool move_through_ring(const Device& device, cl_command_queue queue, Block& ring, const Location& on_device,
                        const Location& on_host, const Extent& extent, bool to_device,
                        const Cancellation* cancellation);
 
 // Enqueues a transfer between device memory and host memory, without blocking.
-void enqueue_transfer(cl_command_queue queue, const Location& on_device, const Location& on_host,
-                      const Extent& extent, bool to_device, cl_event* event);
+void enqueue_transfer(const Device& device, cl_command_queue queue, const Location& on_device,
+                      const Location& on_host, const Extent& extent, bool to_device, cl_event* event);
 
 }  // namespace gocl

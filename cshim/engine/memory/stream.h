@@ -53,6 +53,8 @@ class Stream {
   void upload_copy(const Location& to, const void* from, size_t size);
   // Takes effect after the commands enqueued so far, by the end of finish().
   void download(Location to, Location from, const Extent& extent);
+  // For an object over host memory: that memory has the device's writes by the end of finish().
+  void write_back(cl_mem mem, const Extent& extent, bool is_image);
   void copy(Location to, Location from, const Extent& extent);
   // Like an upload, a fill of memory that the host can reach takes effect at once.
   void fill(const Location& buffer, size_t size, std::string_view pattern);
@@ -69,7 +71,7 @@ class Stream {
   // Sends the commands to the device. With `marked`, they get an event to wait for.
   void flush(bool marked) {
     if (!is_busy_) return;
-    if (marked && !last_) mark();
+    if (marked && !last_event()) mark();
     if (!std::exchange(is_flushed_, true) && !device().quirks().starts_unflushed) GOCL_CALL(clFlush, queue());
   }
 
@@ -91,22 +93,24 @@ class Stream {
 
   // Once the driver has let go: gives back what the commands used.
   void release() {
-    last_ = nullptr, first_timed_ = nullptr, last_timed_ = nullptr;
+    last_ = Completion(), first_timed_ = nullptr, last_timed_ = nullptr;
     ring_ = {};
     scratch_.clear(), held_.clear(), leases_.clear();
   }
 
   bool is_busy() const { return is_busy_; }
-  cl_event last_event() const { return last_.get(); }
+  cl_event last_event() const { return last_.event(); }
   // After finish(): when the timed commands began and ended, in nanoseconds since the first was enqueued.
   std::optional<std::pair<Nanos, Nanos>> profile() const {
     if (!first_timed_ || device().quirks().misreports_times) return std::nullopt;
     auto time_of = [](const OwnedEvent& event, cl_profiling_info moment) {
       return static_cast<Nanos>(GOCL_INFO(cl_ulong, clGetEventProfilingInfo, event.get(), moment));
     };
-    Nanos queued = time_of(first_timed_, CL_PROFILING_COMMAND_QUEUED);
-    return std::pair(time_of(first_timed_, CL_PROFILING_COMMAND_START) - queued,
-                     time_of(last_timed_, CL_PROFILING_COMMAND_END) - queued);
+    auto since_queued = [&, queued = time_of(first_timed_, CL_PROFILING_COMMAND_QUEUED)](Nanos time) {
+      return static_cast<Nanos>(static_cast<double>(time - queued) * device().quirks().nanoseconds_per_tick);
+    };
+    return std::pair(since_queued(time_of(first_timed_, CL_PROFILING_COMMAND_START)),
+                     since_queued(time_of(last_timed_, CL_PROFILING_COMMAND_END)));
   }
 
   bool times_copies = true;  // whether the profile covers copies and fills on the device
@@ -118,8 +122,8 @@ class Stream {
   };
 
   void note_event(cl_event event, bool timed) {
-    last_ = OwnedEvent(event);
-    is_flushed_ = has_callback_ = false;
+    last_ = Completion(event);
+    is_flushed_ = false;
     if (!timed) return;
     if (!first_timed_) first_timed_ = retain_event(event);
     last_timed_ = retain_event(event);
@@ -127,13 +131,13 @@ class Stream {
 
   bool wait_for_commands(const Wait& wait) {
     if (!is_busy_) return true;
-    if (!last_ && wait.deadline == 0) return false;  // a look is not worth a marker
+    if (!last_event() && wait.deadline == 0) return false;  // a look is not worth a marker
     // clFinish is the quickest wait, but it may spin, and nothing ends it early.
-    if (!last_ && !wait.may_end_early() && wait.expected + wait.other_work < 2 * kMillisecond) {
+    if (!last_event() && !wait.may_end_early() && wait.expected + wait.other_work < 2 * kMillisecond) {
       GOCL_CALL(clFinish, queue());
     } else {
       flush(true);
-      if (!wait_for_event(device().hardware(), last_.get(), wait, has_callback_)) return false;
+      if (!last_.wait(device().hardware(), queue(), wait)) return false;
     }
     is_busy_ = false;
     return true;
@@ -160,8 +164,9 @@ class Stream {
   std::vector<std::unique_ptr<std::byte[]>> scratch_;
   Staging::Ring ring_;  // of a transfer that was cut short
   std::vector<Download> downloads_;
-  OwnedEvent last_, first_timed_, last_timed_;
-  bool is_busy_ = false, is_flushed_ = false, has_callback_ = false;
+  Completion last_;
+  OwnedEvent first_timed_, last_timed_;
+  bool is_busy_ = false, is_flushed_ = false;
 };
 
 }  // namespace gocl

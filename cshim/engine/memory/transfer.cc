@@ -27,9 +27,11 @@ bool Stream::is_direct(const Location& on_device, const Location& on_host, const
 
 void Stream::transfer(const Location& on_device, const Location& on_host, const Extent& extent,
                       bool to_device) {
-  enqueue([&](cl_command_queue queue,
-              cl_event* event) { enqueue_transfer(queue, on_device, on_host, extent, to_device, event); },
-          false);
+  enqueue(
+      [&](cl_command_queue queue, cl_event* event) {
+        enqueue_transfer(device(), queue, on_device, on_host, extent, to_device, event);
+      },
+      false);
 }
 
 // False, having done nothing, if the staging ring cannot take it.
@@ -37,7 +39,8 @@ bool Stream::stage(const Location& on_device, const Location& on_host, const Ext
   if (is_cancelled()) return true;
   auto ring = staging_.lease_ring(on_device, on_host, extent, cancellation_ != nullptr && !to_device);
   if (!*ring) return false;
-  if (move_through_ring(queue(), **ring, on_device, on_host, extent, to_device, cancellation_)) return true;
+  if (move_through_ring(device(), queue(), **ring, on_device, on_host, extent, to_device, cancellation_))
+    return true;
   ring_ = std::move(ring);
   mark();
   return true;
@@ -96,6 +99,17 @@ void Stream::deliver(const Download& download) {
   cancellation_ != nullptr ? download_copy(download) : transfer(from, to, extent, false);
 }
 
+// Only a map promises that. Where the device works in the host's memory, it copies nothing.
+void Stream::write_back(cl_mem mem, const Extent& extent, bool is_image) {
+  const size_t origin[3] = {}, region[3] = {extent.row_bytes / pixel_size(kRgba8), extent.rows, 1};
+  size_t pitch = 0;
+  void* start = is_image ? GOCL_CREATE(clEnqueueMapImage, queue(), mem, CL_FALSE, CL_MAP_READ, +origin,
+                                       +region, &pitch, nullptr, 0, nullptr, nullptr)
+                         : GOCL_CREATE(clEnqueueMapBuffer, queue(), mem, CL_FALSE, CL_MAP_READ, 0,
+                                       extent.bytes(), 0, nullptr, nullptr);
+  enqueue(GOCL_COMMAND(clEnqueueUnmapMemObject, mem, start), false);
+}
+
 void Stream::copy(Location to, Location from, const Extent& extent) {
   if (extent.bytes() == 0) return;
   to = to.pitched(extent);
@@ -103,8 +117,10 @@ void Stream::copy(Location to, Location from, const Extent& extent) {
   bool mixed = (to.image == nullptr) != (from.image == nullptr);
   bool pitched =
       (to.image == nullptr && !to.is_tight(extent)) || (from.image == nullptr && !from.is_tight(extent));
+  const Quirks& quirks = device().quirks();
   // OpenCL has no pitches for copies between images and buffers.
-  if (pitched && (mixed || (device().hardware().parent && device().quirks().sub_devices_lack_regions))) {
+  if (pitched && (mixed || quirks.garbles_rectangles ||
+                  (device().hardware().parent && quirks.sub_devices_lack_regions))) {
     for (size_t plane = 0; plane < extent.planes; ++plane) {
       for (size_t row = 0; row < extent.rows; ++row)
         copy(to.moved(0, row, plane), from.moved(0, row, plane), {extent.row_bytes});

@@ -84,7 +84,8 @@ inline bool same_image_spec(const gocl_image_spec& a, const gocl_image_spec& b) 
 }
 
 // With `pixels`, the image lies over that memory, in tight rows.
-inline OwnedMem create_image(Device& device, const gocl_image_spec& spec, void* pixels = nullptr) {
+inline OwnedMem create_image(Device& device, const gocl_image_spec& spec, void* pixels = nullptr,
+                             cl_mem_flags access = CL_MEM_READ_WRITE) {
   cl_image_format format{spec.format.order, spec.format.type};
   cl_image_desc desc{};
   desc.image_type = kShapeTable[spec.shape].type;
@@ -93,7 +94,7 @@ inline OwnedMem create_image(Device& device, const gocl_image_spec& spec, void* 
     (spec.shape == GOCL_IMAGE_1D_ARRAY ? desc.image_array_size : desc.image_height) = spec.height;
   if (kShapeTable[spec.shape].dims == 3)
     (spec.shape == GOCL_IMAGE_3D ? desc.image_depth : desc.image_array_size) = spec.depth;
-  cl_mem_flags flags = CL_MEM_READ_WRITE | (pixels != nullptr ? CL_MEM_USE_HOST_PTR : 0);
+  cl_mem_flags flags = access | (pixels != nullptr ? CL_MEM_USE_HOST_PTR : 0);
   return OwnedMem(GOCL_CREATE(clCreateImage, device.context(), flags, &format, &desc, pixels));
 }
 
