@@ -33,8 +33,7 @@ func newBuilder(flags *flag.FlagSet) *builder {
 		return nil
 	})
 	flags.StringVar(&b.flags, "flags", "", "`options` for the OpenCL compiler, such as -cl-std=CL2.0")
-	flags.Func("device", "use this `device`: gpu, cpu, an index such as 1:0, or part of a name (default $GOCL_DEVICE)",
-		func(choice string) error { return os.Setenv("GOCL_DEVICE", choice) })
+	deviceFlag(flags)
 	return b
 }
 

@@ -30,7 +30,7 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 		phrases []string
 	}{
 		{"GOCL_LOADER=libnothing.so", 1, []string{"failure loader libnothing.so", "unset GOCL_LOADER"}},
-		{only("empty"), 1, []string{"failure driver no .icd file in " + s.path("empty"), "unset OCL_ICD_VENDORS", "pocl-opencl-icd"}},
+		{only("empty"), 1, []string{"failure driver no .icd file in " + s.path("empty"), "unset OCL_ICD_VENDORS", "to run on the CPU"}},
 		{only("gone"), 1, []string{"gone.icd: /nowhere/libgone.so", "reinstall that driver"}},
 		{only("gone/gone.icd"), 1, []string{"gone.icd: /nowhere/libgone.so"}},
 		{only("windows"), 1, []string{`dos.icd: it holds "libpocl.so.2\r\n"`}},
@@ -46,5 +46,14 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 			t.Errorf("%s: exit code %d\n%s", c.env, code, stdout)
 		}
 		s.holds(strings.Join(strings.Fields(stdout), " "), c.phrases...)
+	}
+}
+
+func TestDoctorFullFailsIfACheckDoes(t *testing.T) {
+	// PoCL adds these options to every build, and no kernel but the checks' own has this word.
+	s := newShell(t, nil).with("OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS=libpocl.so.2", "GOCL_DEVICE=", "POCL_EXTRA_BUILD_FLAGS=-Dround_number=1")
+	code, stdout, _ := s.run("doctor -full -timeout 1h")
+	if s.holds(stdout, "ran a kernel", "### Failed: first kernel, on the plain paths", "| not run "); code != 1 {
+		t.Errorf("exit code %d", code)
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"os"
 	"regexp"
 	"strings"
 )
@@ -41,3 +42,8 @@ func takesValue(f *flag.Flag) bool {
 }
 
 func jsonFlag(flags *flag.FlagSet) *bool { return flags.Bool("json", false, "print JSON") }
+
+func deviceFlag(flags *flag.FlagSet) {
+	flags.Func("device", "use this `device`: gpu, cpu, an index such as 1:0, or part of a name (default $GOCL_DEVICE)",
+		func(choice string) error { return os.Setenv("GOCL_DEVICE", choice) })
+}

@@ -10,6 +10,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/gocl/gocl/gocl/internal/child"
 )
 
 type command struct {
@@ -21,7 +23,7 @@ type command struct {
 
 type action func(ctx context.Context, args []string) error
 
-var commands = []command{devicesCommand, doctorCommand, checkCommand, runCommand, genCommand, cacheCommand}
+var commands = []command{devicesCommand, doctorCommand, checkCommand, runCommand, genCommand, cacheCommand, versionCommand}
 
 // A usageError is a mistake in the command line itself.
 type usageError struct{ error }
@@ -32,6 +34,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 var errReported = errors.New("failed")
 
 func main() {
+	child.Serve()
 	os.Exit(dispatch(os.Args[1:]))
 }
 
@@ -47,6 +50,9 @@ func dispatch(args []string) int {
 			return 0
 		}
 		args = []string{args[1], "-h"}
+	}
+	if args[0] == "-version" || args[0] == "--version" {
+		args[0] = "version"
 	}
 	for _, c := range commands {
 		if c.name == args[0] {

@@ -143,5 +143,6 @@ func TestWrongCommandLines(t *testing.T) {
 	s.fails("run a.cl -nope", 2, "-nope")
 	s.fails("run a.cl -o", 2, "needs an argument")
 	s.fails("run a.cl -grid 4x0", 2, `"4x0" is not a size`)
+	s.fails("doctor -timeout 0", 2, "must be positive")
 	s.fails("cache clean", 2, `"clear"`)
 }

@@ -3,7 +3,6 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/child"
 )
 
 // Status grades a finding.
@@ -32,105 +32,83 @@ type Finding struct {
 	Remedy  string `json:",omitempty"`
 }
 
-// Examine reports each finding as it is made, so that the earlier ones survive a driver that crashes.
-func Examine(ctx context.Context, report func(Finding)) {
-	// Listing comes first, so that gocl loads the drivers as it does in any other program.
-	devices, err := gocl.Devices()
-	if err != nil && strings.Contains(err.Error(), "linked statically") { // so the checks could not load a driver either
-		report(Finding{Failure, "devices", err.Error(), ""})
-		return
+// Text gives the finding as rows of a table.
+func (f Finding) Text() string {
+	const row, indent = "%-8s %-11s %s\n", "\n                     "
+	text := fmt.Sprintf(row, f.Status, f.Subject, strings.ReplaceAll(strings.TrimSpace(f.Detail), "\n", indent))
+	if f.Remedy != "" {
+		text += fmt.Sprintf(row, "", "", "fix: "+f.Remedy)
 	}
-	faultFound := false
-	note := func(f Finding) {
-		faultFound = faultFound || f.Status == Failure
-		report(f)
+	return text
+}
+
+// An Examination is all that [Examine] found.
+type Examination struct {
+	System   string
+	Findings []Finding
+	Default  *gocl.DeviceInfo // what gocl.Open chooses, if anything
+}
+
+// Failed reports whether any finding is a failure.
+func (e *Examination) Failed() bool {
+	return slices.ContainsFunc(e.Findings, func(f Finding) bool { return f.Status == Failure })
+}
+
+// Examine also reports each finding as it is made. A driver that is silent for longer than limit has hung.
+// The program must have called [child.Serve].
+func Examine(ctx context.Context, limit time.Duration, report func(Finding)) *Examination {
+	f := &facts{os: runtime.GOOS, arch: runtime.GOARCH, getenv: os.Getenv}
+	f.gather()
+	e := &Examination{System: f.system()}
+	note := func(findings ...Finding) {
+		for _, finding := range findings {
+			e.Findings = append(e.Findings, finding)
+			report(finding)
+		}
 	}
-	checkInstallation(note)
+	options := child.Options{Limit: limit}
+	list, death := listJob.Call(ctx, options, struct{}{})
+	f.devices, f.listFailure, f.listDied = list.Devices, failureOf(list.Failure, death), death != nil
+	if strings.Contains(list.Failure, "linked statically") { // so no library can be tried either
+		note(Finding{Failure, "devices", list.Failure, ""})
+		return e
+	}
+	f.tryLibraries(ctx, options)
+
+	note(f.diagnose()...)
+	if f.os == "linux" && f.hasDriver("pocl") {
+		note(checkPoCLCache())
+	}
 	note(checkProgramCache())
-	switch {
-	case err != nil && faultFound:
-		report(Finding{Failure, "devices", "none found", "mend the faults above"})
-	case err != nil:
-		report(Finding{Failure, "devices", err.Error(), ""})
-	default:
-		for _, info := range devices {
-			report(checkDevice(ctx, info))
+	if len(f.devices) == 0 {
+		note(f.diagnoseNoDevice(e.Findings))
+		return e
+	}
+	for _, info := range f.devices {
+		note(f.diagnoseDevice(info, failureOf(kernelJob.Call(ctx, options, info))))
+	}
+	if i := slices.IndexFunc(f.devices, isDefault); i >= 0 {
+		e.Default = &f.devices[i]
+		note(Finding{OK, "default", fmt.Sprintf("gocl.Open chooses %d:%d", e.Default.Platform, e.Default.Index), ""})
+	} else {
+		note(Finding{Failure, "default", list.ChoiceFailure, "unset GOCL_DEVICE, or set it to a device that 'gocl devices' lists"})
+	}
+	return e
+}
+
+func (f *facts) tryLibraries(ctx context.Context, options child.Options) {
+	try := func(l *library, symbol string) {
+		if l.failure == "" && !l.disabled {
+			l.failure = failureOf(loadJob.Call(ctx, options, [2]string{l.name, symbol}))
 		}
-		report(checkChoice())
 	}
-}
-
-func checkProgramCache() Finding {
-	dir := gocl.CacheDir()
-	if dir == "" {
-		return Finding{OK, "cache", "off, so each process compiles its programs again", ""}
+	if name := f.getenv("GOCL_LOADER"); name != "" {
+		f.loader = library{origin: "GOCL_LOADER", name: name}
 	}
-	if err := checkWritable(dir); err != nil {
-		return Finding{Warning, "cache", fmt.Sprintf("%s cannot be written (%v), so each process compiles its programs again", dir, err),
-			"set GOCL_CACHE to a folder that you can write, or to off"}
+	if len(f.devices) == 0 {
+		try(&f.loader, "clGetPlatformIDs")
 	}
-	if info, err := os.Stat(dir); err == nil && runtime.GOOS != "windows" && info.Mode()&0o022 != 0 {
-		return Finding{Warning, "cache", dir + " can be written by others, so its programs are not trusted", "chmod go-w " + dir}
+	for i := range f.drivers {
+		try(&f.drivers[i], "clGetExtensionFunctionAddress")
 	}
-	return Finding{OK, "cache", dir, ""}
-}
-
-func checkWritable(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return errors.Unwrap(err)
-	}
-	probe, err := os.MkdirTemp(dir, "doctor")
-	if err != nil {
-		return errors.Unwrap(err)
-	}
-	return os.Remove(probe)
-}
-
-func checkDevice(ctx context.Context, info gocl.DeviceInfo) Finding {
-	subject := fmt.Sprintf("device %d:%d", info.Platform, info.Index)
-	if err := runKernel(ctx, info); err != nil {
-		cause, remedy, hasRemedy := strings.Cut(err.Error(), "; ")
-		if !hasRemedy || !errors.Is(err, gocl.ErrUnsupported) {
-			cause = err.Error()
-			remedy = fmt.Sprintf("update or reinstall the driver (%s), or set GOCL_DEVICE to another device", info.PlatformName)
-		}
-		return Finding{Failure, subject, fmt.Sprintf("%s cannot run a kernel: %s", info.Name, cause), remedy}
-	}
-	return Finding{OK, subject, info.Name + " ran a kernel", ""}
-}
-
-func runKernel(ctx context.Context, info gocl.DeviceInfo) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	// A cached binary would hide a broken compiler.
-	dev, err := gocl.Open(gocl.WithIndex(info.Platform, info.Index), gocl.WithoutCache())
-	if err != nil {
-		return err
-	}
-	defer dev.Close()
-	program, err := dev.Build(ctx, "kernel void triple(global int* n) { n[get_global_id(0)] *= 3; }")
-	if err != nil {
-		return err
-	}
-	triple, err := program.Kernel("triple")
-	if err != nil {
-		return err
-	}
-	numbers := []int32{1, 2, 3, 4}
-	if err := triple.Run(ctx, gocl.Over(len(numbers)), numbers); err != nil {
-		return err
-	}
-	if !slices.Equal(numbers, []int32{3, 6, 9, 12}) {
-		return fmt.Errorf("tripling 1, 2, 3 and 4 gave %v", numbers)
-	}
-	return nil
-}
-
-func checkChoice() Finding {
-	dev, err := gocl.Open()
-	if err != nil {
-		return Finding{Failure, "default", err.Error(), "unset GOCL_DEVICE, or set it to a device that 'gocl devices' lists"}
-	}
-	defer dev.Close()
-	return Finding{OK, "default", fmt.Sprintf("gocl.Open chooses %d:%d", dev.Info().Platform, dev.Info().Index), ""}
 }

@@ -1,9 +1,9 @@
-//go:build linux
+//go:build unix
 
 package doctor
 
 /*
-#cgo LDFLAGS: -ldl
+#cgo linux LDFLAGS: -ldl
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,6 @@ import (
 )
 
 // load asks the dynamic linker, which alone knows where libraries are found and which dependency is missing.
-// The library stays loaded: drivers do not survive being unloaded.
 func load(library, symbol string) error {
 	cLibrary, cSymbol := C.CString(library), C.CString(symbol)
 	defer C.free(unsafe.Pointer(cLibrary))
