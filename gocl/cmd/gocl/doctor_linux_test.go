@@ -2,6 +2,8 @@ package main
 
 import (
 	"os"
+	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -54,6 +56,23 @@ func TestDoctorFullFailsIfACheckDoes(t *testing.T) {
 	s := newShell(t, nil).with("OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS=libpocl.so.2", "GOCL_DEVICE=", "POCL_EXTRA_BUILD_FLAGS=-Dround_number=1")
 	code, stdout, _ := s.run("doctor -full -timeout 1h")
 	if s.holds(stdout, "ran a kernel", "### Failed: first kernel, on the plain paths", "| not run "); code != 1 {
+		t.Errorf("exit code %d", code)
+	}
+}
+
+var machines = map[string]string{"amd64": "x86_64", "arm64": "aarch64"}
+
+func TestDoctorNamesADriverThatCrashes(t *testing.T) {
+	if target, _ := exec.Command("cc", "-dumpmachine").Output(); !strings.HasPrefix(string(target), machines[runtime.GOARCH]+"-") {
+		t.Skip("there is no C compiler for this processor")
+	}
+	s := newShell(t, map[string]string{"bad.c": "__attribute__((constructor)) void start(void) { __builtin_trap(); }"})
+	if output, err := exec.Command("cc", "-shared", "-o", s.path("libbad.so"), s.path("bad.c")).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	s.write("vendors/bad.icd", s.path("libbad.so"))
+	code, stdout, _ := s.with("OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+s.path("vendors")).run("doctor")
+	if s.holds(stdout, "bad.icd: crashed", "they cannot be listed: crashed"); code != 1 {
 		t.Errorf("exit code %d", code)
 	}
 }

@@ -72,7 +72,7 @@ func TestDoctorFullFailsWithAReport(t *testing.T) {
 	s := newShell(t, nil)
 	for line, phrases := range map[string][]string{
 		"doctor -full -device abacus": {"the installation has a fault", "GOCL_DEVICE=abacus", "failure  default"},
-		"doctor -full -timeout 1ns":   {"listing them hung: no answer in 1ns"},
+		"doctor -full -timeout 1ns":   {"cannot be listed: hung: no answer in 1ns"},
 	} {
 		code, stdout, _ := s.run(line)
 		if s.holds(stdout, phrases...); code != 1 {

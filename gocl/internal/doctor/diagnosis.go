@@ -61,7 +61,7 @@ func (f *facts) diagnose() []Finding {
 			findings = append(findings, f.diagnoseDriver(driver, advice))
 		}
 	}
-	if !f.listDied {
+	if !f.listBroken {
 		findings = append(findings, advice.findings()...)
 	}
 	return findings
@@ -95,8 +95,8 @@ func (f *facts) diagnoseDriver(d library, advice driverAdviser) Finding {
 // diagnoseNoDevice follows the findings that may explain it.
 func (f *facts) diagnoseNoDevice(earlier []Finding) Finding {
 	switch {
-	case f.listDied:
-		return Finding{Failure, "devices", "listing them " + f.listFailure,
+	case f.listBroken:
+		return Finding{Failure, "devices", "they cannot be listed: " + f.listFailure,
 			"one driver stops them all: update or remove the drivers above, one at a time"}
 	case slices.ContainsFunc(earlier, func(f Finding) bool { return f.Status == Failure }):
 		return Finding{Failure, "devices", "none found", "mend the faults above"}

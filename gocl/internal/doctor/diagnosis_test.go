@@ -126,8 +126,8 @@ func TestABrokenDriverIsAFailureOnlyIfItIsTheLast(t *testing.T) {
 	expect(t, facts{os: "linux", drivers: broken, devices: devices(cpu), container: true},
 		"warning driver nvidia.icd: missing fix: start the container with --gpus all")
 	expect(t, facts{os: "linux", drivers: broken, devices: devices(rocm), wsl: 2}, "NVIDIA has no OpenCL for WSL")
-	expect(t, facts{os: "linux", drivers: drivers("a.so"), gpus: []gpu{{vendor: amd}}, listDied: true, listFailure: "crashed"},
-		"failure devices listing them crashed fix: one driver stops them all")
+	expect(t, facts{os: "linux", drivers: drivers("a.so"), gpus: []gpu{{vendor: amd}}, listBroken: true, listFailure: "crashed"},
+		"failure devices they cannot be listed: crashed fix: one driver stops them all")
 }
 
 func TestMacOS(t *testing.T) {

@@ -68,7 +68,7 @@ func Examine(ctx context.Context, limit time.Duration, report func(Finding)) *Ex
 	}
 	options := child.Options{Limit: limit}
 	list, death := listJob.Call(ctx, options, struct{}{})
-	f.devices, f.listFailure, f.listDied = list.Devices, failureOf(list.Failure, death), death != nil
+	f.devices, f.listFailure, f.listBroken = list.Devices, failureOf(list.Failure, death), list.Broken || death != nil
 	if strings.Contains(list.Failure, "linked statically") { // so no library can be tried either
 		note(Finding{Failure, "devices", list.Failure, ""})
 		return e

@@ -20,7 +20,7 @@ type facts struct {
 
 	devices     []gocl.DeviceInfo
 	listFailure string
-	listDied    bool
+	listBroken  bool // by a driver that failed, crashed or hung
 
 	// Linux
 	distributions []string // ID and ID_LIKE of os-release

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,11 +20,12 @@ var loadJob = child.NewJob("load", func(libraryAndSymbol [2]string, answer func(
 type listing struct {
 	Devices                []gocl.DeviceInfo
 	Failure, ChoiceFailure string
+	Broken                 bool // the failure is a driver's, not the lack of one
 }
 
 var listJob = child.NewJob("list", func(_ struct{}, answer func(listing)) {
 	devices, err := gocl.Devices()
-	list := listing{Devices: devices, Failure: describe(err)}
+	list := listing{Devices: devices, Failure: describe(err), Broken: err != nil && !errors.Is(err, gocl.ErrNoDevice)}
 	if err == nil && !slices.ContainsFunc(devices, isDefault) {
 		_, err = gocl.Open()
 		list.ChoiceFailure = describe(err)

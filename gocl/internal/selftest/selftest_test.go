@@ -28,15 +28,20 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// expect takes each check's name, and how its outcomes on the plain and the fast paths begin.
-func expect(t *testing.T, limit time.Duration, rows ...[3]string) {
+func defaultDevice(t *testing.T) gocl.DeviceInfo {
 	t.Helper()
 	dev, err := gocl.Open()
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer dev.Close()
-	results, err := run(t.Context(), dev.Info(), limit, tabulate(len(rows), func(i int) string { return rows[i][0] }))
+	return dev.Info()
+}
+
+// expect takes each check's name, and how its outcomes on the plain and the fast paths begin.
+func expect(t *testing.T, limit time.Duration, rows ...[3]string) {
+	t.Helper()
+	results, err := run(t.Context(), defaultDevice(t), limit, tabulate(len(rows), func(i int) string { return rows[i][0] }))
 	if err != nil || len(results) != len(rows) {
 		t.Fatal(results, err)
 	}
@@ -63,7 +68,7 @@ func TestOneWrongElementIsCaught(t *testing.T) {
 
 func TestNothingRunsWithoutACompiler(t *testing.T) {
 	t.Setenv(faultVariable, "kernel void|#error broken\nkernel void")
-	results, err := run(t.Context(), gocl.DeviceInfo{}, time.Hour, []string{firstKernel, "fills"})
+	results, err := run(t.Context(), defaultDevice(t), time.Hour, []string{firstKernel, "fills"})
 	if err != nil || !strings.Contains(results[0].Fast.Detail, "broken") || !results[0].Failed() ||
 		results[1].Plain.Status != Passed || results[1].Fast.Status != NotRun {
 		t.Error(results, err)
