@@ -1,5 +1,3 @@
-//go:build played
-
 package faulttest
 
 import (
