@@ -40,13 +40,17 @@ std::string for_pocl(const char* options) {
   if (!all.contains("-cl-std=")) all += " -cl-std=CL1.2";
   if (all.contains("-cl-std=CL1.")) all += " -D__opencl_c_images=1";  // or it declares no image function
   all += " -DPLAYED\t-fno-caret-diagnostics";
+  if (!own.reads_working_folder) all += "\t-working-directory=/dev";
   if (own.is_apples) all += "\t-Ucl_khr_fp64\t-cl-ext=-cl_khr_fp64";
   return all;
 }
 
 cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
              auto... rest) {
-  if (!takes(options, false)) return CL_INVALID_BUILD_OPTIONS;
+  if (!takes(options, false)) {
+    if (!own.fails_late) return CL_INVALID_BUILD_OPTIONS;
+    options = "-DPLAYED\t-fan-unknown-option";
+  }
   return below.clBuildProgram(program, count, devices, for_pocl(options).c_str(), rest...);
 }
 

@@ -25,7 +25,7 @@ cl_int Answer::give(size_t size, void* value, size_t* needed) const {
 cl_int Identity::platform_info(cl_platform_info query, size_t size, void* value, size_t* needed) const {
   if (answers.contains(query)) return answers.at(query).give(size, value, needed);
   if (first_unknown != UINT32_MAX && query > CL_PLATFORM_EXTENSIONS) return CL_INVALID_VALUE;
-  return below.clGetPlatformInfo(real_platform, query, size, value, needed);
+  return real.clGetPlatformInfo(real_platform, query, size, value, needed);
 }
 
 cl_int Identity::device_info(cl_device_id real_device, cl_device_info query, size_t size, void* value,
@@ -33,14 +33,17 @@ cl_int Identity::device_info(cl_device_id real_device, cl_device_info query, siz
   if (query >= first_unknown) return CL_INVALID_VALUE;
   if (answers.contains(query)) return answers.at(query).give(size, value, needed);
   if (query == CL_DEVICE_TYPE) return Answer(cl_device_type{CL_DEVICE_TYPE_GPU}).give(size, value, needed);
-  return below.clGetDeviceInfo(real_device, query, size, value, needed);
+  return real.clGetDeviceInfo(real_device, query, size, value, needed);
 }
 
 void pose_as(Identity identity) {
   below = table;
   own = new Identity(std::move(identity));
   table.clGetDeviceIDs = device_ids;
-  table.clGetPlatformInfo = [](cl_platform_id /*only*/, auto... args) { return own->platform_info(args...); };
+  table.clGetPlatformInfo = [](cl_platform_id platform, cl_platform_info query, auto... rest) {
+    below.clGetPlatformInfo(platform, query, 0, nullptr, nullptr);  // which measures the heap
+    return own->platform_info(query, rest...);
+  };
   table.clGetDeviceInfo = [](auto... args) { return own->device_info(args...); };
 }
 

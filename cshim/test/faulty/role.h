@@ -53,8 +53,10 @@ struct Box {
 Box box_of_image(cl_mem image, const size_t* region, size_t row_pitch, size_t slice_pitch);
 
 struct Compiler {
-  bool is_strict = false;  // it takes only the options that the specification lists
-  bool is_apples = false;  // it has neither a language after OpenCL C 1.2 nor doubles
+  bool is_strict = false;             // it takes only the options that the specification lists
+  bool fails_late = false;            // and refuses the others by failing the build, with a log
+  bool reads_working_folder = false;  // for includes, before the folders that it is given
+  bool is_apples = false;             // it has neither a language after OpenCL C 1.2 nor doubles
 };
 
 // These replace entries of `table`, each over those that were called before it.

@@ -93,9 +93,9 @@ void play_plainly(Identity identity, Compiler compiler = {}) {
   keep_memory_apart(false);
 }
 
-void play_strictly(Identity identity) {
+void play_strictly(Identity identity, bool reads_working_folder = false) {
   take_every_liberty();
-  play_plainly(std::move(identity), {.is_strict = true});
+  play_plainly(std::move(identity), {.is_strict = true, .reads_working_folder = reads_working_folder});
 }
 
 }  // namespace
@@ -111,12 +111,16 @@ bool play(std::string_view role, std::vector<cl_platform_id>& platforms) {
   } else if (role == "strict-integrated") {
     play_strictly(intel());
   } else if (role == "strict-nvidia") {
-    play_strictly(nvidia());
+    play_strictly(nvidia(), true);
+  } else if (role == "strict-compiler") {
+    compile_as({.is_strict = true, .fails_late = true, .reads_working_folder = true});
   } else if (role == "apple") {
     play_plainly(apple(), {.is_apples = true});
     behave_like_apple();
   } else if (role == "amd") {
     play_plainly(rocm());
+    platforms = {clover()};
+  } else if (role == "clover") {
     platforms = {clover()};
   } else if (role == "broken") {
     play_plainly(nameless("Working GPU"));
