@@ -1,5 +1,7 @@
 #include "device/list.h"
 
+#include "base/journal.h"
+
 namespace gocl {
 namespace {
 
@@ -29,10 +31,10 @@ std::vector<cl_platform_id> list_platforms() {
 std::vector<cl_device_id> list_devices(cl_platform_id platform) {
   cl_uint count = 0;
   cl_int status = api.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
-  if (status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES) fail_call(status, "clGetDeviceIDs");
-  // One broken driver must not hide the others.
-  std::vector<cl_device_id> ids(status == CL_SUCCESS ? count : 0);
-  if (!ids.empty()) GOCL_CALL(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr);
+  if (status == CL_DEVICE_NOT_FOUND) return {};
+  check(status, "clGetDeviceIDs");
+  std::vector<cl_device_id> ids(count);
+  if (count > 0) GOCL_CALL(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr);
   return ids;
 }
 
@@ -41,16 +43,30 @@ HardwareList find_hardware() {
   os::EnvironmentGuard variables;
   open_loader();
   HardwareList found;
-  std::string names;
+  std::string names, faults;
+  auto unless_broken = [&](const std::string& what, auto look) {
+    try {
+      look();
+    } catch (const Error& error) {
+      journal::note(GOCL_RECORD_WARNING, what, "left out of the list of devices", error.message);
+      append(faults, {what, ": ", error.message, "; "});
+    }
+  };
   for (int platform_index = 0; cl_platform_id platform : list_platforms()) {
-    append(names, {names.empty() ? "" : ", ", GOCL_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_NAME)});
-    for (int index = 0; cl_device_id id : list_devices(platform))
-      found.push_back(std::make_shared<Hardware>(platform, id, platform_index, index++));
+    unless_broken(cat({"platform ", platform_index}), [&] {
+      append(names, {names.empty() ? "" : ", ", GOCL_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_NAME)});
+      for (int index = 0; cl_device_id id : list_devices(platform)) {
+        unless_broken(cat({"device ", platform_index, ":", index}), [&] {
+          found.push_back(std::make_shared<Hardware>(platform, id, platform_index, index));
+        });
+        ++index;
+      }
+    });
     ++platform_index;
   }
   if (!found.empty()) return found;
   fail(GOCL_ERROR_NO_DEVICE,
-       {"no OpenCL driver (", names, ") has a device; ",
+       {"no OpenCL driver (", names, ") has a device; ", faults,
         names.contains("Portable") ? "PoCL hides its devices when it cannot write its cache folder, so set "
                                      "POCL_CACHE_DIR to a writable one"
                                    : "install your GPU's driver, or pocl-opencl-icd to run on the CPU"});
@@ -107,6 +123,8 @@ Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index,
   base_alignment = std::max(128U, word(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
   address_bits = word(CL_DEVICE_ADDRESS_BITS);
   unified_memory = word(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+  builds_source = word(CL_DEVICE_AVAILABLE) != 0 && word(CL_DEVICE_COMPILER_AVAILABLE) != 0 &&
+                  !c_version.starts_with("OpenCL C 1.0") && !c_version.starts_with("OpenCL C 1.1");
   quirks = quirks_of(platform_name, name, version, driver_version, is_cpu());
 }
 

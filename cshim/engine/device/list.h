@@ -42,6 +42,7 @@ struct Hardware : NonCopyable {
   size_t max_image_layers = 0;
   unsigned address_bits = 0;
   bool unified_memory = false;
+  bool builds_source = false;  // it is available, and has a compiler for OpenCL C 1.2
   Quirks quirks;
   CachedResult wraps_images, inline_accessors_match;
 
@@ -52,7 +53,8 @@ struct Hardware : NonCopyable {
 
 using HardwareList = std::vector<std::shared_ptr<const Hardware>>;
 
-// Never empty: with no device it throws, naming the remedy, and the next call looks again.
+// Never empty: with no device it throws, naming the remedy, and the next call looks again. A platform or a
+// device whose queries fail is left out, and the others keep their indexes.
 const HardwareList& list_hardware();
 // The best device that meets the options, or GOCL_DEVICE where they choose nothing. Throws, listing what
 // there is, when none does.
