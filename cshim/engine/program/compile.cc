@@ -8,9 +8,12 @@
 namespace gocl {
 namespace {
 
-std::string compiler_flags(Device& device, const std::string& flags) {
-  return cat({"-cl-kernel-arg-info ", device.quirks().quiet_flags, flags});
-}
+constexpr std::string_view kWithInfo = " -cl-kernel-arg-info";
+
+// Options that the driver does not document. Any release may refuse one, which is then cleared.
+struct Undocumented {
+  std::string quiet, working_folder;
+};
 
 // A step of a build that the driver has taken, whether it worked or not.
 struct Attempt {
@@ -24,23 +27,28 @@ struct Attempt {
     return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
            status == CL_LINK_PROGRAM_FAILURE;
   }
+  bool refuses_options() const {
+    return status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
+           status == CL_INVALID_LINKER_OPTIONS;
+  }
+  // Some drivers refuse an option by failing the build, with nothing to point at in the source.
+  bool may_blame_options() const {
+    return refuses_options() ||
+           (is_rejected() && !lacks_argument_info() && BuildLog(log).view().diagnostic_count == 0);
+  }
   // NVIDIA writes assembly that it cannot read for the argument info of a kernel with no parameters.
   bool lacks_argument_info() const { return is_rejected() && log.contains("Parsing error near '}'"); }
 
   // Throws the log of a step that did not work.
   Compiled conclude(const std::string& flags) {
-    if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
-        status == CL_INVALID_LINKER_OPTIONS)
-      fail(GOCL_ERROR_BUILD, {"the compiler does not accept the options", flags});
+    if (refuses_options()) fail(GOCL_ERROR_BUILD, {"the compiler does not accept the options", flags});
     if (status == CL_SUCCESS) return {std::move(program), log};
     if (!is_rejected()) fail_call(status, call);
     bool links = status == CL_LINK_PROGRAM_FAILURE;
     if (log.empty()) log = links ? "a function may be missing or defined twice" : "the driver gave no log";
-    BuildLog parsed(log);
-    // With nothing to point at in the source, the options may be at fault.
-    std::string options = parsed.view().diagnostic_count == 0 && !trim(flags).empty() ? " with" + flags : "";
-    throw Error{GOCL_ERROR_BUILD, cat({links ? "link" : "build", options, " failed:", parsed.summary()}),
-                log};
+    std::string options = may_blame_options() && !trim(flags).empty() ? " with" + flags : "";
+    throw Error{GOCL_ERROR_BUILD,
+                cat({links ? "link" : "build", options, " failed:", BuildLog(log).summary()}), log};
   }
 
   OwnedProgram program;
@@ -48,6 +56,10 @@ struct Attempt {
   const char* call;
   std::string log;
 };
+
+OwnedProgram create_source(Device& device, const char* text) {
+  return OwnedProgram(GOCL_CREATE(clCreateProgramWithSource, device.context(), 1, &text, nullptr));
+}
 
 OwnedProgram create_spirv(Device& device, const BuildSpec& spec) {
   device.hardware().require(GOCL_HAS_SPIRV, "SPIR-V");
@@ -77,13 +89,41 @@ OwnedProgram create_builtin(Device& device, const std::string& names) {
       GOCL_CREATE(clCreateProgramWithBuiltInKernels, device.context(), 1, &id, names.c_str()));
 }
 
-Attempt attempt(Device& device, OwnedProgram program, bool compile_only, const std::string& flags) {
+Attempt attempt_once(Device& device, OwnedProgram program, bool compile_only, const std::string& flags) {
   cl_device_id id = device.id();
   cl_program raw = program.get();
   cl_int status =
       compile_only ? api.clCompileProgram(raw, 1, &id, flags.c_str(), 0, nullptr, nullptr, nullptr, nullptr)
                    : api.clBuildProgram(raw, 1, &id, flags.c_str(), nullptr, nullptr);
   return {device, std::move(program), status, compile_only ? "clCompileProgram" : "clBuildProgram"};
+}
+
+// Clears the options if a source with no fault does not build with them.
+bool drop_if_refused(Device& device, std::string& options) {
+  if (options.empty()) return false;
+  OwnedProgram faultless = create_source(device, "kernel void k(global int* x) {}");
+  if (!attempt_once(device, std::move(faultless), false, options).may_blame_options()) return false;
+  journal::note(GOCL_RECORD_INFO, device.hardware().name, "compiler option dropped", options);
+  options.clear();
+  return true;
+}
+
+Attempt attempt(Device& device, OwnedProgram program, bool compile_only, const std::string& flags,
+                Undocumented& extra) {
+  for (;;) {
+    Attempt built = attempt_once(device, std::move(program), compile_only,
+                                 cat({extra.quiet, extra.working_folder, flags}));
+    if (!built.may_blame_options() ||
+        !(drop_if_refused(device, extra.quiet) || drop_if_refused(device, extra.working_folder)))
+      return built;
+    program = std::move(built.program);
+  }
+}
+
+// Builds a program that was not made from source.
+Attempt attempt(Device& device, OwnedProgram program, const std::string& flags) {
+  Undocumented extra{std::string(device.quirks().quiet_flags), ""};
+  return attempt(device, std::move(program), false, cat({kWithInfo, flags}), extra);
 }
 
 void check_name(const Device& device, std::string_view name) {
@@ -96,6 +136,7 @@ class SourceBuild {
  public:
   SourceBuild(Device& device, const BuildSpec& spec) : device_(device), spec_(spec), flags_(spec.flags) {
     const Quirks& quirks = device.quirks();
+    extra_.quiet = quirks.quiet_flags;
     bool names_a_file = spec.flags.contains(" -i");  // which the mirror lacks
     bool marks_missing = quirks.prints_on_missing_include && !names_a_file;
     if (is_bundle(spec.input))
@@ -104,8 +145,10 @@ class SourceBuild {
       joined_.emplace(*mirror_);
     } else if (mirror_) {
       flags_ += mirror_->include_flags();
-      if (!quirks.working_folder_flags.empty() && !mirror_->empty_folder().contains(" ") && !names_a_file)
-        append(flags_, {quirks.working_folder_flags, mirror_->empty_folder()});
+      bool must_move = !quirks.working_folder_flags.empty() && !names_a_file;
+      may_read_wrong_file_ = must_move && !spec.complete;
+      if (must_move && !mirror_->empty_folder().contains(" "))
+        extra_.working_folder = cat({quirks.working_folder_flags, mirror_->empty_folder()});
     }
   }
 
@@ -114,7 +157,7 @@ class SourceBuild {
     std::vector<std::string> preludes = integer_image_preludes(device_, spec_.input);
     for (size_t i = 0;; ++i) {
       std::string prelude = i < preludes.size() ? preludes[i] : "";
-      Attempt built = build(prelude, compiler_flags(device_, flags_));
+      Attempt built = build(prelude, cat({kWithInfo, flags_}));
       if (built.is_rejected() && !built.lacks_argument_info() && !prelude.empty()) continue;
       Compiled compiled =
           built.lacks_argument_info() ? build_without_info(prelude) : built.conclude(spec_.flags);
@@ -130,9 +173,13 @@ class SourceBuild {
       append(text, {prelude, joined_ ? joined_->text() : mirror_ ? mirror_->source() : spec_.input});
       // A driver's own cache may not notice a change to a file that the text does not hold.
       if (!spec_.complete) append(text, {"\n// ", std::random_device()(), " ", now(), "\n"});
-      const char* start = text.c_str();
-      OwnedProgram program(GOCL_CREATE(clCreateProgramWithSource, device_.context(), 1, &start, nullptr));
-      Attempt built = attempt(device_, std::move(program), spec_.compile_only, flags);
+      Attempt built =
+          attempt(device_, create_source(device_, text.c_str()), spec_.compile_only, flags, extra_);
+      // A compiler that cannot be kept from the working folder gets no #include to look up.
+      if (may_read_wrong_file_ && extra_.working_folder.empty() && !joined_) {
+        joined_.emplace(*mirror_);
+        continue;
+      }
       if (built.status != CL_SUCCESS && joined_ && joined_->add_reported(built.log)) continue;
       built.log = apply_line_directives(built.log, [&](const std::string& name) -> std::string_view {
         if (is_one_of(name, "<kernel> input.cl") && !spec_.input.contains(c_string(name))) return text;
@@ -143,20 +190,22 @@ class SourceBuild {
   }
 
   Compiled build_without_info(std::string prelude) {
-    Compiled compiled = build(prelude, cat({device_.quirks().quiet_flags, flags_})).conclude(spec_.flags);
+    Compiled compiled = build(prelude, flags_).conclude(spec_.flags);
     std::string names = kernel_names(device_, compiled.handle.get());
     for (std::string_view name : split(names, ';')) {
       OwnedKernel kernel = create_kernel(device_, compiled.handle.get(), name);
       if (GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) > 0) continue;
       append(prelude, {"#define ", name, "(...) ", name, "(int ", kDummyParam, ")\n"});
     }
-    compiled.described = build(prelude, compiler_flags(device_, flags_)).conclude(spec_.flags).handle;
+    compiled.described = build(prelude, cat({kWithInfo, flags_})).conclude(spec_.flags).handle;
     return compiled;
   }
 
   Device& device_;
   const BuildSpec& spec_;
   std::string flags_;
+  Undocumented extra_;
+  bool may_read_wrong_file_ = false;  // in the working folder
   std::optional<Mirror> mirror_;
   std::optional<JoinedSource> joined_;
 };
@@ -176,7 +225,7 @@ Compiled compile(Device& device, const BuildSpec& spec) {
   if (spec.from == GOCL_FROM_SOURCE) return SourceBuild(device, spec).run();
   bool is_builtin = spec.from == GOCL_FROM_BUILTIN;
   OwnedProgram program = is_builtin ? create_builtin(device, spec.input) : create_spirv(device, spec);
-  Attempt built = attempt(device, std::move(program), false, compiler_flags(device, spec.flags));
+  Attempt built = attempt(device, std::move(program), spec.flags);
   // The specification says that built-in kernels need no build, and PoCL that they do.
   if (is_builtin && built.status == CL_INVALID_OPERATION) return {std::move(built.program), ""};
   if (is_builtin && built.is_rejected())
@@ -188,11 +237,13 @@ Compiled compile(Device& device, const BuildSpec& spec) {
 Compiled link(Device& device, const std::vector<cl_program>& objects, const std::string& flags) {
   os::SignalGuard signals;
   cl_device_id id = device.id();
-  cl_int status = CL_SUCCESS;
-  std::string all = cat({device.quirks().link_flags, flags});
-  OwnedProgram program(api.clLinkProgram(device.context(), 1, &id, all.c_str(), objects.size(),
-                                         objects.data(), nullptr, nullptr, &status));
-  return Attempt(device, std::move(program), status, "clLinkProgram").conclude(" " + flags);
+  for (std::string_view undocumented = device.quirks().link_flags;; undocumented = "") {
+    cl_int status = CL_SUCCESS;
+    OwnedProgram program(api.clLinkProgram(device.context(), 1, &id, cat({undocumented, flags}).c_str(),
+                                           objects.size(), objects.data(), nullptr, nullptr, &status));
+    Attempt linked(device, std::move(program), status, "clLinkProgram");
+    if (undocumented.empty() || !linked.may_blame_options()) return linked.conclude(" " + flags);
+  }
 }
 
 std::string kernel_names(const Device& device, cl_program program) {
@@ -208,7 +259,18 @@ std::string kernel_names(const Device& device, cl_program program) {
 
 OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol) {
   check_name(device, symbol);
-  return OwnedKernel(GOCL_CREATE(clCreateKernel, program, std::string(symbol).c_str()));
+  try {
+    return OwnedKernel(GOCL_CREATE(clCreateKernel, program, std::string(symbol).c_str()));
+  } catch (const Error& error) {
+    if (error.status == CL_OUT_OF_HOST_MEMORY || error.status == CL_OUT_OF_RESOURCES) throw;
+    std::string log = GOCL_TEXT(clGetProgramBuildInfo, program, device.id(), CL_PROGRAM_BUILD_LOG);
+    throw kernel_failure(symbol, error.message, log);
+  }
+}
+
+Error kernel_failure(std::string_view name, std::string_view cause, const std::string& log) {
+  std::string said = log.empty() ? "" : BuildLog(log).summary();
+  return {GOCL_ERROR_BUILD, cat({"the driver cannot build kernel ", name, ": ", cause, said}), log};
 }
 
 std::string binary_of(cl_program program) {
@@ -228,8 +290,9 @@ OwnedProgram load_binary(Device& device, std::string_view binary, const std::str
   size_t size = binary.size();
   OwnedProgram program(
       GOCL_CREATE(clCreateProgramWithBinary, device.context(), 1, &id, &size, &bytes, nullptr));
-  GOCL_CALL(clBuildProgram, program.get(), 1, &id, compiler_flags(device, flags).c_str(), nullptr, nullptr);
-  return program;
+  Attempt built = attempt(device, std::move(program), flags);
+  check(built.status, built.call);
+  return std::move(built.program);
 }
 
 }  // namespace gocl

@@ -31,7 +31,9 @@ std::vector<std::string> integer_image_preludes(const Device& device, std::strin
 
 // These refuse a name that the driver would abort on. Semicolons separate the names.
 std::string kernel_names(const Device& device, cl_program program);
+// Apple's driver makes a kernel's code only now, so this too can be a GOCL_ERROR_BUILD: a kernel_failure.
 OwnedKernel create_kernel(const Device& device, cl_program program, std::string_view symbol);
+Error kernel_failure(std::string_view name, std::string_view cause, const std::string& log);
 
 // The driver's own binary. It must be whole and from this driver: drivers do not check.
 std::string binary_of(cl_program program);

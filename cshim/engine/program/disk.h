@@ -45,7 +45,7 @@ class DiskCache {
   // Where asking for a binary compiles again, the entry has none. It then spares only the questions about
   // types, and the driver's own cache does the rest.
   void store(const Program& program) const {
-    if (!can_hold(program.spec())) return;
+    if (!can_hold(program.spec()) || !program.is_whole()) return;  // the next process may fare better
     try {
       if (!make_private_dir(dir_)) refuse({dir_, " is not a private folder"});
       std::string key = cat({kAnalysisVersion, program.spec().key()});

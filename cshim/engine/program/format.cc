@@ -5,9 +5,10 @@ namespace {
 
 constexpr std::string_view kFormatMagic = "goclprog";
 constexpr uint64_t kFormatVersion = 2;
-// A kernel's number holds its facts, then this bit, then the bits that its private bytes take.
+// A kernel's number holds its facts, then these bits, then the bits that its private bytes take.
 constexpr uint32_t kVariablesBit = 1 << 8;
 constexpr uint32_t kPicturesBit = 1 << 9;
+constexpr uint32_t kFailureBit = 1 << 10;
 constexpr int kPrivateShift = 16;
 
 [[noreturn]] void refuse_damaged() { refuse({"the saved program is cut short or damaged"}); }
@@ -82,7 +83,7 @@ std::string encode_program(const SavedProgram& program, const Signatures& signat
   out(signatures.kernels.size());
   for (const Signature& kernel : signatures.kernels) {
     uint32_t number = kernel.facts | (signatures.has_variables ? kVariablesBit : 0) |
-                      (kernel.misreads_pictures ? kPicturesBit : 0) |
+                      (kernel.misreads_pictures ? kPicturesBit : 0) | (kernel.failure ? kFailureBit : 0) |
                       static_cast<uint32_t>(std::bit_width(kernel.private_bytes)) << kPrivateShift;
     out(kernel.name, kernel.symbol, number, kernel.params.size());
     for (const Param& param : kernel.params) code_param(out, param);
@@ -107,6 +108,8 @@ SavedProgram decode_program(std::string_view bytes) {
     uint32_t number = in.word();
     kernel.facts = number % kVariablesBit;
     kernel.misreads_pictures = (number & kPicturesBit) != 0;
+    if (version > 1 && (number & kFailureBit) != 0)
+      kernel.failure = kernel_failure(kernel.name, "it failed before the program was saved", program.log);
     program.signatures.has_variables = version == 1 || (number & kVariablesBit) != 0;
     if (version > 1) kernel.private_bytes = (uint64_t{1} << std::min(number >> kPrivateShift, 62U)) - 1;
     for (uint64_t params = in.number(); params > 0; --params) code_param(in, kernel.params.emplace_back());

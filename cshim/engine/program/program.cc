@@ -60,9 +60,15 @@ Program::Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compil
   bool is_named = !spec_.input.empty() && spec_.complete;
   uint64_t hash = is_named ? std::hash<std::string>()(spec_.key()) : next_serial();
   if (device_->plain_only) signatures_.forget_facts();
-  for (const Signature& signature : signatures_.kernels) {
-    kernels_.push_back(std::make_unique<Kernel>(*device_, raw(), hash, signature));
-    kernel_infos_.push_back(kernels_.back()->info());
+  for (Signature& signature : signatures_.kernels) {
+    try {
+      if (!signature.failure) kernels_.push_back(std::make_unique<Kernel>(*device_, raw(), hash, signature));
+    } catch (const Error& error) {
+      if (error.code != GOCL_ERROR_BUILD) throw;
+      signature.failure = error;
+    }
+    kernel_infos_.push_back(signature.failure ? gocl_kernel_info{} : kernels_.back()->info());
+    kernel_infos_.back().name = signature.name.c_str();
   }
   const char* source = spec_.from == GOCL_FROM_SOURCE ? spec_.input.c_str() : "";
   auto count = static_cast<uint32_t>(kernel_infos_.size());
@@ -75,8 +81,10 @@ Kernel& Program::kernel(std::string_view name) const {
   }
   if (spec_.compile_only) refuse({"the program is compile-only; link it to get kernel \"", name, "\""});
   std::string names;
-  for (const Signature& signature : signatures_.kernels)
+  for (const Signature& signature : signatures_.kernels) {
+    if (signature.name == name && signature.failure) throw Error(*signature.failure);
     append(names, {names.empty() ? "" : ", ", signature.name});
+  }
   refuse({"no kernel named \"", name, "\"; the program has ", names.empty() ? "no kernels" : names});
 }
 

@@ -27,6 +27,8 @@ class Program {
   const gocl_program_info& info() const { return info_; }
   cl_program raw() const { return handle_.get(); }
   bool has_variables() const { return signatures_.has_variables; }
+  // Whether the driver could create every kernel. `kernels` has only those that it could.
+  bool is_whole() const { return kernels_.size() == signatures_.kernels.size(); }
   // Lives as long as the program.
   Kernel& kernel(std::string_view name) const;
   const std::vector<std::unique_ptr<Kernel>>& kernels() const { return kernels_; }

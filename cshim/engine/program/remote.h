@@ -1,4 +1,4 @@
-// One text for a compiler that cannot read this machine's files.
+// One text for a compiler that cannot read the mirror, or would look elsewhere first.
 //
 // Each #include starts as an error that names it. The compiler reports those that it comes to, their files
 // are written in their places, and it is asked again until it reports none. So it still decides every
@@ -60,8 +60,9 @@ class JoinedSource {
       "#define GOCL_REPORT(site, name) \"gocl-reached \" #site \" \" #name\n"
       "#define GOCL_REPORT_EXPANDED(site, name) GOCL_REPORT(site, name)\n";
 
-  [[noreturn]] static void refuse_on_remote(std::string_view what) {
-    fail(GOCL_ERROR_UNSUPPORTED, {"a remote device cannot read files, so it does not support ", what});
+  [[noreturn]] static void refuse_to_join(std::string_view what) {
+    fail(GOCL_ERROR_UNSUPPORTED,
+         {"the includes must be written out for this device, so it does not support ", what});
   }
 
   void add_file(Pieces::iterator before, const std::string& path, size_t depth) {
@@ -83,14 +84,14 @@ class JoinedSource {
     pieces_.insert(before, cat({"#ifndef ", once, "\n"}));
     for (size_t i = 0; i < tokens.size(); ++i) {
       if (tokens[i] == "_Pragma" && token_at(tokens, i + 2) == "\"once\"")
-        refuse_on_remote("_Pragma(\"once\")");
+        refuse_to_join("_Pragma(\"once\")");
       if (tokens[i].text.starts_with("__has_include") && token_at(tokens, i + 1) == "(" &&
           token_at(tokens, i - 1) != "define") {
         size_t end = find_any(tokens, i + 2, ")");
         std::string_view operand =
             end > i + 2 && end < tokens.size() ? text_between(tokens[i + 2], tokens[end - 1]) : "";
         if (tokens[i] != "__has_include" || !is_header_name(operand))
-          refuse_on_remote(cat({tokens[i].text, " of a macro"}));
+          refuse_to_join(cat({tokens[i].text, " of a macro"}));
         replace(text_between(tokens[i], tokens[end]), find(folder, operand).empty() ? "0" : "1");
         i = end;
       }
@@ -98,7 +99,7 @@ class JoinedSource {
       Tokens directive(&tokens[i], directive_end(tokens, i) - i);
       const Token& name = token_at(directive, 1);
       std::string_view whole = text_between(directive.front(), directive.back());
-      if (name.is("include_next import")) refuse_on_remote(cat({"#", name.text}));
+      if (name.is("include_next import")) refuse_to_join(cat({"#", name.text}));
       if (name == "pragma" && token_at(directive, 2) == "once") {
         replace(whole, "#define " + once);
       } else if (name == "include" && directive.size() > 2) {

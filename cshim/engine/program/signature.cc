@@ -69,16 +69,19 @@ Param read_param(cl_kernel kernel, cl_uint index) {
 
 Signature read_kernel(const Device& device, cl_program program, std::string_view name) {
   Signature signature{source_name(name), std::string(name), {}};
-  OwnedKernel kernel = create_kernel(device, program, name);
-  auto count = GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
   try {
+    OwnedKernel kernel = create_kernel(device, program, name);
+    auto count = GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
     for (cl_uint i = 0; i < count; ++i) signature.params.push_back(read_param(kernel.get(), i));
+    if (count == 1 && signature.params[0].name == kDummyParam) signature.params.clear();
   } catch (const Error& error) {
-    if (error.status != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) throw;
-    fail(GOCL_ERROR_UNSUPPORTED, {"the driver does not support argument info for kernel ", name,
-                                  ", so its arguments could not be checked"});
+    if (error.status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) {
+      fail(GOCL_ERROR_UNSUPPORTED, {"the driver does not support argument info for kernel ", name,
+                                    ", so its arguments could not be checked"});
+    }
+    if (error.code != GOCL_ERROR_BUILD) throw;
+    signature.failure = error;
   }
-  if (count == 1 && signature.params[0].name == kDummyParam) signature.params.clear();
   return signature;
 }
 

@@ -30,6 +30,7 @@ struct Signature {
   // A bound on a work-item's private arrays. With no source to read, it is a guess that few exceed.
   uint64_t private_bytes = 65535;
   bool misreads_pictures = false;  // see Compiled
+  std::optional<Error> failure{};  // why the driver could not create it, in a program that has built
 };
 
 struct Signatures {

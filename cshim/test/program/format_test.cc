@@ -40,6 +40,17 @@ TEST(SavedProgram, OfVersion1OpensWithoutItsFacts) {
   EXPECT_EQ(encode_program(old, old.signatures), encode_program(current, current.signatures));
 }
 
+TEST(SavedProgram, RemembersAKernelThatFailed) {
+  SavedProgram program = decode_program(sample_program());
+  program.signatures.kernels.push_back(
+      {.name = "large", .symbol = "large", .params = {}, .failure = Error{}});
+  SavedProgram again = decode_program(encode_program(program, program.signatures));
+  EXPECT_FALSE(again.signatures.kernels.at(0).failure);
+  Error failure = again.signatures.kernels.at(1).failure.value_or(Error{});
+  EXPECT_EQ(failure.code, GOCL_ERROR_BUILD);
+  EXPECT_EQ(failure.log, "log");
+}
+
 TEST(SavedProgram, AnyCutOrFlipIsRefused) {
   const std::string good = sample_program();
   for (size_t at = 0; at < good.size(); ++at) {
