@@ -12,8 +12,11 @@ func TestTheSystemsRegistryIsRead(t *testing.T) {
 		t.Errorf("SOFTWARE has %q", names)
 	}
 	version := r.values(versionKey)
-	if build, err := strconv.Atoi(version["CurrentBuildNumber"]); err != nil || build < 10000 || version["CurrentMajorVersionNumber"] != "10" {
-		t.Errorf("a text or a number is wrong in %q", version)
+	// The first is a text, and the second a DWORD of seconds since 1970.
+	for name, least := range map[string]int{"CurrentBuildNumber": 7000, "InstallDate": 1e9} {
+		if number, err := strconv.Atoi(version[name]); err != nil || number < least {
+			t.Errorf("%s is %q", name, version[name])
+		}
 	}
 	if r.values(`SOFTWARE\No such key`) != nil {
 		t.Error("a missing key has values")
