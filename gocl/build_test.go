@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -69,7 +70,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	main, include := filepath.Join(dir, "src/main.cl"), gocl.Flags(`-I "`+filepath.Join(dir, "extern")+`" -DB=0`)
 	p, err := device(t).BuildFile(ctx, main, include, gocl.Define("EXTRA", -21))
 	wantSame(t, []int32{answerOf(t, p, err)}, []int32{300})
-	wantSame(t, []string{firstDiagnostic(t, errorOf(device(t).BuildFile(ctx, main, include)))}, []string{main + ":8:62 error"})
+	wantSame(t, []string{firstDiagnostic(t, errorOf(device(t).BuildFile(ctx, main, include)))}, []string{filepath.ToSlash(main) + ":8:62 error"})
 }
 
 func TestBuildErrorsPointIntoTheUsersSource(t *testing.T) {
@@ -146,7 +147,9 @@ func TestTheDiskCacheServesAnotherDevice(t *testing.T) {
 		wantSame(t, []int64{stats.Builds, stats.DiskCacheHits, stats.CacheHits}, want)
 		mustDo(t, d.Close())
 	}
-	wantSame(t, []os.FileMode{must(os.Stat(dir)).Mode().Perm()}, []os.FileMode{0o700})
+	if runtime.GOOS != "windows" { // which has no modes
+		wantSame(t, []os.FileMode{must(os.Stat(dir)).Mode().Perm()}, []os.FileMode{0o700})
+	}
 }
 
 func TestSeparateCompileAndLink(t *testing.T) {

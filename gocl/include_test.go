@@ -5,6 +5,8 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
@@ -25,6 +27,9 @@ func TestTheCompilerDecidesWhatIsIncluded(t *testing.T) {
 	maps.Copy(trees, includetest.Linked())
 	for name, tree := range trees {
 		t.Run(name, func(t *testing.T) {
+			if runtime.GOOS == "windows" && strings.Contains(name, "link") {
+				t.Skip("Windows makes symbolic links only with a privilege, and Wine 8 makes none")
+			}
 			dir := tree.Write(t)
 			p := wantAnswer(t, 7)(device(t).BuildFile(ctx, dir+"/main.cl", gocl.IncludeDir(dir+"/lib dir")))
 			mustDo(t, os.RemoveAll(dir))
@@ -70,10 +75,19 @@ func TestAHeaderThatAMacroNamesByItsWholePathSeesIncludeDir(t *testing.T) {
 }
 
 func TestHardLinksAreOneFileAndTheMainFileMayHaveAnyName(t *testing.T) {
-	const main = `/m"??-.cl`
+	main := `/m"??-.cl`
+	if runtime.GOOS == "windows" { // which allows neither " nor ?
+		main = `/m' #%.cl`
+	}
 	dir := includetest.Tree{"a.h": "#pragma once\n+ 6\n", main: "enum { V = 1\n#include \"a.h\"\n#include \"b.h\"\n};" + includetest.Store}.Write(t)
 	mustDo(t, os.Link(dir+"/a.h", dir+"/b.h"))
-	wantAnswer(t, 7)(device(t).BuildFile(ctx, dir+main))
+	want := int32(7)
+	if runtime.GOOS == "windows" { // where a compiler may tell files by their names; this one reads them itself
+		p, err := device(t).Build(ctx, "enum { V = 1\n#include A\n#include B\n};"+includetest.Store,
+			gocl.Define("A", `"`+dir+`/a.h"`), gocl.Define("B", `"`+dir+`/b.h"`))
+		want = answerOf(t, p, err)
+	}
+	wantAnswer(t, want)(device(t).BuildFile(ctx, dir+main))
 }
 
 func TestAHeaderInTheWorkingFolderIsUnseenOrFresh(t *testing.T) {
@@ -101,12 +115,39 @@ func TestTheWorkingFolderHidesNoHeader(t *testing.T) {
 	wantAnswer(t, 7)(device(t).BuildFS(ctx, tree.FS(), "main.cl", gocl.IncludeDir("lib")))
 }
 
+func setTempDir(t *testing.T, dir string) {
+	t.Setenv("TMPDIR", dir)
+	t.Setenv("TMP", dir)
+}
+
+func TestPathsMayBeInAnyScript(t *testing.T) {
+	const name = "ядро核🙂" // in none of Windows's old code pages
+	dir := includetest.Tree{
+		name + ".cl":             "#include <" + name + ".h>" + includetest.Store,
+		name + "/" + name + ".h": "#define V 7",
+	}.Write(t) + "/" + name
+	setTempDir(t, dir)
+	t.Setenv("GOCL_CACHE", dir+"/cache")
+	for _, hits := range []int64{0, 1} {
+		d := must(gocl.Open())
+		wantAnswer(t, 7)(d.BuildFile(ctx, dir+".cl", gocl.IncludeDir(dir)))
+		wantSame(t, []int64{d.Stats().DiskCacheHits}, []int64{hits})
+		mustDo(t, d.Close())
+	}
+	wantSame(t, []int{len(must(os.ReadDir(dir + "/cache")))}, []int{1})
+}
+
 func TestIncludesNeedNoPlainTemporaryFolderAndLeaveNothingThere(t *testing.T) {
 	tree := includetest.Tree{"main.cl": "#include <a.h>" + includetest.Store, "a.h": "#define V N"}
 	plain := t.TempDir()
 	for i, dir := range []string{plain, tree.Write(t), filepath.Join(plain, "missing")} {
-		t.Setenv("TMPDIR", dir)
-		wantAnswer(t, int32(i))(ownDevice(t).BuildFS(ctx, tree.FS(), "main.cl", gocl.Define("N", i)))
+		setTempDir(t, dir)
+		p, err := ownDevice(t).BuildFS(ctx, tree.FS(), "main.cl", gocl.Define("N", i))
+		if runtime.GOOS == "windows" && i == 2 { // which has no /tmp to turn to
+			wantError(t, err, "needs a temporary folder", filepath.ToSlash(dir))
+		} else {
+			wantAnswer(t, int32(i))(p, err)
+		}
 	}
 	if left := must(filepath.Glob(plain + "/gocl-*")); len(left) > 0 {
 		t.Errorf("left behind: %v", left)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/standard.h"
+#include "base/os.h"
 
 namespace gocl {
 
@@ -24,7 +24,7 @@ inline Nanos deadline_after(Nanos timeout, Nanos from = now()) {
 inline void wait_until(std::condition_variable& condition, std::unique_lock<std::mutex>& lock,
                        Nanos deadline) {
   if (deadline == kNever) return condition.wait(lock);
-  condition.wait_until(lock, std::chrono::steady_clock::time_point(std::chrono::nanoseconds(deadline)));
+  os::wait_for(condition, lock, std::chrono::nanoseconds(deadline - now()));
 }
 
 // The body of a spin loop.

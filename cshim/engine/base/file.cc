@@ -1,9 +1,9 @@
 #include "base/file.h"
 
-#include <filesystem>
 #include <fstream>
 
 #include "base/error.h"
+#include "base/native_path.h"
 #include "base/os.h"
 
 namespace gocl {
@@ -12,13 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 
 thread_local std::error_code ignored;  // for the calls whose failure needs no answer
-
-fs::path native_path(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
-
-std::string utf8_path(const fs::path& path) {
-  std::u8string utf8 = path.generic_u8string();
-  return {utf8.begin(), utf8.end()};
-}
 
 }  // namespace
 
@@ -70,14 +63,28 @@ bool make_private_dir(const std::string& path) {
   return os::is_private_dir(path);
 }
 
-bool make_link(const std::string& path, const std::string& target) {
+bool make_link([[maybe_unused]] const std::string& path, [[maybe_unused]] const std::string& target) {
+#ifdef _WIN32
+  return false;  // it takes a privilege, and ".." would not lead to the target's parent
+#else
   std::error_code error;
-  if (is_folder(target)) {
-    fs::create_directory_symlink(native_path(target), native_path(path), error);
-  } else {
-    fs::create_symlink(native_path(target), native_path(path), error);
-  }
+  fs::create_symlink(target, path, error);
   return !error;
+#endif
+}
+
+void imitate_link(const std::string& root, const std::string& place, const std::string& target,
+                  const std::map<std::string, std::string>& files) {
+  std::error_code error;
+  if (files.contains(target))
+    fs::create_hard_link(native_path(root + target), native_path(root + place), error);
+  if (error) refuse({"cannot make the link ", root, place, ": ", error.message()});
+  for (const auto& [file, text] : files) {
+    if (!file.starts_with(target + "/")) continue;
+    std::string path = cat({root, place, file.substr(target.size())});
+    make_folders(folder_of(path));
+    write_file(path, cat({"#include \"", root, file, "\"\n"}));
+  }
 }
 
 void remove_folder(const std::string& path) { fs::remove_all(native_path(path), ignored); }

@@ -23,6 +23,10 @@ void make_folders(const std::string& path);
 bool make_private_dir(const std::string& path);
 // False if the system makes no symbolic link there.
 bool make_link(const std::string& path, const std::string& target);
+// Does as much for a compiler where there are no such links. A file gets a hard link, and a folder a copy
+// whose files include the real ones. `place`, `target` and the keys of `files` are paths after `root`.
+void imitate_link(const std::string& root, const std::string& place, const std::string& target,
+                  const std::map<std::string, std::string>& files);
 // With all that is in it.
 void remove_folder(const std::string& path);
 bool is_folder(const std::string& path);

@@ -3,9 +3,18 @@
 
 #include "base/standard.h"
 
+namespace gocl {
+
+// The variable's value, or nothing.
+std::string environment(const char* name);
+
+}  // namespace gocl
+
 namespace gocl::os {
 
 extern const char* const kLoaderName;
+// What to do if there is no loader.
+extern const char* const kLoaderRemedy;
 // Null on failure, with the reason in `why`.
 void* open_library(const char* name, std::string& why);
 void* find_symbol(void* library, const char* name);
@@ -16,6 +25,10 @@ unsigned core_count();
 // Linux: the tightest CPU quota on the control groups that the file `membership` lists, in cores, rounded up.
 // UINT64_MAX if there is none. `mount` is where the groups' folders are.
 uint64_t cpu_quota(const std::string& mount, const std::string& membership);
+
+// As condition.wait_for, but never rounded up to the tick of the system's timer.
+void wait_for(std::condition_variable& condition, std::unique_lock<std::mutex>& lock,
+              std::chrono::nanoseconds duration);
 
 constexpr size_t kHugePage = 2 << 20;
 

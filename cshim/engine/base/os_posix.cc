@@ -11,13 +11,21 @@
 #include "base/os.h"
 #include "base/text.h"
 
+std::string gocl::environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
 namespace gocl::os {
 
 #ifdef __APPLE__
 extern "C" char** environ;
 const char* const kLoaderName = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
+const char* const kLoaderRemedy = "macOS has its own, so leave GOCL_LOADER unset";
 #else
 const char* const kLoaderName = "libOpenCL.so.1";
+const char* const kLoaderRemedy =
+    "install a loader and a driver, such as ocl-icd-libopencl1 and pocl-opencl-icd";
 #endif
 
 void* open_library(const char* name, std::string& why) {
@@ -37,6 +45,11 @@ unsigned core_count() {
 #else
   return std::max(1U, std::thread::hardware_concurrency());
 #endif
+}
+
+void wait_for(std::condition_variable& condition, std::unique_lock<std::mutex>& lock,
+              std::chrono::nanoseconds duration) {
+  condition.wait_for(lock, duration);
 }
 
 std::byte* allocate_pages(size_t size) {
@@ -59,7 +72,7 @@ size_t thread_stack_size() {
 
 // Clang looks beside itself and then on the PATH, for ld with or without its target's name in front.
 bool finds_linker(const void* address) {
-  std::string path(environment("PATH"));
+  std::string path = environment("PATH");
   if (Dl_info library{}; dladdr(address, &library) != 0)
     append(path, {":", folder_of(real_path(library.dli_fname)), "/../bin"});
   std::vector<std::string_view> folders = split(path, ':');
@@ -70,18 +83,18 @@ bool finds_linker(const void* address) {
 
 // A container with a read-only root still has the last.
 std::vector<std::string> temporary_dirs() {
-  std::string chosen(environment("TMPDIR"));
+  std::string chosen = environment("TMPDIR");
   return {chosen.empty() ? "/tmp" : real_path(chosen), "/tmp", "/dev/shm"};
 }
 
 bool claim_dir(const std::string& path) { return mkdir(path.c_str(), 0700) == 0; }
 
 std::string user_cache_dir() {
-  std::string_view home = environment("HOME");
+  std::string home = environment("HOME");
 #ifdef __APPLE__
   return home.empty() ? "" : cat({home, "/Library/Caches"});
 #else
-  if (std::string_view dir = environment("XDG_CACHE_HOME"); dir.starts_with('/')) return std::string(dir);
+  if (std::string dir = environment("XDG_CACHE_HOME"); dir.starts_with('/')) return dir;
   return home.empty() ? "" : cat({home, "/.cache"});
 #endif
 }

@@ -89,12 +89,6 @@ inline bool parse_number(std::string_view text, uint64_t& number) {
   return error == std::errc() && end == text.data() + text.size();
 }
 
-// The variable's value, or nothing.
-inline std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 // FNV-1a. Saved programs hold it, so it cannot change.
 inline constexpr uint64_t kHashSeed = 0xcbf29ce484222325;
 inline uint64_t hash_bytes(std::string_view bytes, uint64_t hash = kHashSeed) {

@@ -9,15 +9,12 @@ void open_loader() {
     fail(GOCL_ERROR_NO_DEVICE,
          {"this program is linked statically, so it cannot load an OpenCL driver; link it without -static"});
   }
-  std::string name(environment("GOCL_LOADER"));
+  std::string name = environment("GOCL_LOADER");
   if (name.empty()) name = os::kLoaderName;
   std::string why;
   void* library = os::open_library(name.c_str(), why);
-  if (library == nullptr) {
-    fail(GOCL_ERROR_NO_DEVICE, {"cannot open the OpenCL loader (", why,
-                                "); install a loader and a driver, such as ocl-icd-libopencl1 and "
-                                "pocl-opencl-icd"});
-  }
+  if (library == nullptr)
+    fail(GOCL_ERROR_NO_DEVICE, {"cannot open the OpenCL loader (", why, "); ", os::kLoaderRemedy});
   auto required = [&](const char* call) {
     if (void* symbol = os::find_symbol(library, call)) return symbol;
     fail(GOCL_ERROR_NO_DEVICE, {name, " lacks ", call, "; install a loader for OpenCL 1.2 or newer"});

@@ -17,7 +17,7 @@ bool is_pooled(const BlockSpec& spec, const Device& device) {
 uint64_t cost_of(const BlockSpec& spec) { return spec.kind == BlockSpec::kPinned ? 0 : spec.size; }
 
 uint64_t settle_budget(uint64_t budget, const Device& device) {
-  std::string_view variable = environment("GOCL_MEMORY");
+  std::string variable = environment("GOCL_MEMORY");
   if (budget == 0 && !variable.empty() && !parse_number(variable, budget))
     refuse({"GOCL_MEMORY=", variable, " is not a number of bytes"});
   return budget != 0 ? budget : device.info().global_memory;

@@ -9,8 +9,8 @@ namespace gocl {
 
 // GOCL_CACHE, else a folder in the user's cache. Empty if off.
 inline std::string default_cache_dir() {
-  std::string_view chosen = environment("GOCL_CACHE");
-  if (!chosen.empty()) return std::string(chosen == "off" ? "" : chosen);
+  std::string chosen = environment("GOCL_CACHE");
+  if (!chosen.empty()) return chosen == "off" ? "" : chosen;
   std::string base = os::user_cache_dir();
   return base.empty() ? "" : join_path(base, "gocl");
 }

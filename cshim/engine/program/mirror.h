@@ -17,7 +17,8 @@ class Mirror : NonCopyable {
     for (const std::string& folder : bundle_.folders) make_folders(path_of(folder));
     for (const auto& [place, text] : bundle_.files) write_file(path_of(place), text);
     for (const auto& [place, target] : bundle_.links) {
-      if (!make_link(path_of(place), path_of(target))) refuse({"cannot make the link ", path_of(place)});
+      if (!make_link(path_of(place), path_of(target)))
+        imitate_link(path_of(""), place, target, bundle_.files);
     }
     for (const std::string& place : bundle_.search) {
       std::string folder = plain_path(place, "");
