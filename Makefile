@@ -2,6 +2,7 @@
 
 PREFIX ?= /usr/local
 DRIVERS ?= pocl pocl-basic pocl5 pocl7 intel rusticl oclgrind played-gpu pocl+intel
+SYSTEMS ?= darwin-arm64 darwin-amd64 windows-amd64 linux-arm64
 FUZZTIME ?= 30
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
@@ -12,11 +13,12 @@ GO_TEST = go test -count=1
 NATIVE = $(MAKE) --no-print-directory -j$(JOBS) -f .ci/native.mk
 LIBRARY = ./cshim ./gocl ./gocl/algo
 PACKAGES ?= $(LIBRARY) ./gocl/internal/hosttest ./gocl/internal/differential
+EMULATED ?= ./gocl ./gocl/algo ./gocl/cmd/gocl
 C_FILES = $(shell find cshim gocl examples -name '*.cc' -o -name '*.c' -o -name '*.h' -o -name '*.cl' | grep -v /testdata/)
 
 .NOTPARALLEL:
 .PHONY: help deps run test lint bench install race sanitize fuzz fuzz-engine soak test-drivers test-cluster \
-	test-builtin test-clblast conformance differential cross clean
+	test-builtin test-clblast conformance differential test-windows test-arm64 cross cross-check clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
@@ -90,16 +92,25 @@ conformance: ## Run piglit's OpenCL programs through the Go API
 differential: ## Compare the fast paths with the plain path on 100,000 generated calls
 	$(GO_TEST) -timeout=0 -v ./gocl/internal/differential -cases 100000 $(ARGS)
 
-# $(call cross_build,GOOS,GOARCH,compiler prefix,compiler suffix)
-cross_build = CGO_ENABLED=1 GOOS=$1 GOARCH=$2 CC=$3-gcc$4 CXX=$3-g++$4 \
-	CGO_CPPFLAGS="'-I$(CURDIR)/build/cross/include'" CGO_CXXFLAGS='-O2 -Wall -Wextra -Werror' \
-	go build -o build/cross/$1-$2/ $(LIBRARY) ./gocl/cmd/gocl
+test-windows: ## Run the tests of the library and the tool for Windows, under Wine
+	.ci/with-compiler windows-amd64 .ci/with-wine $(MAKE) -s -j$(JOBS) -f .ci/wine.mk
+	.ci/with-compiler windows-amd64 .ci/with-wine $(GO_TEST) -timeout=30m $(EMULATED) $(ARGS)
 
-cross: ## Compile and link for linux/arm64 and windows/amd64
-	@.ci/deps g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix
-	@mkdir -p build/cross/include && ln -sfn /usr/include/CL build/cross/include/CL
-	$(call cross_build,linux,arm64,aarch64-linux-gnu)
-	$(call cross_build,windows,amd64,x86_64-w64-mingw32,-posix)
+test-arm64: ## Run them for Linux on arm64, under QEMU
+	.ci/with-compiler linux-arm64 .ci/with-qemu $(GO_TEST) -timeout=0 $(EMULATED) $(ARGS)
+
+cross: ## Compile and link the library and the tool for each of SYSTEMS
+	@set -e; for system in $(SYSTEMS); do \
+		echo "==> $$system"; \
+		.ci/with-compiler $$system go build -ldflags=-w -o build/cross/$$system/ $(LIBRARY) ./gocl/cmd/gocl; \
+	done
+
+cross-check: ## Only check that the code compiles for each of SYSTEMS
+	@set -e; for system in $(SYSTEMS); do \
+		echo "==> $$system"; \
+		.ci/with-compiler $$system sh -c \
+			'$$CXX -std=c++23 -Icshim -Icshim/engine $$CGO_CPPFLAGS $$CGO_CXXFLAGS -fsyntax-only cshim/unit_*.cc'; \
+	done
 
 clean: ## Remove build/
 	rm -rf build

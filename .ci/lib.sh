@@ -43,3 +43,28 @@ apt_install() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o DPkg::Lock::Timeout=300 \
     --no-install-recommends install "${missing[@]}" >/dev/null
 }
+
+# install_once PREFIX FUNCTION [ARG...] has FUNCTION PREFIX ARG... make that folder, unless it is complete.
+install_once() {
+  [ ! -e "$1/.complete" ] || return 0
+  say "Installing $1"
+  rm -rf "$1"
+  "$2" "$1" "${@:3}" >&2
+  touch "$1/.complete"
+}
+
+# conda_create PREFIX SPEC...
+conda_create() {
+  local tool
+  for tool in micromamba mamba conda ''; do
+    [ -n "$tool" ] || die "${*:2} comes from conda-forge: install micromamba, mamba or conda"
+    if have "$tool"; then break; fi
+  done
+  "$tool" create -q -y -p "$1" --override-channels -c conda-forge "${@:2}"
+}
+
+# pip_install PREFIX ARG...
+pip_install() {
+  python3 -m pip --version >/dev/null 2>&1 || apt_install python3-pip
+  PIP_ROOT_USER_ACTION=ignore python3 -m pip install -q --only-binary :all: --target "$@"
+}
