@@ -30,7 +30,9 @@ var (
 	harmlessValue = regexp.MustCompile(`^(\w[\w ,=-]{0,23}|[\d.]{1,6}|\d+:\d+)$`)
 	absolutePath  = regexp.MustCompile(`^(/|[A-Za-z]:[\\/]|\\\\).`)
 	systemFolder  = regexp.MustCompile(`^/(etc|usr|lib|lib64|tmp/?$)\b`)
-	anyHome       = regexp.MustCompile(`(?i)(/home|/Users|\b[A-Z]:\\Users)[/\\][^/\\\s:]+`)
+	anyHome       = regexp.MustCompile(`(?i)(\b[A-Z]:)?[/\\](home|Users)[/\\][^/\\\s:]+`)
+	// The engine spells Windows's paths with slashes.
+	eitherSlash = strings.NewReplacer(`/`, `[/\\]`, `\\`, `[/\\]`)
 )
 
 // settings gives the variables that steer gocl, loaders and drivers.
@@ -66,7 +68,8 @@ func (who identity) hider(environment []string) func(string) string {
 	var rules []rule
 	add := func(flags, before, secret, after, standIn string) {
 		if secret != "" {
-			pattern := regexp.MustCompile(flags + `(` + before + `)` + regexp.QuoteMeta(strings.ToValidUTF8(secret, "\uFFFD")) + `(` + after + `)`)
+			secret = eitherSlash.Replace(regexp.QuoteMeta(strings.ToValidUTF8(secret, "\uFFFD")))
+			pattern := regexp.MustCompile(flags + `(` + before + `)` + secret + `(` + after + `)`)
 			rules = append(rules, rule{pattern, "${1}" + strings.ReplaceAll(standIn, "$", "$$") + "${2}"})
 		}
 	}

@@ -26,6 +26,7 @@ func TestFoldersAndNamesAreHidden(t *testing.T) {
 		{unix, "lab7.example.com:22 is off, not lab77", "HOST.example.com:22 is off, not lab77"},
 		{unix, "/etc/OpenCL/vendors/nvidia.icd names libnvidia-opencl.so.1", "/etc/OpenCL/vendors/nvidia.icd names libnvidia-opencl.so.1"},
 		{windows, `c:\users\zoë doe\AppData/gocl`, `~\AppData/gocl`},
+		{windows, `C:/Users/Zoë Doe/AppData and C:/users/bob/b`, `~/AppData and ~/b`},
 		{windows, `C:\Users\ZOEDOE~1\a.dll, D:\Zoë's\Temp\k.cl, E:\Zoë Doe\b`, `~\a.dll, $TMPDIR\k.cl, E:\USER\b`},
 	} {
 		if got := c.hide(c.text); got != c.want {
