@@ -2,6 +2,7 @@ package gocl_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
@@ -12,7 +13,7 @@ func TestAtomicsAreCheckedAsTheirNumbers(t *testing.T) {
 	k, err := device(t).BuildKernel(ctx, `
 		typedef struct { atomic_uint count; } Counter;
 		kernel void k(global atomic_int* n, global Counter* c) { *(global int*)n = 1; *(global uint*)c = 2; }`, "k", gocl.Flags("-cl-std=CL3.0"))
-	if name := device(t).Info().PlatformName; name == "Oclgrind" && errors.As(err, new(*gocl.BuildError)) {
+	if !strings.HasPrefix(device(t).Info().Version, "OpenCL 3") && errors.As(err, new(*gocl.BuildError)) {
 		return // it has no OpenCL C 3.0
 	}
 	mustDo(t, err)
