@@ -41,8 +41,21 @@ std::string for_pocl(const char* options) {
   if (all.contains("-cl-std=CL1.")) all += " -D__opencl_c_images=1";  // or it declares no image function
   all += " -DPLAYED\t-fno-caret-diagnostics";
   if (!own.reads_working_folder) all += "\t-working-directory=/dev";
-  if (own.is_apples) all += "\t-Ucl_khr_fp64\t-cl-ext=-cl_khr_fp64";
+  if (own.is_apples) all += " -cl-single-precision-constant";
   return all;
+}
+
+// PoCL's own options come last and turn doubles on, so the source has to hide them.
+cl_program create_without_doubles(cl_context context, cl_uint count, const char** texts, const size_t* sizes,
+                                  cl_int* status) {
+  std::string all = "#undef cl_khr_fp64\n#undef __opencl_c_fp64\n";
+  for (std::string lanes : {"", "2", "3", "4", "8", "16"})
+    all += "#define double" + lanes + " unsupported_double" + lanes + "\n";
+  all += "#line 1\n";
+  for (cl_uint i = 0; i < count; ++i)
+    all += sizes != nullptr && sizes[i] != 0 ? std::string_view(texts[i], sizes[i]) : texts[i];
+  const char* text = all.c_str();
+  return below.clCreateProgramWithSource(context, 1, &text, nullptr, status);
 }
 
 cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
@@ -76,6 +89,7 @@ void compile_as(Compiler compiler) {
   table.clBuildProgram = build;
   table.clCompileProgram = compile;
   table.clLinkProgram = link;
+  if (own.is_apples) table.clCreateProgramWithSource = create_without_doubles;
 }
 
 }  // namespace faulty

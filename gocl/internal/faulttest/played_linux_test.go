@@ -79,9 +79,10 @@ func TestAStatusIsNotTakenForAWait(t *testing.T) {
 
 func TestWorkIsFlushedBeforeItIsPolled(t *testing.T) {
 	onDrivers(t, []string{"played-strict-nvidia"}, func() {
-		b := must(gocl.BufferOf(must(gocl.Open()), ramp(0, 4)))
-		got := make([]int32, 4)
-		must(0, isRamp(eventually(func() error { return b.Read(t.Context(), got) }), got, 0))
+		must(0, eventually(func() error {
+			got := make([]int32, 4)
+			return isRamp(must(gocl.BufferOf(must(gocl.Open()), ramp(0, 4))).Read(t.Context(), got), got, 0)
+		}))
 	})
 }
 
