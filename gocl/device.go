@@ -69,7 +69,7 @@ func CacheDir() string {
 }
 
 // Open opens the best device that meets the options: a discrete GPU, else any GPU, an accelerator or a
-// CPU. If the options choose none, GOCL_DEVICE does.
+// CPU. One that cannot build OpenCL C 1.2 comes last. If the options choose none, GOCL_DEVICE does.
 func Open(opts ...Option) (*Device, error) {
 	o := applyOptions(opts)
 	if o.err != nil {

@@ -54,6 +54,7 @@ type DeviceInfo struct {
 var opening = newSlots(1)
 
 // Devices lists the devices of every platform. With none it returns [ErrNoDevice] and the remedy.
+// A platform or device whose driver fails is left out, and the others keep their indexes.
 func Devices() ([]DeviceInfo, error) {
 	infos, err := within(opening, cshim.Devices[DeviceType])
 	if err != nil {
