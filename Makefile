@@ -105,11 +105,11 @@ cross: ## Compile and link the library and the tool for each of SYSTEMS
 		.ci/with-compiler $$system go build -ldflags=-w -o build/cross/$$system/ $(LIBRARY) ./gocl/cmd/gocl; \
 	done
 
-cross-check: ## Only check that the code compiles for each of SYSTEMS
+cross-check: ## Only check that the engine compiles for each of SYSTEMS
 	@set -e; for system in $(SYSTEMS); do \
 		echo "==> $$system"; \
-		.ci/with-compiler $$system sh -c \
-			'$$CXX -std=c++23 -Icshim -Icshim/engine $$CGO_CPPFLAGS $$CGO_CXXFLAGS -fsyntax-only cshim/unit_*.cc'; \
+		.ci/with-compiler $$system sh -ec 'for unit in cshim/unit_*.cc; do \
+			$$CXX -std=c++23 -Icshim -Icshim/engine $$CGO_CPPFLAGS $$CGO_CXXFLAGS $$SYNTAX_ONLY $$unit; done'; \
 	done
 
 clean: ## Remove build/
