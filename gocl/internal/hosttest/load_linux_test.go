@@ -87,7 +87,7 @@ func TestWaitingDoesNotBurnACore(t *testing.T) {
 	device, churn := open(t, "churn")
 	state := must(gocl.NewBuffer[uint32](device, 1))
 	info := device.Info()
-	onHost := info.Type&gocl.CPU != 0 || strings.Contains(info.PlatformName, "Portable")
+	onHost := info.Type&gocl.CPU != 0 || os.Getenv("FAULTY_PLAY") != "" || strings.Contains(info.PlatformName, "Portable")
 	for name, wait := range waysToWait(t, device) {
 		// Lengthen the kernel until it dwarfs any brief spin, and the clock's tick.
 		var kernel, waiting time.Duration
