@@ -176,7 +176,7 @@ class SourceBuild {
       Attempt built =
           attempt(device_, create_source(device_, text.c_str()), spec_.compile_only, flags, extra_);
       // A compiler that cannot be kept from the working folder gets no #include to look up.
-      if (may_read_wrong_file_ && extra_.working_folder.empty() && !joined_) {
+      if (mirror_ && !joined_ && may_read_wrong_file_ && extra_.working_folder.empty()) {
         joined_.emplace(*mirror_);
         continue;
       }
