@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -25,6 +26,7 @@ func imagePaths(t *testing.T, opts ...gocl.Option) [2]imagePath {
 		t.Setenv("GOCL_INLINE_IMAGES", setting)
 		d := ownDevice(t, opts...)
 		known := isIntel(d) || strings.Contains(d.Info().PlatformName, "Portable Computing Language")
+		known = known && runtime.GOARCH == "amd64" // the inline functions convert floats as x86 does
 		paths[i] = imagePath{d, setting == "1" && known && d.SharesMemory()}
 	}
 	return paths
