@@ -103,7 +103,9 @@ func (j *stepJob) complete(t *testing.T, g *Group) *stepJob {
 func TestGroupOfEveryDevice(t *testing.T) {
 	devices := []*Device{groupMust(Open())}
 	for _, info := range groupMust(Devices()) {
-		devices = append(devices, groupMust(Open(WithIndex(info.Platform, info.Index))))
+		if !strings.HasPrefix(info.CVersion, "OpenCL C 1.1") { // Clover
+			devices = append(devices, groupMust(Open(WithIndex(info.Platform, info.Index))))
+		}
 	}
 	g := groupOf(t, devices...)
 	for _, rows := range []int{0, 1, 2, 257, 4099} {
