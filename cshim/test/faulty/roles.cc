@@ -37,8 +37,11 @@ Identity intel() {
 
 Identity nameless(const char* name) { return gpu("Played", name, "Played", "OpenCL 3.0 ", "1.0", kNo); }
 
+// With any more local memory, algo would send it PTX.
 Identity nvidia() {
-  return gpu("NVIDIA CUDA", "Played NVIDIA GPU", "NVIDIA Corporation", "OpenCL 3.0 CUDA", "580.65.06", kNo);
+  return with(
+      gpu("NVIDIA CUDA", "Played NVIDIA GPU", "NVIDIA Corporation", "OpenCL 3.0 CUDA", "580.65.06", kNo),
+      {{CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong{32 << 10}}});
 }
 
 Identity apple() {
