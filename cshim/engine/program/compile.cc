@@ -145,9 +145,8 @@ class SourceBuild {
       joined_.emplace(*mirror_);
     } else if (mirror_) {
       flags_ += mirror_->include_flags();
-      bool must_move = !quirks.working_folder_flags.empty() && !names_a_file;
-      may_read_wrong_file_ = must_move && !spec.complete;
-      if (must_move && !mirror_->empty_folder().contains(" "))
+      reads_working_folder_ = !quirks.working_folder_flags.empty() && !names_a_file;
+      if (reads_working_folder_ && !mirror_->empty_folder().contains(" "))
         extra_.working_folder = cat({quirks.working_folder_flags, mirror_->empty_folder()});
     }
   }
@@ -176,7 +175,8 @@ class SourceBuild {
       Attempt built =
           attempt(device_, create_source(device_, text.c_str()), spec_.compile_only, flags, extra_);
       // A compiler that cannot be kept from the working folder gets no #include to look up.
-      if (mirror_ && !joined_ && may_read_wrong_file_ && extra_.working_folder.empty()) {
+      if (mirror_ && !joined_ && reads_working_folder_ && extra_.working_folder.empty() &&
+          mirror_->is_hidden_by_working_folder()) {
         joined_.emplace(*mirror_);
         continue;
       }
@@ -205,7 +205,7 @@ class SourceBuild {
   const BuildSpec& spec_;
   std::string flags_;
   Undocumented extra_;
-  bool may_read_wrong_file_ = false;  // in the working folder
+  bool reads_working_folder_ = false;  // first, unless it is given another
   std::optional<Mirror> mirror_;
   std::optional<JoinedSource> joined_;
 };

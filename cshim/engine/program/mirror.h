@@ -44,6 +44,24 @@ class Mirror : NonCopyable {
     return file != bundle_.files.end() ? file->second : std::string_view();
   }
 
+  // Whether the working folder has another text under a name that the search would find here.
+  bool is_hidden_by_working_folder() const {
+    std::set<std::string> names = find_include_names(bundle_.before + bundle_.after).literals;
+    for (const auto& [place, text] : bundle_.files) {
+      names.merge(find_include_names(text).literals);
+      for (const std::string& folder : bundle_.search) {
+        if (place.starts_with(folder + "/")) names.insert(place.substr(folder.size() + 1));  // for macros
+      }
+    }
+    return std::ranges::any_of(names, [&](const std::string& name) {
+      std::optional<std::string> other = is_folder(name) ? std::nullopt : text_or_error(nullptr, name, name);
+      return other && std::ranges::any_of(bundle_.search, [&](const std::string& folder) {
+               std::string_view own = text_at(cat({path_of(folder), "/", name}));
+               return !own.empty() && body_of(own) != body_of(*other);
+             });
+    });
+  }
+
   // What to give the compiler.
   std::string source() const {
     return cat({bundle_.before, "\n#line 1 \"<gocl>\"\n#include \"", main_, "\"", bundle_.after});

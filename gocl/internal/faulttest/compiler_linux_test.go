@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/gocl/gocl/gocl"
 )
@@ -47,10 +46,13 @@ func TestIncludesAreRightWithoutUndocumentedOptions(t *testing.T) {
 	onDrivers(t, refusingOptions, func() {
 		t.Chdir(t.TempDir())
 		r := must(openRig(t.Context()))
-		files := fstest.MapFS{"main.cl": {Data: []byte("#include <add.h>")}, "lib/add.h": {Data: []byte(addSource)}}
+		must(0, errors.Join(os.Mkdir("lib", 0o700), os.WriteFile("lib/add.h", []byte(addSource), 0o600)))
+		// The second hides the header from a compiler that looks in the working folder first.
 		for k, name := range []string{"other.h", "add.h"} {
 			must(0, os.WriteFile(name, []byte(strings.Replace(addSource, "+ k", "- 1", 1)), 0o600))
-			must(0, addWith(r, must(r.device.BuildFS(r.ctx, files, "main.cl", gocl.IncludeDir("lib"), gocl.Define("K", k))), int32(k)))
+			for _, main := range []string{"#include <add.h>", "#define NAME <add.h>\n#include NAME"} {
+				must(0, addWith(r, must(r.device.Build(r.ctx, main, gocl.IncludeDir("lib"), gocl.Define("K", k))), int32(k)))
+			}
 		}
 	})
 }
