@@ -47,15 +47,18 @@ struct Memory {
 // Made at load time: TSan does not see the guard of a local static in this library.
 Memory* const memory = new Memory;
 
-void forget(cl_mem object, void* /*data*/) {
-  std::lock_guard lock(memory->mutex);
-  memory->homes.erase(object);
-  memory->mappings.erase(object);
+// Not a destructor callback: PoCL 7 would then free sub-buffers on a thread that races with their users.
+cl_int release_object(cl_mem object) {
+  if (!is_alive(object)) {
+    std::lock_guard lock(memory->mutex);
+    memory->homes.erase(object);
+    memory->mappings.erase(object);
+  }
+  return below.clReleaseMemObject(object);
 }
 
 cl_mem remember(cl_mem object, const Home& home) {
   if (object == nullptr) return nullptr;
-  real.clSetMemObjectDestructorCallback(object, forget, nullptr);
   std::lock_guard lock(memory->mutex);
   memory->homes[object] = home;
   return object;
@@ -203,6 +206,7 @@ void keep_memory_apart(bool pins) {
   table.clCreateBuffer = create_buffer;
   table.clCreateSubBuffer = create_sub_buffer;
   table.clCreateImage = create_image;
+  table.clReleaseMemObject = release_object;
   table.clEnqueueMapBuffer = map_buffer;
   table.clEnqueueMapImage = map_image;
   table.clEnqueueUnmapMemObject = unmap;
