@@ -44,7 +44,7 @@ class Mirror : NonCopyable {
     return file != bundle_.files.end() ? file->second : std::string_view();
   }
 
-  // Whether the working folder has another text under a name that the search would find here.
+  // Whether the working folder has a file under one of the names, other than what the search finds here.
   bool is_hidden_by_working_folder() const {
     std::set<std::string> names = find_include_names(bundle_.before + bundle_.after).literals;
     for (const auto& [place, text] : bundle_.files) {
@@ -55,10 +55,12 @@ class Mirror : NonCopyable {
     }
     return std::ranges::any_of(names, [&](const std::string& name) {
       std::optional<std::string> other = is_folder(name) ? std::nullopt : text_or_error(nullptr, name, name);
-      return other && std::ranges::any_of(bundle_.search, [&](const std::string& folder) {
-               std::string_view own = text_at(cat({path_of(folder), "/", name}));
-               return !own.empty() && body_of(own) != body_of(*other);
-             });
+      if (!other || is_absolute(name)) return false;
+      for (const std::string& folder : bundle_.search) {
+        std::string_view own = text_at(cat({path_of(folder), "/", name}));
+        if (!own.empty()) return body_of(own) != body_of(*other);
+      }
+      return true;
     });
   }
 
