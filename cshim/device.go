@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"strings"
+	"time"
 	"unsafe"
 )
 
@@ -74,18 +75,31 @@ type OpenOptions struct {
 	ByIndex         bool
 	Platform, Index int
 	MemoryBudget    int64
+	Isolated        bool
+	TimeLimit       time.Duration
 }
 
-// Open is gocl_device_open.
+// Open is gocl_device_open, or gocl_device_open_isolated.
 func Open(o OpenOptions) (d Device, err error) {
 	var a arena
 	defer a.reset()
-	err = take(C.gocl_device_open(&C.gocl_open_options{
+	options := C.gocl_open_options{
 		types: C.uint32_t(o.Types), name: a.text(o.Name), cache_dir: a.text(o.CacheDir), memory_budget: C.uint64_t(o.MemoryBudget),
 		by_index: flag(o.ByIndex), platform: C.int64_t(o.Platform), index: C.int64_t(o.Index),
-	}, &d.c))
+	}
+	if o.Isolated {
+		err = take(C.gocl_device_open_isolated(&options, C.int64_t(o.TimeLimit), &d.c))
+	} else {
+		err = take(C.gocl_device_open(&options, &d.c))
+	}
 	return d, err
 }
+
+// IsolatesAll is gocl_isolates_all.
+func IsolatesAll() bool { return C.gocl_isolates_all() != 0 }
+
+// IsIsolated is gocl_device_is_isolated.
+func (d Device) IsIsolated() bool { return C.gocl_device_is_isolated(d.c) != 0 }
 
 // Partition is gocl_device_partition.
 func (d Device) Partition(computeUnits int) ([]Device, error) {

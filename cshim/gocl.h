@@ -165,6 +165,13 @@ typedef struct gocl_answer {
 /* Fills up to `capacity` entries and gives the number of devices. */
 GOCL_API gocl_error* gocl_devices(gocl_device_info* infos, uint32_t capacity, uint32_t* count);
 GOCL_API gocl_error* gocl_device_open(const gocl_open_options* options, gocl_device** device);
+/* The same with the driver in a worker process, as GOCL_ISOLATE=1 has it for gocl_device_open. If the worker
+ * dies, calls fail with GOCL_ERROR_DEVICE_LOST and memory loses its contents, but the device, its programs
+ * and its queues go on in a new one. A kernel or a build that runs for `time_limit_ns` is stopped in that
+ * way, unless that is 0. There is no SVM, and raw handles are 0. GOCL_ERROR_UNSUPPORTED except on Linux. */
+GOCL_API gocl_error* gocl_device_open_isolated(const gocl_open_options* options, int64_t time_limit_ns,
+                                               gocl_device** device);
+GOCL_API uint32_t gocl_device_is_isolated(gocl_device* device);
 /* Sub-devices of `compute_units` each. `parts` has room for the device's compute_units handles. */
 GOCL_API gocl_error* gocl_device_partition(gocl_device* device, int64_t compute_units, gocl_device** parts,
                                            uint32_t* count);

@@ -16,7 +16,11 @@ enum {
   GOCL_QUIRK_WIDENS_TRUE_TO_255 = 2,
   GOCL_QUIRK_LIMITS_LOOPS_AND_LOCAL_MEMORY = 4
 };
+/* Whether GOCL_ISOLATE is set. */
+uint32_t gocl_isolates_all(void);
 uint32_t gocl_device_quirks(gocl_device* device);
+/* Whether its contents died with a worker. */
+uint32_t gocl_memory_is_lost(gocl_memory* memory);
 /* Whether the device's cache still holds the kernel's program, and building it again would give the same. */
 uint32_t gocl_kernel_is_cached(gocl_kernel* kernel);
 

@@ -131,3 +131,6 @@ func (v View) Close() error {
 
 // Release closes the view, whatever comes of that.
 func (v View) Release() { _ = v.Close() }
+
+// IsLost is gocl_memory_is_lost.
+func (m Memory) IsLost() bool { return C.gocl_memory_is_lost(m.c) != 0 }

@@ -1,9 +1,10 @@
 // cgo compiles each file afresh, headers and all, so the engine is gathered into three units to keep a cold
-// build short. This one holds the basics, devices and memory.
+// build short. This one holds the basics, devices, workers and memory.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "base/error.cc"
 #include "base/file.cc"
+#include "base/loader.cc"
 #include "base/os_linux.cc"
 #include "base/os_posix.cc"
 #include "base/os_signals.cc"
@@ -12,9 +13,13 @@
 #include "device/choice.cc"
 #include "device/device.cc"
 #include "device/list.cc"
-#include "device/loader.cc"
 #include "device/query.cc"
 #include "device/wait.cc"
+#include "isolate/process.cc"
+#include "isolate/proxy.cc"
+#include "isolate/serve.cc"
+#include "isolate/supervisor.cc"
+#include "isolate/worker.cc"
 #include "memory/block.cc"
 #include "memory/image/convert.cc"
 #include "memory/location.cc"

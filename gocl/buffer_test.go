@@ -267,7 +267,9 @@ func TestPipesCarryPackets(t *testing.T) {
 func TestTheBudgetHoldsAndThePoolGivesWay(t *testing.T) {
 	const mebibyte = 1 << 20
 	d := ownDevice(t, gocl.WithMemoryBudget(8*mebibyte))
-	mustDo(t, must(gocl.NewBuffer[byte](d, 3*mebibyte)).Close())
+	first := must(gocl.NewBuffer[byte](d, 3*mebibyte))
+	mustDo(t, first.Fill(ctx, 1)) // which waits for its zeros
+	mustDo(t, first.Close())
 	if pools(d) {
 		wantSame(t, []int64{d.Stats().PooledBytes}, []int64{3 * mebibyte})
 	}

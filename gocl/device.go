@@ -2,6 +2,7 @@ package gocl
 
 import (
 	"slices"
+	"time"
 
 	"github.com/gocl/gocl/cshim"
 )
@@ -61,6 +62,25 @@ func WithCacheDir(dir string) Option { return func(o *openOptions) { o.CacheDir 
 // WithoutCache keeps built programs off the disk.
 func WithoutCache() Option { return WithCacheDir("off") }
 
+// Isolated runs the driver in a worker process, so that no kernel, compiler or driver can end this one.
+// GOCL_ISOLATE=1 does the same for every [Open] and [Execute]. Except on Linux it is [ErrUnsupported].
+//
+// If the worker dies, the call that is to blame gets [ErrDeviceLost], and buffers and images lose their contents.
+// The device, its programs, kernels and queues go on in a new worker. There is no SVM, and raw handles are 0.
+//
+// This contains accidents. It is no sandbox for hostile code.
+func Isolated() Option { return func(o *openOptions) { o.Isolated = true } }
+
+// WithTimeLimit stops a kernel or a build that has run for d, by ending the worker of an [Isolated] device.
+// A driver may compile a kernel at its first launch, which counts.
+func WithTimeLimit(d time.Duration) Option {
+	return func(o *openOptions) {
+		if o.TimeLimit = d; d <= 0 {
+			o.err = invalid("a time limit must be positive, not %v", d)
+		}
+	}
+}
+
 // CacheDir gives the folder that holds built programs: GOCL_CACHE, else one in the user's cache folder.
 // It is empty if the cache is off.
 func CacheDir() string {
@@ -74,6 +94,9 @@ func Open(opts ...Option) (*Device, error) {
 	o := applyOptions(opts)
 	if o.err != nil {
 		return nil, o.err
+	}
+	if o.Isolated = o.Isolated || cshim.IsolatesAll(); o.TimeLimit > 0 && !o.Isolated {
+		return nil, invalid("a time limit needs the option Isolated")
 	}
 	raw, err := within(opening, func() (cshim.Device, error) { return cshim.Open(o.OpenOptions) })
 	if err != nil {
@@ -122,6 +145,9 @@ func (d *Device) Info() DeviceInfo {
 // SharesMemory reports whether kernels run on the host's own memory, so that slices need no copy.
 func (d *Device) SharesMemory() bool { return peek(orClosed(d).handle, cshim.Device.SharesMemory) }
 
+// IsIsolated reports whether the driver runs in a worker process: see [Isolated].
+func (d *Device) IsIsolated() bool { return peek(orClosed(d).handle, cshim.Device.IsIsolated) }
+
 // Query answers a device or platform query by its OpenCL name, such as "CL_DEVICE_MAX_SAMPLERS".
 // The answer is a string, a bool, a uint64 or a []uint64.
 func (d *Device) Query(name string) (any, error) {
@@ -135,7 +161,7 @@ func (d *Device) Partition(computeUnits int) ([]*Device, error) {
 }
 
 // Handle gives the cl_device_id, for other OpenCL libraries. Like every raw handle, it is valid until
-// its object is closed or unreachable.
+// its object is closed or unreachable, and 0 on an [Isolated] device.
 func (d *Device) Handle() uintptr { return peek(orClosed(d).handle, cshim.Device.Raw) }
 
 // ContextHandle gives the cl_context.

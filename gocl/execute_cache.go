@@ -139,8 +139,14 @@ func (e *executeCache) noteFailure(key *kernelKey, err error) error {
 		return err
 	}
 	e.devicesMutex.Lock()
-	delete(e.devices, [2]int{key.platform, key.device})
+	heals := e.devices[[2]int{key.platform, key.device}].IsIsolated()
+	if !heals {
+		delete(e.devices, [2]int{key.platform, key.device})
+	}
 	e.devicesMutex.Unlock()
+	if heals {
+		return err
+	}
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	for _, entry := range e.byContent {

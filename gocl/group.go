@@ -62,7 +62,7 @@ func BuildGroup(ctx context.Context, devices []*Device, source, kernel string, o
 // but takes effect once. Run returns nil only if every row is done. After an error, the rows that Progress
 // has reported done hold their results, and nothing writes to the slices any more.
 func (g *Group) Run(ctx context.Context, grid Grid, args ...any) error {
-	if g == nil || len(g.members) == 0 || g.members[0].kernel.Handle() == 0 {
+	if g == nil || len(g.members) == 0 || !g.members[0].kernel.handle.isOpen() {
 		return closedError("group")
 	}
 	job, err := newGroupJob(g, grid, args)

@@ -88,3 +88,5 @@ func orBackground(ctx context.Context) context.Context {
 	}
 	return ctx
 }
+
+func (h *handle[T]) isOpen() bool { return peek(h, func(T) bool { return true }) }

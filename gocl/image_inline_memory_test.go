@@ -57,7 +57,7 @@ func TestInlineImagesInTheCallersMemory(t *testing.T) {
 			checkSameImage(t, name, sheet, &want)
 			after := path.Stats()
 			copied := after.BytesToDevice - before.BytesToDevice + after.BytesToHost - before.BytesToHost
-			if path.inline && name == "apart" && copied != 0 {
+			if path.inline && name == "apart" && path.SharesMemory() && copied != 0 {
 				t.Errorf("%d bytes were copied, want none", copied)
 			}
 		}
@@ -76,16 +76,16 @@ func TestInlineImagesWithDeviceImagesAndConversion(t *testing.T) {
 		k := kernelOn(t, path.Device, flipAndInvert, "k")
 		first := must(gocl.NewBlankImage(path.Device, gocl.ImageSpec{Width: 96, Height: 80}))
 		second := must(gocl.NewBlankImage(path.Device, first.Spec()))
-		// The driver's own commands must see what an inline kernel wrote, and the other way round.
+		// The driver's own commands must see what an inline kernel wrote, and the other way round. A worker keeps
+		// images this small to itself.
 		corner := gocl.Box{Of: first, Size: [3]int{7, 5}}
-		path.counting(t, true, func() error {
+		path.counting(t, !path.IsIsolated(), func() error {
 			return path.Do(ctx, k.Call(grid, photo, first), gocl.Fill(corner, gocl.Float4{1, 1, 1, 1}), k.Call(grid, first, second))
 		})
 		want := cloneRGBA(photo)
 		draw.Draw(want, image.Rect(96-7, 80-5, 96, 80), image.Transparent, image.Point{}, draw.Src)
 		checkSameImage(t, "there and back", must(second.RGBA(ctx)), want)
 
-		// The first such launch writes a copy, and once it has proved quick the next writes in place.
 		for range 3 {
 			got := image.NewRGBA(bounds)
 			path.counting(t, true, func() error { return k.Run(cancellable, grid, photo, got) })

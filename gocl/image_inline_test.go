@@ -27,7 +27,7 @@ func imagePaths(t *testing.T, opts ...gocl.Option) [2]imagePath {
 		d := ownDevice(t, opts...)
 		known := isIntel(d) || strings.Contains(d.Info().PlatformName, "Portable Computing Language")
 		known = known && runtime.GOARCH == "amd64" // the inline functions convert floats as x86 does
-		paths[i] = imagePath{d, setting == "1" && known && d.SharesMemory()}
+		paths[i] = imagePath{d, setting == "1" && known && (d.SharesMemory() || d.IsIsolated() && d.Info().Type&gocl.CPU != 0)}
 	}
 	return paths
 }

@@ -33,6 +33,10 @@ func init() {
 	}
 	private.StateOf = func(device any, create func() io.Closer) io.Closer { return device.(*Device).algo.get(create) }
 	private.IsCached = func(kernel any) bool { return kernel.(*Kernel).isCached() }
+	private.IsLost = func(buffer any) bool {
+		h, _ := buffer.(deviceMemory).memoryHandle()
+		return peek(h, cshim.Memory.IsLost)
+	}
 	private.QuirksOf = func(device any) private.Quirks {
 		quirks := peek(device.(*Device).handle, cshim.Device.Quirks)
 		return private.Quirks{

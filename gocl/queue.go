@@ -84,16 +84,12 @@ func (q *Queue) Finish(ctx context.Context) error {
 	ctx = orBackground(ctx)
 	first := q.Submit(Marker()).Wait(ctx)
 	// A failure ends a marker early, while other commands may still be running.
-	for err := first; err != nil && !errors.Is(err, ErrDeviceLost) && ctx.Err() == nil && q.isOpen(); {
+	for err := first; err != nil && !errors.Is(err, ErrDeviceLost) && ctx.Err() == nil && orClosed(q).handle.isOpen(); {
 		if err = q.Submit(Marker()).Wait(ctx); err != nil {
 			first = errors.Join(first, err)
 		}
 	}
 	return first
-}
-
-func (q *Queue) isOpen() bool {
-	return peek(orClosed(q).handle, func(cshim.Queue) bool { return true })
 }
 
 // Handle gives the in-order cl_command_queue, for libraries such as CLBlast. Wait for submitted commands

@@ -151,7 +151,7 @@ func TestEventsHaveTimingsAndHandles(t *testing.T) {
 		if timing := must(e.Timing()); timing.Start.Before(timing.Queued) || timing.Duration() <= 0 || time.Since(timing.Queued).Abs() > time.Hour {
 			t.Errorf("timing %+v", timing)
 		}
-		if handles := []uintptr{d.Handle(), d.ContextHandle(), k.Handle(), b.Handle(), q.Handle(), e.Handle()}; slices.Contains(handles, 0) {
+		if handles := []uintptr{d.Handle(), d.ContextHandle(), k.Handle(), b.Handle(), q.Handle(), e.Handle()}; slices.Contains(handles, 0) != d.IsIsolated() {
 			t.Errorf("handles %v", handles)
 		}
 		mustDo(t, q.Finish(ctx))
@@ -197,7 +197,7 @@ func TestEveryCommandOnTheDeviceHasAHandle(t *testing.T) {
 			e := q.Submit(k.Call(gocl.Task(), counter))
 			early := e.Handle()
 			mustDo(t, e.Wait(ctx))
-			if e.Handle() == 0 || early != 0 && early != e.Handle() {
+			if (e.Handle() == 0) != d.IsIsolated() || early != 0 && early != e.Handle() {
 				t.Fatalf("the handle was %#x, and is %#x", early, e.Handle())
 			}
 		}

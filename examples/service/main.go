@@ -10,6 +10,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"log"
 	"net"
@@ -24,6 +25,9 @@ import (
 
 // timeToReply is allowed on top of the deadline, to encode and send the answer.
 const timeToReply = 15 * time.Second
+
+// timeToCompile is allowed to a kernel on top of the deadline, since its first launch may compile it.
+const timeToCompile = 30 * time.Second
 
 func main() {
 	address := flag.String("listen", "localhost:8080", "the `address` to serve on")
@@ -43,7 +47,12 @@ func main() {
 
 // serve answers requests until ctx is done, and then lets those in flight finish.
 func serve(ctx context.Context, listener net.Listener, timeout time.Duration) error {
-	dev, err := gocl.Open(gocl.WithMemoryBudget(2 << 30))
+	// Where the system allows, a kernel that crashes or never ends costs one request, and not the service.
+	budget := gocl.WithMemoryBudget(2 << 30)
+	dev, err := gocl.Open(budget, gocl.Isolated(), gocl.WithTimeLimit(timeout+timeToCompile))
+	if errors.Is(err, gocl.ErrUnsupported) {
+		dev, err = gocl.Open(budget)
+	}
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,8 @@ import (
 
 // A deviceState is what is kept for a device between calls. It is closed with the device.
 type deviceState struct {
-	shape shape
+	shape    shape
+	isolated bool
 
 	mutex sync.Mutex
 	// kernels saves writing and hashing the source on each call. It follows the device's cache of programs.
@@ -26,7 +27,7 @@ type deviceState struct {
 func stateOf(dev *gocl.Device) *deviceState {
 	state, ok := private.StateOf(dev, func() io.Closer {
 		info := dev.Info()
-		return &deviceState{shape: shapeFor(&info, private.QuirksOf(dev)), kernels: map[kernelKey]*gocl.Kernel{}}
+		return &deviceState{shape: shapeFor(&info, private.QuirksOf(dev)), isolated: dev.IsIsolated(), kernels: map[kernelKey]*gocl.Kernel{}}
 	}).(*deviceState)
 	if !ok {
 		return &deviceState{shape: serialShape, closed: true}

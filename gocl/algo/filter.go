@@ -9,12 +9,15 @@ import (
 //
 // The rest of dst is unchanged. If dst is too short, none of it is changed, and the number comes with an error.
 func Filter[T Number](ctx context.Context, dst, src Array[T], keep string, vars Vars) (int, error) {
-	j := newJob(ctx, "Filter")
+	return compute(ctx, "Filter", func(j *job) int { return j.filter(dst, src, keep, vars) })
+}
+
+func (j *job) filter(dst, src any, keep string, vars Vars) int {
 	out, in := j.destination("dst", dst), j.operand("src", src)
 	e := j.expression(keep, vars, variable{"x", in})
 	j.wantLengths(e, in.n)
 	if !j.start() {
-		return 0, j.finish()
+		return 0
 	}
 	e.replaceArrays(func(o operand) operand {
 		if o.overlaps(out) {
@@ -22,7 +25,7 @@ func Filter[T Number](ctx context.Context, dst, src Array[T], keep string, vars 
 		}
 		return j.resident(o)
 	})
-	in = e.vars[0].operand
+	in, out = e.vars[0].operand, j.deferred(out)
 
 	flags, tile := e.as("bool"), j.shape.filterTile
 	counts := j.scratch(numberOf[uint32](), tiles(in.n, tile))
@@ -37,5 +40,5 @@ func Filter[T Number](ctx context.Context, dst, src Array[T], keep string, vars 
 	if kept > int64(out.n) {
 		j.refuse("%d elements pass, but dst has room for %d", kept, out.n)
 	}
-	return int(kept), j.finish()
+	return int(kept)
 }

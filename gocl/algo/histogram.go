@@ -17,28 +17,28 @@ const (
 // element, and vars, which may be nil; a float is rounded down. Elements whose bin is negative, NaN or beyond
 // counts are left out. There may be up to 2^30 bins.
 func Histogram[C, T Number](ctx context.Context, counts Array[C], src Array[T], bin string, vars Vars) error {
-	j := newJob(ctx, "Histogram")
-	out, in := j.destination("counts", counts), j.operand("src", src)
-	e := j.expression(bin, vars, variable{"x", in})
-	j.wantLengths(e, in.n)
-	if out.n > maxBins {
-		j.refuse("%d bins, over the limit of %d", out.n, maxBins)
-	}
-	if !j.start() {
-		return j.finish()
-	}
-	bins := out.n + 1 // the last takes what is left out
-	inLocal := 4*bins <= min(j.shape.localMemory*3/4, 128<<10)
-	groups, rows := j.shape.splitCount(in.n, bins)
-	localBins := 1
-	if inLocal {
-		localBins = bins
-	}
-	table := j.zeros(numberOf[uint32](), rows*bins)
-	p := program{files: "count", typ: table.typ, value: e.asBin(out.n), defines: define("IN_LOCAL", inLocal)}
-	j.launch(p, "count", groups, in.n, tiles(in.n, groups), bins, gocl.Local[uint32](localBins), table.arg, rows, bins, 1)
-	j.store(out, value{source: addColumns, args: []any{table.arg, rows, bins}})
-	return j.finish()
+	return perform(ctx, "Histogram", func(j *job) {
+		out, in := j.destination("counts", counts), j.operand("src", src)
+		e := j.expression(bin, vars, variable{"x", in})
+		j.wantLengths(e, in.n)
+		if out.n > maxBins {
+			j.refuse("%d bins, over the limit of %d", out.n, maxBins)
+		}
+		if !j.start() {
+			return
+		}
+		bins := out.n + 1 // the last takes what is left out
+		inLocal := 4*bins <= min(j.shape.localMemory*3/4, 128<<10)
+		groups, rows := j.shape.splitCount(in.n, bins)
+		localBins := 1
+		if inLocal {
+			localBins = bins
+		}
+		table := j.zeros(numberOf[uint32](), rows*bins)
+		p := program{files: "count", typ: table.typ, value: e.asBin(out.n), defines: define("IN_LOCAL", inLocal)}
+		j.launch(p, "count", groups, in.n, tiles(in.n, groups), bins, gocl.Local[uint32](localBins), table.arg, rows, bins, 1)
+		j.store(out, value{source: addColumns, args: []any{table.arg, rows, bins}})
+	})
 }
 
 var addColumns = kernelFile("histogram")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/gocl/gocl/gocl"
 )
@@ -11,7 +12,7 @@ import (
 // A job gathers one call's commands and scratch memory, to run them with one wait. It keeps its first error,
 // after which its methods do nothing, so an algorithm reads as a plain list of steps.
 //
-// A call first names its operands, then calls start, then plans its steps, and ends with finish.
+// A call first names its operands, then calls start, and then plans its steps.
 type job struct {
 	ctx       context.Context
 	name      string
@@ -21,11 +22,37 @@ type job struct {
 	commands  []gocl.Command
 	scratches []*operand
 	written   variable // the call's destination
+	onBuffers bool     // whether any of the caller's arrays is one
+	deliver   func()   // the last step, if all the others succeed
 	err       error
 }
 
-func newJob(ctx context.Context, name string) *job {
-	return &job{ctx: ctx, name: name, commands: make([]gocl.Command, 0, 3)}
+// compute runs the job that plan describes. One on slices loses only scratch memory when the worker of an isolated
+// device dies, so it runs once more.
+func compute[R any](ctx context.Context, name string, plan func(*job) R) (R, error) {
+	for isRepeat := false; ; isRepeat = true {
+		j := &job{ctx: ctx, name: name, commands: make([]gocl.Command, 0, 3)}
+		result := plan(j)
+		j.finish()
+		if !errors.Is(j.err, gocl.ErrDeviceLost) || j.state == nil {
+			return result, j.err
+		}
+		if !j.state.isolated {
+			forgetDevice(j.dev)
+		}
+		if !j.state.isolated || j.onBuffers || isRepeat {
+			return result, j.err
+		}
+	}
+}
+
+// perform is compute with no result.
+func perform(ctx context.Context, name string, plan func(*job)) error {
+	_, err := compute(ctx, name, func(j *job) (none struct{}) {
+		plan(j)
+		return none
+	})
+	return err
 }
 
 func (j *job) fail(err error) {
@@ -53,6 +80,7 @@ func (j *job) operand(name string, v any) operand {
 	case o.dev != nil && o.dev != j.dev:
 		j.refuse("%s is on another *gocl.Device than the call's other arrays", name)
 	}
+	j.onBuffers = j.onBuffers || o.storage != 0
 	if dst := j.written; o.storage != 0 && o.overlaps(dst.operand) && (!o.alignedWith(dst.operand) || o.n != dst.n) {
 		j.refuse("%s overlaps %s, which is written: pass the same elements for both, or a copy", name, dst.name)
 	}
@@ -111,6 +139,18 @@ func (j *job) apart(o, dst operand) operand {
 	return o
 }
 
+// deferred gives dst in a form that a step other than the last may write. A worker's death must leave a slice as it
+// was, so there a copy stands in for it until the job has succeeded.
+func (j *job) deferred(dst operand) operand {
+	if !dst.host || !j.state.isolated {
+		return dst
+	}
+	own := reflect.ValueOf(dst.arg)
+	clone := reflect.AppendSlice(reflect.Zero(own.Type()), own)
+	j.deliver = func() { reflect.Copy(own, clone) }
+	return sliceOperand(clone.Interface(), dst.typ)
+}
+
 // launch plans a kernel over some groups. The arguments of the program's value follow args.
 func (j *job) launch(p program, name string, groups int, args ...any) {
 	j.call(p, name, gocl.Over(groups*j.shape.group).Group(j.shape.group), append(args, p.value.args...)...)
@@ -152,15 +192,14 @@ func fetch[T Number](j *job, one operand) T {
 	return result[0]
 }
 
-func (j *job) finish() error {
+func (j *job) finish() {
 	if len(j.commands) > 0 {
 		j.run()
 	}
 	j.releaseScratch()
-	if errors.Is(j.err, gocl.ErrDeviceLost) {
-		forgetDevice(j.dev)
+	if j.err == nil && j.deliver != nil {
+		j.deliver()
 	}
-	return j.err
 }
 
 // tiles gives the number of tiles that cover n elements. An empty input has one, so that it needs no other path.

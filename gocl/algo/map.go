@@ -5,15 +5,15 @@ import "context"
 // Map sets each element of dst to the value of an expression over vars, converted as by assignment in C.
 // However many arrays it reads, it is one kernel and needs no scratch memory.
 func Map[T Number](ctx context.Context, dst Array[T], expr string, vars Vars) error {
-	j := newJob(ctx, "Map")
-	out := j.destination("dst", dst)
-	e := j.expression(expr, vars)
-	j.wantLengths(e, out.n)
-	if j.start() {
-		e.replaceArrays(func(o operand) operand { return j.apart(o, out) })
-		j.store(out, e.as(out.typ.name))
-	}
-	return j.finish()
+	return perform(ctx, "Map", func(j *job) {
+		out := j.destination("dst", dst)
+		e := j.expression(expr, vars)
+		j.wantLengths(e, out.n)
+		if j.start() {
+			e.replaceArrays(func(o operand) operand { return j.apart(o, out) })
+			j.store(out, e.as(out.typ.name))
+		}
+	})
 }
 
 // store plans setting dst[i] to v at i.

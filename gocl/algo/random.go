@@ -7,18 +7,18 @@ import "context"
 // They come from Philox4x32-10 with seed as its key, so element i depends only on the seed, i and T, and is the
 // same on every device. Different seeds give independent streams. They are not fit for secrets.
 func Uniform[T Number](ctx context.Context, dst Array[T], seed uint64) error {
-	return generate(newJob(ctx, "Uniform"), dst, seed, false)
+	return perform(ctx, "Uniform", func(j *job) { j.generate(dst, seed, false) })
 }
 
 // Normal fills dst with normally distributed numbers of mean 0 and standard deviation 1. They are made from the
 // same stream as those of [Uniform] with that seed, and are also the same on every device, to the last bit.
 func Normal[T Float](ctx context.Context, dst Array[T], seed uint64) error {
-	return generate(newJob(ctx, "Normal"), dst, seed, true)
+	return perform(ctx, "Normal", func(j *job) { j.generate(dst, seed, true) })
 }
 
 const randomTile = 4096
 
-func generate(j *job, dst any, seed uint64, normal bool) error {
+func (j *job) generate(dst any, seed uint64, normal bool) {
 	out := j.operand("dst", dst)
 	if j.start() {
 		p := program{files: "philox uniform random", typ: out.typ, defines: define("NORMAL", normal)}
@@ -27,5 +27,4 @@ func generate(j *job, dst any, seed uint64, normal bool) error {
 		}
 		j.launch(p, "generate", tiles(out.n, randomTile), out.n, randomTile, out.out, seed)
 	}
-	return j.finish()
 }

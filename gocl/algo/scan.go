@@ -9,12 +9,12 @@ import (
 // Scan sets dst[i] to src[0] through src[i] combined in order: with [Plus], the running sum. op need not be
 // commutative. Float results are the same on every run.
 func Scan[T Number](ctx context.Context, dst, src Array[T], op Op) error {
-	return scanArray(newJob(ctx, "Scan"), dst, src, op, inclusive)
+	return perform(ctx, "Scan", func(j *job) { j.scanArray(dst, src, op, inclusive) })
 }
 
 // ExclusiveScan is [Scan] without src[i] itself, so dst[0] is the identity.
 func ExclusiveScan[T Number](ctx context.Context, dst, src Array[T], op Op) error {
-	return scanArray(newJob(ctx, "ExclusiveScan"), dst, src, op, exclusive)
+	return perform(ctx, "ExclusiveScan", func(j *job) { j.scanArray(dst, src, op, exclusive) })
 }
 
 // What the scan kernel writes.
@@ -30,7 +30,7 @@ const serialScanTile = 16384
 
 var scanModes = define("EXCLUSIVE", int(exclusive), "TOTALS", int(tileTotals))
 
-func scanArray(j *job, dst, src any, op Op, mode scanMode) error {
+func (j *job) scanArray(dst, src any, op Op, mode scanMode) {
 	out, in := j.destination("dst", dst), j.operand("src", src)
 	j.wantLength("dst", out, in.n)
 	j.wantOp(op)
@@ -41,7 +41,6 @@ func scanArray(j *job, dst, src any, op Op, mode scanMode) error {
 		}
 		j.scan(out, in, op, mode)
 	}
-	return j.finish()
 }
 
 // scan plans a scan in dst's type. Most devices find each tile's total, scan those, and then scan the tiles.

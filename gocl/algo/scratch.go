@@ -6,6 +6,7 @@ import (
 	"weak"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/private"
 )
 
 const (
@@ -46,6 +47,10 @@ func (j *job) scratch(typ *number, n int) operand {
 		return operand{typ: typ, n: n}
 	}
 	o := j.state.takeSpare(typ, n)
+	for o != nil && j.state.isolated && private.IsLost(o.arg) {
+		j.fail(o.arg.(buffer).Close())
+		o = j.state.takeSpare(typ, n)
+	}
 	if o == nil {
 		b, err := typ.newBuffer(j.dev, n)
 		if err != nil {

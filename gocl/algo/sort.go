@@ -9,27 +9,27 @@ import (
 // Sort sorts keys in ascending order, as slices.Sort does: NaNs come first. It is a stable radix sort, which needs
 // scratch memory for a second copy of the keys.
 func Sort[K Number](ctx context.Context, keys Array[K]) error {
-	j := newJob(ctx, "Sort")
-	k := j.operand("keys", keys)
-	if j.start() {
-		j.sort(k)
-	}
-	return j.finish()
+	return perform(ctx, "Sort", func(j *job) {
+		k := j.operand("keys", keys)
+		if j.start() {
+			j.sort(k)
+		}
+	})
 }
 
 // SortByKey is [Sort], and moves each element of values with its key. Equal keys stay in their order; as for
 // cmp.Compare, all NaNs are equal, and so are -0 and +0.
 func SortByKey[K, V Number](ctx context.Context, keys Array[K], values Array[V]) error {
-	j := newJob(ctx, "SortByKey")
-	k, v := j.operand("keys", keys), j.operand("values", values)
-	j.wantLength("values", v, k.n)
-	if j.err == nil && k.overlaps(v) {
-		j.refuse("keys and values overlap")
-	}
-	if j.start() {
-		j.sort(k, v)
-	}
-	return j.finish()
+	return perform(ctx, "SortByKey", func(j *job) {
+		k, v := j.operand("keys", keys), j.operand("values", values)
+		j.wantLength("values", v, k.n)
+		if j.err == nil && k.overlaps(v) {
+			j.refuse("keys and values overlap")
+		}
+		if j.start() {
+			j.sort(j.deferred(k), v)
+		}
+	})
 }
 
 const (

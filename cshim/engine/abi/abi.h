@@ -88,6 +88,7 @@ inline char* export_bytes(std::string_view bytes) {
   return copy;
 }
 
-inline uintptr_t export_raw(const void* handle) { return reinterpret_cast<uintptr_t>(handle); }
+// An isolated device has no handles that another library could use.
+inline uintptr_t export_raw(const void* handle) { return is_proxy(handle) ? 0 : to_word(handle); }
 
 }  // namespace gocl

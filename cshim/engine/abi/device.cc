@@ -8,7 +8,7 @@ gocl_error* gocl_devices(gocl_device_info* infos, uint32_t capacity, uint32_t* c
     const HardwareList& all = list_hardware();
     std::shared_ptr<const Hardware> chosen;
     // A GOCL_DEVICE that matches nothing must not hide the list.
-    gocl_error_free(guarded([&] { chosen = choose_hardware({}); }));
+    gocl_error_free(guarded([&] { chosen = choose_hardware(all, {}); }));
     for (size_t i = 0; i < std::min<size_t>(capacity, all.size()); ++i) {
       (&GOCL_REQUIRED(infos))[i] = all[i]->info;
       infos[i].is_default = all[i] == chosen ? 1 : 0;
@@ -17,13 +17,30 @@ gocl_error* gocl_devices(gocl_device_info* infos, uint32_t capacity, uint32_t* c
   });
 }
 
+static gocl_device* open_device(const HardwareList& all, const gocl_open_options* options) {
+  gocl_open_options chosen = options != nullptr ? *options : gocl_open_options{};
+  return new gocl_device{std::make_shared<Runtime>(choose_hardware(all, chosen), chosen.memory_budget,
+                                                   chosen.cache_dir != nullptr ? chosen.cache_dir : "")};
+}
+
 gocl_error* gocl_device_open(const gocl_open_options* options, gocl_device** device) {
+  if (isolates_all()) return gocl_device_open_isolated(options, 0, device);
+  return produce(device, "device", [&] { return open_device(list_hardware(), options); });
+}
+
+gocl_error* gocl_device_open_isolated(const gocl_open_options* options, int64_t time_limit_ns,
+                                      gocl_device** device) {
   return produce(device, "device", [&] {
-    gocl_open_options chosen = options != nullptr ? *options : gocl_open_options{};
-    return new gocl_device{std::make_shared<Runtime>(choose_hardware(chosen), chosen.memory_budget,
-                                                     chosen.cache_dir != nullptr ? chosen.cache_dir : "")};
+    if (time_limit_ns < 0) refuse({"a time limit cannot be negative"});
+    return open_device(find_hardware(std::make_shared<Supervisor>(time_limit_ns)), options);
   });
 }
+
+uint32_t gocl_device_is_isolated(gocl_device* device) {
+  return device != nullptr && device->runtime->device->is_isolated() ? 1 : 0;
+}
+
+uint32_t gocl_isolates_all(void) { return isolates_all() ? 1 : 0; }
 
 gocl_error* gocl_device_partition(gocl_device* device, int64_t compute_units, gocl_device** parts,
                                   uint32_t* count) {

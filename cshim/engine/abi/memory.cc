@@ -59,11 +59,11 @@ gocl_error* gocl_memory_slice(gocl_memory* memory, int64_t low, int64_t high, go
 }
 
 uint64_t gocl_memory_address(gocl_memory* memory) {
-  return memory != nullptr ? export_raw(memory->memory->svm()) : 0;
+  return memory != nullptr ? to_word(memory->memory->svm()) : 0;
 }
 
 uintptr_t gocl_memory_raw(gocl_memory* memory) {
-  if (memory == nullptr) return 0;
+  if (memory == nullptr || memory->runtime->device->is_isolated()) return 0;
   // Another library would not know to wait for its zeros.
   gocl_error_free(guarded([&] {
     Job::Ptr call = new_call(memory->runtime, nullptr);
@@ -72,6 +72,8 @@ uintptr_t gocl_memory_raw(gocl_memory* memory) {
   }));
   return export_raw(memory->memory->raw());
 }
+
+uint32_t gocl_memory_is_lost(gocl_memory* memory) { return is_dead(memory->memory->block().mem()) ? 1 : 0; }
 
 void gocl_memory_release(gocl_memory* memory) { delete memory; }
 

@@ -26,14 +26,15 @@ std::unique_ptr<Task> find_or_build(const std::shared_ptr<Runtime>& runtime, Bui
     out = new gocl_program{runtime, found};
     return nullptr;
   }
-  uint64_t subject = key.empty() ? 0 : hash_number(std::hash<std::string>()(key), export_raw(runtime.get()));
-  auto build = std::make_unique<HostTask>(
-      [runtime, spec = std::move(spec), key = std::move(key), asked, &out]() mutable {
+  uint64_t subject = key.empty() ? 0 : hash_number(std::hash<std::string>()(key), to_word(runtime.get()));
+  auto build =
+      std::make_unique<HostTask>([runtime, spec = std::move(spec), key = std::move(key), asked, &out] {
         Program::Ptr found = runtime->programs.find(key, asked);
-        out = new gocl_program{runtime, found ? found : runtime->programs.build(std::move(spec), key)};
+        out = new gocl_program{runtime, found ? found : runtime->programs.build(spec, key)};
         return nullptr;
       });
   build->needs.groups = 1;
+  build->needs.identity = subject;
   if (subject != 0) build->needs.variants = {Variant::exclusive(subject)};
   return build;
 }

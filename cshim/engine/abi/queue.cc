@@ -60,7 +60,7 @@ gocl_error* gocl_queue_submit(gocl_queue* queue, const gocl_command* command, go
 }
 
 uintptr_t gocl_queue_raw(gocl_queue* queue) {
-  if (queue == nullptr) return 0;
+  if (queue == nullptr || queue->job->runtime->device->is_isolated()) return 0;
   queue->job->is_exposed = true;
   return export_raw(queue->job->queue->get());
 }

@@ -7,6 +7,9 @@ namespace gocl {
 
 // The variable's value, or nothing.
 std::string environment(const char* name);
+inline bool is_switched_on(const char* name) {
+  return !environment(name).empty() && environment(name) != "0";
+}
 
 }  // namespace gocl
 
@@ -29,6 +32,11 @@ uint64_t cpu_quota(const std::string& mount, const std::string& membership);
 // As condition.wait_for, but never rounded up to the tick of the system's timer.
 void wait_for(std::condition_variable& condition, std::unique_lock<std::mutex>& lock,
               std::chrono::nanoseconds duration);
+
+// Linux: sleeps for up to a second while the word, which another process may share, has that value; and wakes
+// those who do.
+void sleep_on(std::atomic<uint32_t>& word, uint32_t value);
+void wake_on(std::atomic<uint32_t>& word);
 
 constexpr size_t kHugePage = 2 << 20;
 
@@ -66,6 +74,18 @@ bool replace_file(const std::string& path, const std::string& bytes);
 struct SignalGuard : NonCopyable {
   SignalGuard();
   ~SignalGuard();
+};
+
+// While one lives, a crash outside the program's own code first says on stderr that this kernel was running.
+class CrashNotice : NonCopyable {
+ public:
+  explicit CrashNotice(const char* kernel);
+  ~CrashNotice() {
+    if (slot_ != nullptr) *slot_ = nullptr;
+  }
+
+ private:
+  std::atomic<const char*>* slot_ = nullptr;
 };
 
 // Removes the environment variables that drivers set for themselves while they start.

@@ -4,8 +4,10 @@
 #ifdef __linux__
 
 #include <link.h>
+#include <linux/futex.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -58,6 +60,13 @@ void populate_pages(void* start, size_t size) {
   madvise(static_cast<char*>(start) - into_page, size + into_page, kPopulateWrite);
 }
 
+void sleep_on(std::atomic<uint32_t>& word, uint32_t value) {
+  const timespec limit{1, 0};
+  syscall(SYS_futex, &word, FUTEX_WAIT, value, &limit);
+}
+
+void wake_on(std::atomic<uint32_t>& word) { syscall(SYS_futex, &word, FUTEX_WAKE, INT32_MAX); }
+
 void trim_heap() {
 #ifdef __GLIBC__
   malloc_trim(0);
@@ -78,7 +87,10 @@ uint64_t spare_mappings() {
 bool gocl::os::is_static_executable() { return false; }
 void gocl::os::prefer_huge_pages(void* /*start*/, size_t /*size*/) {}
 void gocl::os::populate_pages(void* /*start*/, size_t /*size*/) {}
+void gocl::os::sleep_on(std::atomic<uint32_t>& /*word*/, uint32_t /*value*/) {}
+void gocl::os::wake_on(std::atomic<uint32_t>& /*word*/) {}
 void gocl::os::trim_heap() {}
+gocl::os::CrashNotice::CrashNotice(const char* /*kernel*/) {}
 uint64_t gocl::os::spare_mappings() { return UINT64_MAX; }
 // No driver of these systems is known to take a signal handler.
 gocl::os::SignalGuard::SignalGuard() = default;

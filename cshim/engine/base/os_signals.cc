@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -21,6 +22,8 @@ struct Signals {
   // The start and size of what was loaded before any driver. It never changes afterwards.
   std::vector<std::pair<uintptr_t, size_t>> host_code;
   Action driver_fpe{};
+  std::array<Action, kSignalCount> before_notice{};
+  std::array<std::atomic<const char*>, 64> running_kernels{};
 };
 
 Signals& signals() {
@@ -51,13 +54,8 @@ int note_host_code(dl_phdr_info* module, size_t /*size*/, void* /*data*/) {
   return 0;
 }
 
-// A kernel's integer division by zero must not trap, so its SIGFPE goes to the driver's handler, which
-// steps over the instruction. Every other SIGFPE is the host's.
-void route_fpe(int number, siginfo_t* info, void* context) {
-  bool divided = info->si_code == FPE_INTDIV || info->si_code == FPE_INTOVF;
-  bool in_kernel = divided && !in_host_code(reinterpret_cast<uintptr_t>(info->si_addr));
-  const Action& action = in_kernel ? signals().driver_fpe : signals().host[SIGFPE];
-  if (action.sa_handler == SIG_DFL || (action.sa_handler == SIG_IGN && divided)) {
+void pass_on(const Action& action, bool is_fault, int number, siginfo_t* info, void* context) {
+  if (action.sa_handler == SIG_DFL || (action.sa_handler == SIG_IGN && is_fault)) {
     std::signal(number, SIG_DFL);
     std::raise(number);
   } else if ((action.sa_flags & SA_SIGINFO) != 0) {
@@ -65,6 +63,34 @@ void route_fpe(int number, siginfo_t* info, void* context) {
   } else if (action.sa_handler != SIG_IGN) {
     action.sa_handler(number);
   }
+}
+
+// Go recovers from faults in its own code, which is the first that was loaded.
+void name_running_kernels(int number, siginfo_t* info, void* context) {
+  [[maybe_unused]] const mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
+#if defined(__x86_64__)
+  uintptr_t address = registers.gregs[REG_RIP];
+#elif defined(__aarch64__)
+  uintptr_t address = registers.pc;
+#else
+  uintptr_t address = 0;
+#endif
+  auto [start, size] = signals().host_code.front();
+  for (std::atomic<const char*>& slot : signals().running_kernels) {
+    const char* name = address - start >= size ? slot.exchange(nullptr) : nullptr;
+    if (name == nullptr) continue;
+    for (const char* text : {"gocl: crash while the kernel ", name, " was running\n"})
+      std::ignore = write(STDERR_FILENO, text, std::strlen(text));
+  }
+  pass_on(signals().before_notice[number], info->si_code > 0, number, info, context);
+}
+
+// A kernel's integer division by zero must not trap, so its SIGFPE goes to the driver's handler, which
+// steps over the instruction. Every other SIGFPE is the host's.
+void route_fpe(int number, siginfo_t* info, void* context) {
+  bool divided = info->si_code == FPE_INTDIV || info->si_code == FPE_INTOVF;
+  bool in_kernel = divided && !in_host_code(reinterpret_cast<uintptr_t>(info->si_addr));
+  pass_on(in_kernel ? signals().driver_fpe : signals().host[SIGFPE], divided, number, info, context);
 }
 
 // Takes back what drivers took. Between guards, only a driver that has done so before is suspected.
@@ -100,6 +126,22 @@ SignalGuard::SignalGuard() {
   std::lock_guard lock(signals().mutex);
   if (signals().host_code.empty()) dl_iterate_phdr(note_host_code, nullptr);
   settle_handlers(signals().guards++ > 0);
+}
+
+CrashNotice::CrashNotice(const char* kernel) {
+  Signals& state = signals();
+  std::lock_guard lock(state.mutex);
+  for (int number : {SIGSEGV, SIGBUS, SIGILL, SIGABRT}) {
+    static std::array<bool, kSignalCount> is_installed{};
+    if (std::exchange(is_installed[number], true)) continue;
+    Action& host = state.host[number];
+    state.before_notice[number] = host;
+    host.sa_sigaction = name_running_kernels;
+    host.sa_flags |= SA_SIGINFO | SA_ONSTACK;
+    sigaction(number, &host, nullptr);
+  }
+  auto free = std::ranges::find_if(state.running_kernels, [](const auto& slot) { return slot == nullptr; });
+  if (free != state.running_kernels.end()) *(slot_ = &*free) = kernel;
 }
 
 SignalGuard::~SignalGuard() {

@@ -41,8 +41,7 @@ auto rank(const Hardware& device) {
 
 }  // namespace
 
-std::shared_ptr<const Hardware> choose_hardware(const gocl_open_options& options) {
-  const HardwareList& all = list_hardware();
+std::shared_ptr<const Hardware> choose_hardware(const HardwareList& all, const gocl_open_options& options) {
   gocl_open_options criteria = options;
   if (criteria.name == nullptr) criteria.name = "";
   bool chooses = criteria.types != 0 || *criteria.name != '\0' || criteria.by_index;

@@ -6,9 +6,9 @@ namespace gocl {
 
 Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(hardware)) {
   os::SignalGuard signals;
-  if (quirks().simulated) serialize_calls();
+  if (quirks().simulated) serializes_calls = true;
   std::future<void> compiler_loaded;  // while the context is made, which takes far longer
-  if (const char* library = quirks().compiler_library) {
+  if (const char* library = quirks().compiler_library; library != nullptr && !is_isolated()) {
     compiler_loaded = std::async([library] {
       std::string why;
       os::open_library(library, why);
@@ -17,35 +17,35 @@ Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(h
   const cl_context_properties properties[] = {
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(hardware_->platform), 0};
   context_ = OwnedContext(GOCL_CREATE(clCreateContext, properties, 1, &hardware_->id, nullptr, nullptr));
+  const Hardware* root = hardware_.get();
+  while (root->parent) root = root->parent.get();
+  // Remembered, since the trial would wait behind any running kernel.
   if (hardware_->is_cpu() && hardware_->unified_memory && !quirks().simulated && !plain_only)
-    wrap_alignment_ = find_wrap_alignment();
+    wrap_alignment_ = root->wrap_alignment.get([this] { return find_wrap_alignment(); });
   journal::note(GOCL_RECORD_INFO, hardware_->name, "device opened", hardware_->version);
+}
+
+HostMemory Device::allocate_pages(size_t size) const {
+  if (is_isolated()) return supervisor()->worker()->share(size);
+  HostMemory pages(os::allocate_pages(size), [size](std::byte* start) { os::free_pages(start, size); });
+  if (!pages) fail(GOCL_ERROR_OUT_OF_MEMORY, {"the system refused ", size, " bytes"});
+  return pages;
 }
 
 // A remote device calls itself a CPU too, so this is tried.
 size_t Device::find_wrap_alignment() {
-  static std::mutex mutex;
-  static auto* known = new std::map<cl_device_id, size_t>;
-  const Hardware* root = hardware_.get();
-  while (root->parent) root = root->parent.get();
-  std::lock_guard lock(mutex);  // remembered, since the trial would wait behind any running kernel
-  if (known->contains(root->id)) return known->at(root->id);
-  struct alignas(8192) Pages {
-    std::byte from[8192], to[8192];
-  };
-  auto pages = std::make_unique<Pages>();
-  auto works_at = [&](size_t offset) {
-    constexpr cl_mem_flags kWrap = CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR;
-    OwnedMem from(GOCL_CREATE(clCreateBuffer, context(), kWrap, 3, pages->from + offset));
-    OwnedMem to(GOCL_CREATE(clCreateBuffer, context(), kWrap, 3, pages->to + offset));
-    return carries(pages->from[offset], pages->to[offset],
-                   GOCL_COMMAND(clEnqueueCopyBuffer, from.get(), to.get(), 0, 0, 3));
-  };
-  size_t found = 0;
+  constexpr size_t kRoom = 8192;
+  HostMemory pages = allocate_pages(2 * kRoom);
   for (size_t alignment : {size_t{1}, hardware_->base_alignment, size_t{4096}}) {
-    if (found == 0 && alignment <= 4096 && works_at(alignment)) found = alignment;
+    if (alignment > 4096) continue;
+    constexpr cl_mem_flags kWrap = CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR;
+    std::byte* bytes = pages.get() + alignment;
+    OwnedMem from(GOCL_CREATE(clCreateBuffer, context(), kWrap, 3, bytes));
+    OwnedMem to(GOCL_CREATE(clCreateBuffer, context(), kWrap, 3, bytes + kRoom));
+    if (carries(bytes[0], bytes[kRoom], GOCL_COMMAND(clEnqueueCopyBuffer, from.get(), to.get(), 0, 0, 3)))
+      return alignment;
   }
-  return (*known)[root->id] = found;
+  return 0;
 }
 
 bool Device::answers() const {
@@ -62,7 +62,15 @@ bool Device::answers() const {
   }
 }
 
-void Device::diagnose(Error& error) {
+void Device::diagnose(Error& error, std::shared_ptr<Worker> worker) {
+  if (is_isolated() && error.code == GOCL_ERROR_DRIVER) {
+    if (!worker) worker = supervisor()->worker();
+    if (!worker->has_ended() && answers()) return;
+    worker->kill(cat({"lost its device, as after a bad access (", error.message, "),"}));
+    worker->wait_until_ended();
+    error.code = GOCL_ERROR_DEVICE_LOST;
+    error.message = worker->story();
+  }
   if (error.code != GOCL_ERROR_DRIVER || (!lost_ && answers())) return;
   if (!lost_.exchange(true))
     journal::note(GOCL_RECORD_WARNING, hardware_->name, "device lost", error.message);

@@ -22,10 +22,15 @@ class Device {
   cl_device_id id() const { return hardware_->id; }
   cl_context context() const { return context_.get(); }
   Stats& stats() { return stats_; }
+  // Null unless the device is isolated.
+  Supervisor* supervisor() const { return hardware_->supervisor.get(); }
+  bool is_isolated() const { return supervisor() != nullptr; }
+  // Zeroed pages that the driver can reach.
+  HostMemory allocate_pages(size_t size) const;
 
   QueueLease lease_queue(bool profiled = false) {
     QueueLease queue = (profiled ? profiled_queues_ : queues_).borrow();
-    if (!*queue) *queue = create_queue(profiled);
+    if (!*queue || is_dead(queue->get())) *queue = create_queue(profiled);
     return queue;
   }
 
@@ -52,15 +57,18 @@ class Device {
     return true;
   }
 
-  // Whether a buffer over host memory is that memory, and the alignment that this needs.
-  bool shares_memory() const { return wrap_alignment_ != 0; }
+  // Whether a buffer over the caller's memory is that memory.
+  bool shares_memory() const { return wrap_alignment_ != 0 && !is_isolated(); }
+  // The alignment at which a buffer over allocate_pages' memory is that memory, or 0 if it never is.
   size_t wrap_alignment() const { return wrap_alignment_; }
   // Whether it works in host memory, but shows its writes only to a map: an integrated GPU.
   bool maps_memory() const {
-    return hardware_->unified_memory && !hardware_->is_cpu() && !quirks().simulated && !plain_only;
+    return hardware_->unified_memory && !hardware_->is_cpu() && !quirks().simulated && !plain_only &&
+           !is_isolated();
   }
 
-  // For tests to compare with: no facts, no memory used in place, no pool, no staging and no disk cache.
+  // For tests and `gocl doctor -full` to compare with: no facts, no memory used in place, no pool, no staging
+  // and no disk cache.
   const bool plain_only = environment("GOCL_TEST_PLAIN") == "1";
   const bool allows_inline_images = environment("GOCL_INLINE_IMAGES") != "0";
 
@@ -70,8 +78,9 @@ class Device {
   }
 
   // To be called on any failure of the driver. Turns `error` into GOCL_ERROR_DEVICE_LOST, for good, if
-  // the device no longer answers.
-  void diagnose(Error& error);
+  // the device no longer answers. An isolated one loses only the `worker` that failed, by default its present
+  // one.
+  void diagnose(Error& error, std::shared_ptr<Worker> worker = nullptr);
 
  private:
   size_t find_wrap_alignment();

@@ -14,17 +14,22 @@ T optional_info(cl_device_id id, cl_device_info name) {
   return status == CL_SUCCESS ? value : T{};
 }
 
-std::vector<cl_platform_id> list_platforms() {
+std::vector<cl_platform_id> list_platforms(Supervisor* supervisor) {
   constexpr cl_int kNoPlatform = -1001;
   cl_uint count = 0;
-  cl_int status = api.clGetPlatformIDs(0, nullptr, &count);
+  if (supervisor == nullptr) open_loader();
+  auto list = [&](auto... args) {
+    return supervisor != nullptr ? list_isolated_platforms(*supervisor, args...)
+                                 : api.clGetPlatformIDs(args...);
+  };
+  cl_int status = list(0, nullptr, &count);
   if (status == kNoPlatform || (status == CL_SUCCESS && count == 0)) {
     fail(GOCL_ERROR_NO_DEVICE, {"no OpenCL driver is installed; install your GPU's driver, or "
                                 "pocl-opencl-icd to run on the CPU (`gocl doctor` says more)"});
   }
   check(status, "clGetPlatformIDs");
   std::vector<cl_platform_id> platforms(count);
-  GOCL_CALL(clGetPlatformIDs, count, platforms.data(), nullptr);
+  check(list(count, platforms.data(), nullptr), "clGetPlatformIDs");
   return platforms;
 }
 
@@ -38,10 +43,12 @@ std::vector<cl_device_id> list_devices(cl_platform_id platform) {
   return ids;
 }
 
-HardwareList find_hardware() {
+}  // namespace
+
+HardwareList find_hardware(const std::shared_ptr<Supervisor>& supervisor) {
   os::SignalGuard signals;
-  os::EnvironmentGuard variables;
-  open_loader();
+  std::optional<os::EnvironmentGuard> variables;
+  if (!supervisor) variables.emplace();
   HardwareList found;
   std::string names, faults;
   auto unless_broken = [&](const std::string& what, auto look) {
@@ -52,12 +59,12 @@ HardwareList find_hardware() {
       append(faults, {what, ": ", error.message, "; "});
     }
   };
-  for (int platform_index = 0; cl_platform_id platform : list_platforms()) {
+  for (int platform_index = 0; cl_platform_id platform : list_platforms(supervisor.get())) {
     unless_broken(cat({"platform ", platform_index}), [&] {
       append(names, {names.empty() ? "" : ", ", GOCL_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_NAME)});
       for (int index = 0; cl_device_id id : list_devices(platform)) {
         unless_broken(cat({"device ", platform_index, ":", index}), [&] {
-          found.push_back(std::make_shared<Hardware>(platform, id, platform_index, index));
+          found.push_back(std::make_shared<Hardware>(supervisor, platform, id, platform_index, index));
         });
         ++index;
       }
@@ -72,10 +79,9 @@ HardwareList find_hardware() {
                                    : "install your GPU's driver, or pocl-opencl-icd to run on the CPU"});
 }
 
-}  // namespace
-
-Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index, int index)
-    : platform(platform), id(id) {
+Hardware::Hardware(std::shared_ptr<Supervisor> its_supervisor, cl_platform_id platform, cl_device_id id,
+                   int platform_index, int index)
+    : supervisor(std::move(its_supervisor)), platform(platform), id(id) {
   auto text = [&](std::string& store, cl_device_info query) {
     return (store = GOCL_TEXT(clGetDeviceInfo, id, query)).c_str();
   };
@@ -100,10 +106,11 @@ Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index,
   offer(GOCL_HAS_LINKER, word(CL_DEVICE_LINKER_AVAILABLE) != 0);
   offer(GOCL_HAS_DOUBLE, is_one_of("cl_khr_fp64", extensions));
   offer(GOCL_HAS_HALF, is_one_of("cl_khr_fp16", extensions));
-  offer(GOCL_HAS_SVM, api.clSVMAlloc && wide(CL_DEVICE_SVM_CAPABILITIES) != 0);
-  offer(GOCL_HAS_PIPES, api.clCreatePipe && word(CL_DEVICE_MAX_PIPE_ARGS) != 0);
+  offer(GOCL_HAS_SVM, !supervisor && api.clSVMAlloc.direct && wide(CL_DEVICE_SVM_CAPABILITIES) != 0);
+  offer(GOCL_HAS_PIPES, (supervisor || api.clCreatePipe.direct) && word(CL_DEVICE_MAX_PIPE_ARGS) != 0);
   auto languages = [&] { return optional_info<std::array<char, 512>>(id, CL_DEVICE_IL_VERSION); };
-  offer(GOCL_HAS_SPIRV, api.clCreateProgramWithIL && std::string_view(languages().data()).contains("SPIR-V"));
+  offer(GOCL_HAS_SPIRV, (supervisor || api.clCreateProgramWithIL.direct) &&
+                            std::string_view(languages().data()).contains("SPIR-V"));
   info.compute_units = std::max(1U, word(CL_DEVICE_MAX_COMPUTE_UNITS));
   info.clock_mhz = word(CL_DEVICE_MAX_CLOCK_FREQUENCY);
   info.max_sub_devices = word(CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
@@ -131,10 +138,14 @@ Hardware::Hardware(cl_platform_id platform, cl_device_id id, int platform_index,
 const HardwareList& list_hardware() {
   // PoCL's start-up races: a second thread would see no device, or half of one.
   static std::mutex mutex;
-  static auto* list = new HardwareList;
+  static auto* lists = new std::array<HardwareList, 2>;
+  bool isolates = isolates_all();
   std::lock_guard lock(mutex);
-  if (list->empty()) *list = find_hardware();
-  return *list;
+  HardwareList& list = (*lists)[isolates ? 1 : 0];
+  if (!list.empty()) return list;
+  list = find_hardware(isolates ? std::make_shared<Supervisor>(0) : nullptr);
+  if (isolates) list[0]->supervisor->stop();
+  return list;
 }
 
 HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, int64_t compute_units) {
@@ -148,7 +159,8 @@ HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, in
   static std::mutex mutex;
   static auto* made = new std::map<std::pair<cl_device_id, int64_t>, HardwareList>;
   std::lock_guard lock(mutex);
-  HardwareList& kept = (*made)[{whole->id, compute_units}];
+  HardwareList in_worker;  // which keeps them itself
+  HardwareList& kept = whole->supervisor ? in_worker : (*made)[{whole->id, compute_units}];
   if (!kept.empty()) return kept;
   const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY,
                                                   static_cast<intptr_t>(compute_units), 0};
@@ -158,7 +170,8 @@ HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, in
   std::vector<OwnedDevice> owned(ids.begin(), ids.begin() + std::min<cl_uint>(count, ids.size()));
   HardwareList parts;
   for (OwnedDevice& id : owned) {
-    auto part = std::make_shared<Hardware>(whole->platform, id.get(), info.platform, info.index);
+    auto part =
+        std::make_shared<Hardware>(whole->supervisor, whole->platform, id.get(), info.platform, info.index);
     part->parent = whole;
     if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
     part->owned_id = std::move(id);

@@ -1,15 +1,16 @@
 // The machine's devices: listing them, choosing one, and asking about it.
 #pragma once
 
-#include "device/loader.h"
 #include "device/quirks.h"
+#include "isolate/proxy.h"
 
 namespace gocl {
 
 // The outcome of a trial that needs to run only once. One that throws runs again for the next caller.
+template <class T>
 class CachedResult {
  public:
-  bool get(const auto& trial) const {
+  T get(const auto& trial) const {
     std::lock_guard lock(mutex_);
     if (!outcome_) outcome_ = trial();
     return *outcome_;
@@ -17,12 +18,13 @@ class CachedResult {
 
  private:
   mutable std::mutex mutex_;
-  mutable std::optional<bool> outcome_;
+  mutable std::optional<T> outcome_;
 };
 
 // What is known of a device before it is opened. `info` points into the strings, so it never moves.
 struct Hardware : NonCopyable {
-  Hardware(cl_platform_id platform, cl_device_id id, int platform_index, int index);
+  Hardware(std::shared_ptr<Supervisor> supervisor, cl_platform_id platform, cl_device_id id,
+           int platform_index, int index);
 
   bool has(uint32_t feature) const { return (info.features & feature) != 0; }
   bool is_cpu() const { return (info.type & GOCL_CPU) != 0; }
@@ -34,6 +36,7 @@ struct Hardware : NonCopyable {
     if (!has(feature)) lacks({feature_name});
   }
 
+  std::shared_ptr<Supervisor> supervisor;  // null unless the driver is in a worker process
   cl_platform_id platform;
   cl_device_id id;
   std::string name, vendor, version, c_version, driver_version, platform_name, extensions, builtin_kernels;
@@ -44,7 +47,8 @@ struct Hardware : NonCopyable {
   bool unified_memory = false;
   bool builds_source = false;  // it is available, and has a compiler for OpenCL C 1.2
   Quirks quirks;
-  CachedResult wraps_images, inline_accessors_match;
+  CachedResult<size_t> wrap_alignment;
+  CachedResult<bool> wraps_images, inline_accessors_match;
 
   // For a sub-device: its handle, and what that was cut from.
   std::shared_ptr<const Hardware> parent;
@@ -55,10 +59,13 @@ using HardwareList = std::vector<std::shared_ptr<const Hardware>>;
 
 // Never empty: with no device it throws, naming the remedy, and the next call looks again. A platform or a
 // device whose queries fail is left out, and the others keep their indexes.
+HardwareList find_hardware(const std::shared_ptr<Supervisor>& supervisor);
+// The same, found once and kept for good. With GOCL_ISOLATE it is found in a worker, and only to be read.
 const HardwareList& list_hardware();
+inline bool isolates_all() { return is_switched_on("GOCL_ISOLATE"); }
 // The best device that meets the options, or GOCL_DEVICE where they choose nothing. Throws, listing what
 // there is, when none does.
-std::shared_ptr<const Hardware> choose_hardware(const gocl_open_options& options);
+std::shared_ptr<const Hardware> choose_hardware(const HardwareList& all, const gocl_open_options& options);
 HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, int64_t compute_units);
 
 struct Answer {

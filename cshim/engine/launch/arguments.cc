@@ -92,8 +92,7 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
     auto mask = static_cast<cl_int>(binding.size | GOCL_SAMPLE_NEAREST);
     GOCL_CALL(clSetKernelArg, instance, index, sizeof mask, &mask);
   } else if (binding.kind == GOCL_ARG_SAMPLER) {
-    cl_sampler sampler = runtime_.samplers.get(*runtime_.device, binding.size);
-    GOCL_CALL(clSetKernelArg, instance, index, sizeof(cl_sampler), static_cast<void*>(&sampler));
+    set_object_argument(instance, index, runtime_.samplers.get(*runtime_.device, binding.size));
   } else if (binding.memory && binding.memory->svm() != nullptr) {
     GOCL_CALL(clSetKernelArgSVMPointer, instance, index, binding.memory->svm());
     // It may hold pointers into any other.
@@ -101,7 +100,7 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
     GOCL_CALL(clSetKernelExecInfo, instance, CL_KERNEL_EXEC_INFO_SVM_PTRS, all.size() * sizeof(void*),
               static_cast<void*>(all.data()));
   } else {
-    GOCL_CALL(clSetKernelArg, instance, index, sizeof(cl_mem), static_cast<void*>(&mem));
+    set_object_argument(instance, index, mem);
   }
 }
 

@@ -162,6 +162,7 @@ const Memory::Ptr& memory_of(const Runtime& runtime, const gocl_arg& arg) {
   const auto* handle = static_cast<const gocl_memory*>(arg.data);
   if (handle == nullptr) refuse({"the memory handle is null"});
   if (handle->runtime.get() != &runtime) refuse({handle->memory->describe(), " belongs to another device"});
+  handle->memory->require_contents();
   return handle->memory;
 }
 

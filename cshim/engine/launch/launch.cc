@@ -72,6 +72,7 @@ void Launch::declare_needs() {
   }
   set_needs(*runtime_.device, identity, on_host, host_bytes);
   needs.groups = plan_.groups;
+  needs.identity = kernel_->serial();
   if (!runtime_.device->quirks().confuses_variants) return;
   for (const NdRange& range : plan_.parts()) {
     // Kernels of other programs may share the subject, and what is loaded for them is not loaded for this.
@@ -82,13 +83,15 @@ void Launch::declare_needs() {
 
 void Launch::start(Stream& stream) {
   if (plan_.items == 0) return;
+  if (stream.worker) require_contents();
   Device& device = *runtime_.device;
   for (const NdRange& range : plan_.parts()) {
     if (!device.quirks().compiles_each_group_size || running_->compiled_shapes.has(shape_of(range))) continue;
     require_linker(device);
-    if (device.quirks().never_unloads_variants) reserve_mappings_for_variant();
+    if (device.quirks().never_unloads_variants && !device.is_isolated()) reserve_mappings_for_variant();
     meets_new_shape_ = true;
   }
+  if (runtime_.checks_overruns && !device.is_isolated()) notice_.emplace(kernel_->info().name);
   stream.times_copies = false;
   memory_.prepare({runtime_, *kernel_, plan_, stream, is_inline()});
   if (needs.host_bytes > 0 && stream.is_cancelled()) return;  // its uploads may have been cut short

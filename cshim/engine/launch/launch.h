@@ -37,6 +37,7 @@ class Launch : public DeviceTask {
   std::shared_ptr<Kernel> kernel_;
   Plan plan_;
   std::optional<SvmList::Hold> svm_;
+  std::optional<os::CrashNotice> notice_;  // with GOCL_CHECK
   LaunchMemory memory_{bindings};
   Kernel* running_ = nullptr;  // the kernel or its inline variant
   bool meets_new_shape_ = false;

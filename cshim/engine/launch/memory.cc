@@ -56,7 +56,8 @@ void LaunchMemory::prepare(const Context& context) {
   };
   bool may_move = context.inline_images || context.runtime.checks_overruns;
   if (!may_move && std::ranges::all_of(bindings_, is_in_place)) return;
-  placements_.resize(bindings_.size());
+  placements_.assign(bindings_.size(), {});
+  guards_.clear();
   find_sharing(context);
   for (size_t i = 0; i < placements_.size(); ++i) {
     const Binding& binding = bindings_[i];
@@ -164,7 +165,7 @@ void LaunchMemory::place_picture(const Context& context, size_t index) {
   // A driver may touch all of an image's rows, and the gaps between them are not the argument's.
   bool may_map =
       device.maps_memory() && binding.size == extent_of(binding.picture).bytes() && may_wrap(context, index);
-  if ((context.inline_images || may_map) &&
+  if (((context.inline_images && device.shares_memory()) || may_map) &&
       may_use_in_place(binding, bindings_, context.may_write_in_place())) {
     placement.image = use_in_place(binding);
     placement.wrapped = true;

@@ -22,7 +22,7 @@ struct Runtime {
   Samplers samplers;
   std::shared_ptr<SvmList> svm = std::make_shared<SvmList>();
   ProgramCache programs;
-  const bool checks_overruns = !environment("GOCL_CHECK").empty() && environment("GOCL_CHECK") != "0";
+  const bool checks_overruns = is_switched_on("GOCL_CHECK");
 };
 
 }  // namespace gocl

@@ -20,6 +20,10 @@ struct Needs {
   uint64_t fingerprint = 0;  // equal for tasks that take about as long; 0 if there is no telling
   uint64_t groups = 0;       // work-groups that it puts on the device
   size_t host_bytes = 0;     // that starting and finishing it may have to copy
+  // On an isolated device: the kernel or source that a crash would be held against, the supervisor's epoch,
+  // and whether it has been beside a crash before.
+  uint64_t identity = 0, epoch = 0;
+  bool is_repeat = false;
   bool borrows_slices = false;
   bool holds_thread = false;  // starting it may block for any length of time
   // The host takes part, so it must not be on the device together with the task before it, or after it.
@@ -58,7 +62,16 @@ class DeviceTask : public Task {
     needs.holds_thread = device.quirks().holds_its_caller;
     needs.waits_after = on_host;
     // Small transfers to a device's own memory are put in order by its queue.
-    needs.waits_before = on_host && (device.shares_memory() || host_bytes > Stream::kLargestSmallTransfer);
+    needs.waits_before =
+        on_host && (device.wrap_alignment() != 0 || host_bytes > Stream::kLargestSmallTransfer);
+  }
+
+  // The worker may have died since the check, and no driver notices that for memory which the host reaches
+  // itself.
+  void require_contents() const {
+    for (const Binding& binding : bindings) {
+      if (binding.memory) binding.memory->require_contents();
+    }
   }
 
   std::vector<Binding> bindings;

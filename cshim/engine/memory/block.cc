@@ -5,6 +5,7 @@ namespace {
 
 // Smaller blocks come from the C heap, since a process may have only so many mappings.
 constexpr size_t kOwnPagesFrom = 256 << 10;
+constexpr size_t kSharedFrom = 1 << 20;  // with a worker, where each block takes three
 constexpr size_t kStaggeredFrom = 8 << 20;
 constexpr std::align_val_t kBlockAlignment{128};
 
@@ -22,28 +23,26 @@ OwnedMem create_buffer(Device& device, size_t size, cl_mem_flags flags = 0) {
 }  // namespace
 
 void* find_host_visible_allocator(const Hardware& hardware) {
-  if (!is_one_of("cl_nv_create_buffer", hardware.extensions)) return nullptr;
+  if (hardware.supervisor || !is_one_of("cl_nv_create_buffer", hardware.extensions)) return nullptr;
   return api.clGetExtensionFunctionAddressForPlatform(hardware.platform, "clCreateBufferNV");
 }
 
 bool has_host_images(Device& device) {
-  if (sizeof(void*) != sizeof(cl_ulong) || !device.allows_inline_images || !device.shares_memory() ||
+  if (sizeof(void*) != sizeof(cl_ulong) || !device.allows_inline_images || device.wrap_alignment() == 0 ||
       !device.hardware().has(GOCL_HAS_IMAGES) || device.quirks().image_dialect == ImageDialect::kUnknown) {
     return false;
   }
   // A driver may keep its own copy, or pad the rows. So this is tried, on rows of one pixel that are no
   // better aligned than a block's.
   return device.hardware().wraps_images.get([&] {
-    struct alignas(8192) Pages : std::array<std::byte, 8192> {};
-    auto pages = std::make_unique<Pages>();
+    HostMemory pages = device.allocate_pages(8192);
     size_t alignment = std::max(device.wrap_alignment(), device.hardware().base_alignment);
-    std::byte* pixels = pages->data() + std::min<size_t>(alignment, 4096);
+    std::byte *seen = pages.get(), *pixels = seen + std::min<size_t>(alignment, 4096);
     const gocl_image_spec spec{GOCL_IMAGE_2D, kRgba8, 1, 2, 1};
     OwnedMem image = create_image(device, spec, pixels);
     const size_t origin[3] = {};
-    std::byte seen[2][4] = {};
     return device.carries(
-        pixels[sizeof seen[0]], seen[1][0],
+        pixels[4], seen[4],
         GOCL_COMMAND(clEnqueueReadImage, image.get(), CL_TRUE, origin, image_size(spec).data(), 0, 0, seen));
   });
 }
@@ -58,7 +57,8 @@ Block::Block(Device& device, const BlockSpec& spec) : spec_(spec) {
   } else if (spec.kind == BlockSpec::kPipe) {
     size_t packets = spec.size / spec.packet_size;
     mem_.reset(GOCL_CREATE(clCreatePipe, device.context(), 0, spec.packet_size, packets, nullptr));
-  } else if (is_image ? is_rgba8_2d && has_host_images(device) : device.shares_memory()) {
+  } else if ((spec.is_temporary || spec.size >= kSharedFrom || !device.is_isolated()) &&
+             (is_image ? is_rgba8_2d && has_host_images(device) : device.wrap_alignment() != 0)) {
     create_shared(device);
   } else {
     mem_ = is_image ? create_image(device, spec.image) : create_buffer(device, spec.size);
@@ -72,21 +72,26 @@ void Block::create_shared(Device& device) {
   static std::atomic<size_t> made{0};
   size_t stagger = spec_.size >= kStaggeredFrom ? made++ % 16 * 67 * alignment : 0;
   size_t size = stagger + spec_.size + alignment - static_cast<size_t>(kBlockAlignment);
-  known_zero = size >= kOwnPagesFrom;
+  known_zero = size >= kOwnPagesFrom || device.is_isolated();
   if (known_zero) {
-    backing_ = Held(os::allocate_pages(size), [size](std::byte* start) { os::free_pages(start, size); });
+    backing_ = device.allocate_pages(size);
   } else {
-    backing_ = Held(static_cast<std::byte*>(operator new(size, kBlockAlignment, std::nothrow)),
-                    [](std::byte* start) { operator delete(start, kBlockAlignment); });
+    backing_ = HostMemory(static_cast<std::byte*>(operator new(size, kBlockAlignment, std::nothrow)),
+                          [](std::byte* start) { operator delete(start, kBlockAlignment); });
   }
   if (!backing_) fail(GOCL_ERROR_OUT_OF_MEMORY, {"the system refused ", spec_.size, " bytes"});
   host_ = backing_.get() + stagger + -reinterpret_cast<uintptr_t>(backing_.get()) % alignment;
   mem_ = spec_.kind == BlockSpec::kImage ? create_image(device, spec_.image, host_)
                                          : wrap_host_memory(device, host_, spec_.size);
+  address_ = is_proxy(mem()) ? from_word<std::byte*>(worker_of(mem())->address_of(host_)) : host_;
 }
 
 void Block::create_mapped(Device& device) {
-  if (spec_.kind == BlockSpec::kPinned) {
+  if (device.is_isolated()) {
+    backing_ = device.allocate_pages(spec_.size);
+    mem_ = wrap_host_memory(device, host_ = backing_.get(), spec_.size);
+    if (device.hardware().is_cpu()) return;
+  } else if (spec_.kind == BlockSpec::kPinned) {
     mem_ = create_buffer(device, spec_.size, CL_MEM_ALLOC_HOST_PTR);
   } else {
     using CreateBuffer = cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, size_t, void*, cl_int*);
@@ -95,13 +100,15 @@ void Block::create_mapped(Device& device) {
     mem_ = OwnedMem(create("clCreateBufferNV", allocator, device.context(), CL_MEM_READ_WRITE, kLocatedOnHost,
                            spec_.size, nullptr));
   }
-  host_ = static_cast<std::byte*>(map_buffer(device, mem(), 0, spec_.size));
-  mapping_ = Held(host_, [&device, mem = mem()](std::byte* start) { unmap_buffer(device, mem, start); });
+  mapping_ = HostMemory(static_cast<std::byte*>(map_buffer(device, mem(), 0, spec_.size)),
+                        [&device, mem = mem()](std::byte* start) { unmap_buffer(device, mem, start); });
+  if (!backing_) host_ = mapping_.get();
 }
 
 void Block::create_svm(Device& device) {
-  backing_ = Held(static_cast<std::byte*>(api.clSVMAlloc(device.context(), CL_MEM_READ_WRITE, spec_.size, 0)),
-                  [context = device.context()](std::byte* start) { api.clSVMFree(context, start); });
+  backing_ =
+      HostMemory(static_cast<std::byte*>(api.clSVMAlloc(device.context(), CL_MEM_READ_WRITE, spec_.size, 0)),
+                 [context = device.context()](std::byte* start) { api.clSVMFree(context, start); });
   if (!backing_) {
     // The driver gives no reason, so the device may be lost.
     Error error{GOCL_ERROR_DRIVER, cat({"clSVMAlloc refused ", spec_.size, " bytes"})};
@@ -130,6 +137,7 @@ void* map_buffer(Device& device, cl_mem mem, size_t offset, size_t size, cl_map_
 }
 
 cl_int unmap_buffer(Device& device, cl_mem mem, void* start) noexcept {
+  if (is_dead(mem)) return CL_SUCCESS;
   try {
     Device::QueueLease queue = device.lease_queue();
     cl_int status = api.clEnqueueUnmapMemObject(queue->get(), mem, start, 0, nullptr, nullptr);

@@ -22,7 +22,7 @@ struct BlockSpec {
   }
 
   bool operator==(const BlockSpec& other) const {
-    return kind == other.kind && size == other.size &&
+    return kind == other.kind && size == other.size && is_temporary == other.is_temporary &&
            (kind != kImage || same_image_spec(image, other.image));
   }
 
@@ -30,6 +30,9 @@ struct BlockSpec {
   size_t size = 0;
   gocl_image_spec image{};
   size_t packet_size = 0;
+  // A call borrows it. There are few such, so an isolated device can share them with its worker however
+  // small.
+  bool is_temporary = false;
 };
 
 // The driver's call that makes kHostVisible memory, or null.
@@ -49,25 +52,23 @@ class Block : NonCopyable {
   // Of use only for an image that has a host(), which is RGBA8.
   InlineImage inline_image() const {
     auto [shape, format, width, height, depth] = spec_.image;
-    return {host_, width * 4, static_cast<int32_t>(width), static_cast<int32_t>(height)};
+    return {address_, width * 4, static_cast<int32_t>(width), static_cast<int32_t>(height)};
   }
 
   const uint64_t serial = next_serial();
   bool known_zero = false;
 
  private:
-  // Host memory, and the way to let go of it.
-  using Held = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
-
   void create_shared(Device& device);
   void create_mapped(Device& device);
   void create_svm(Device& device);
 
   BlockSpec spec_;
-  Held backing_;  // the cl_mem lies over it, so it must last longer
+  HostMemory backing_;  // the cl_mem lies over it, so it must last longer
   OwnedMem mem_;
-  Held mapping_;
+  HostMemory mapping_;
   std::byte* host_ = nullptr;
+  std::byte* address_ = nullptr;  // of host_, in the driver's process
 };
 
 // A buffer over host memory.

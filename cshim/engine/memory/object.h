@@ -58,6 +58,7 @@ class Memory : NonCopyable {
 
   Ptr slice(int64_t low, int64_t high) const {
     if (!is_buffer()) refuse({"only a buffer can be sliced"});
+    require_contents();
     auto count = static_cast<int64_t>(size_ / type_->size);
     if (low < 0 || high < low || high > count)
       refuse({"slice [", low, ":", high, "] is out of range for a buffer of ", count, " elements"});
@@ -70,6 +71,12 @@ class Memory : NonCopyable {
     if (start > 0 && start % device().hardware().base_alignment == 0 && svm() == nullptr)
       part->part_ = storage_->parts.acquire(device(), block().mem(), {start, start + part->size_});
     return part;
+  }
+
+  void require_contents() const {
+    if (is_dead(block().mem()))
+      fail(GOCL_ERROR_DEVICE_LOST,
+           {"the contents of ", describe(), " are lost: ", worker_of(block().mem())->story()});
   }
 
   Device& device() const { return storage_->pool->device(); }

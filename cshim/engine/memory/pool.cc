@@ -41,6 +41,10 @@ BlockLease MemoryPool::lease(BlockSpec spec, size_t caller) {
                   : exact;
   size_t list = spec.size <= kLargestSmallBlock ? caller % kSmallLists : kSmallLists;
   std::unique_ptr<Block> block = pooled ? take(free_lists_[list], spec) : nullptr;
+  if (block && is_dead(block->mem())) {
+    write_off(*std::exchange(block, nullptr));
+    trim();
+  }
   device_->stats().add(block ? &gocl_stats::pool_hits : &gocl_stats::pool_misses);
   // Near the budget, rounding up would take room that the caller counts on.
   if (!block && used_ + spec.size > budget_ / 2) spec.size = exact;
@@ -93,7 +97,8 @@ void MemoryPool::give_back(std::unique_ptr<Block> block, size_t list_index) noex
   uint64_t limit = list_index == kSmallLists ? pool_limit_ : kSmallListBytes;
   size_t size = block->spec().size;
   bool binned = block->spec().kind == BlockSpec::kImage || size == bin_size(size);
-  if (!is_pooled(block->spec(), *device_) || !binned || size > limit) return write_off(*block);
+  if (!is_pooled(block->spec(), *device_) || !binned || size > limit || is_dead(block->mem()))
+    return write_off(*block);
   block->known_zero = false;
   Blocks evicted;
   std::unique_lock lock(list.mutex);

@@ -190,10 +190,11 @@ Staging::Ring Staging::lease_ring(const Location& on_device, const Location& on_
                                   bool needed) {
   bool by_rows = extent.rows > 1 || on_device.image != nullptr || on_host.picture != nullptr;
   // One or two threads stage more slowly than the driver does.
-  if (!useful_ || (copy_thread_count() < 3 && !needed) || extent.planes > 1 ||
+  if (!useful_ || (copy_thread_count() < 3 && !needed && !device_->is_isolated()) || extent.planes > 1 ||
       (by_rows && extent.row_bytes > kLargestChunk))
     return {};
   Ring ring = rings_.borrow();
+  if (*ring && is_dead((*ring)->mem())) ring->reset();
   if (!*ring && !ring.is_spare())
     *ring = std::make_unique<Block>(*device_, BlockSpec{BlockSpec::kPinned, kRingBytes});
   return ring;

@@ -11,7 +11,8 @@ class Staging {
 
   explicit Staging(std::shared_ptr<Device> device)
       : device_(std::move(device)),
-        useful_(!device_->plain_only && !device_->hardware().is_cpu() && !device_->hardware().unified_memory),
+        useful_(!device_->plain_only && (device_->is_isolated() || (!device_->hardware().is_cpu() &&
+                                                                    !device_->hardware().unified_memory))),
         host_visible_(useful_ && try_host_visible()) {}
 
   // Whether the device gains from it at all.

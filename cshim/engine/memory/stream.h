@@ -22,19 +22,26 @@ class Stream {
   Cancellation* cancellation() const { return cancellation_; }
   bool is_cancelled() const { return cancellation_ != nullptr && cancellation_->is_set(); }
   cl_command_queue queue() {
-    if (!*queue_) queue_ = device().lease_queue(profiled_);
+    while (!*queue_ || worker_of(queue_->get()) != worker.get()) {
+      if (worker && worker->has_ended()) worker->fail_as_ended();
+      queue_ = device().lease_queue(profiled_);
+    }
     return queue_->get();
   }
 
   // These last until release().
-  Block& lease(const BlockSpec& spec) {
+  Block& lease(BlockSpec spec) {
+    spec.is_temporary = device().is_isolated();
     queue();
     leases_.reserve(4);
     return *leases_.emplace_back(pool_.lease(spec, queue_.index()));
   }
 
   cl_mem hold(OwnedMem mem) { return held_.emplace_back(std::move(mem)).get(); }
-  std::byte* scratch(size_t size) { return scratch_.emplace_back(new std::byte[size]).get(); }
+  std::byte* scratch(size_t size) {
+    return device().is_isolated() ? lease({BlockSpec::kPinned, size}).host()
+                                  : scratch_.emplace_back(new std::byte[size]).get();
+  }
   std::byte* scratch_copy(const void* from, size_t size) {
     return static_cast<std::byte*>(std::memcpy(scratch(size), from, size));
   }
@@ -113,7 +120,8 @@ class Stream {
                      since_queued(time_of(last_timed_, CL_PROFILING_COMMAND_END)));
   }
 
-  bool times_copies = true;  // whether the profile covers copies and fills on the device
+  std::shared_ptr<Worker> worker;  // of an isolated device: the one in which all these commands run
+  bool times_copies = true;        // whether the profile covers copies and fills on the device
 
  private:
   struct Download {
@@ -149,6 +157,7 @@ class Stream {
   bool stage(const Location& on_device, const Location& on_host, const Extent& extent, bool to_device);
   void transfer(const Location& on_device, const Location& on_host, const Extent& extent, bool to_device);
   void fill_natively(const Location& buffer, size_t size, std::string_view pattern);
+  bool driver_takes(const Location& on_device, const Location& on_host, const Extent& extent) const;
   bool is_direct(const Location& on_device, const Location& on_host, const Extent& extent) const;
   bool is_small(const Extent& extent) const {
     return staging_.is_useful() && extent.bytes() <= kLargestSmallTransfer;

@@ -11,13 +11,14 @@ constexpr size_t kLargestFill = 1 << 30;
 
 bool is_reachable(const Location& place) { return place.host != nullptr || place.picture != nullptr; }
 
-// Drivers disagree on what pitches mean for all but 2D images.
-bool driver_takes(const Location& on_device, const Location& on_host, const Extent& extent) {
-  if (on_host.picture != nullptr) return false;
+}  // namespace
+
+// Drivers disagree on what pitches mean for all but 2D images, and one in a worker cannot reach the caller's
+// memory.
+bool Stream::driver_takes(const Location& on_device, const Location& on_host, const Extent& extent) const {
+  if (on_host.picture != nullptr || device().is_isolated()) return false;
   return on_device.image == nullptr || on_device.image->shape == GOCL_IMAGE_2D || on_host.is_tight(extent);
 }
-
-}  // namespace
 
 // Whether nothing beats handing the caller's memory to the driver.
 bool Stream::is_direct(const Location& on_device, const Location& on_host, const Extent& extent) const {
@@ -81,7 +82,8 @@ void Stream::download(Location to, Location from, const Extent& extent) {
   device().stats().add(&gocl_stats::bytes_to_host, extent.bytes());
   if (!is_reachable(from)) {
     if (cancellation_ == nullptr && is_direct(from, to, extent)) return transfer(from, to, extent, false);
-    if (is_small(extent) || !driver_takes(from, to, extent)) return download_copy({to, from, extent});
+    // A worker may die at any moment, so it hands over everything before the caller's slices change.
+    if (is_small(extent) || (worker && !to.is_new)) return download_copy({to, from, extent});
   }
   downloads_.push_back({to, from, extent});
 }
@@ -96,7 +98,8 @@ void Stream::deliver(const Download& download) {
   const auto& [to, from, extent] = download;
   if (is_reachable(from)) return copy_on_host(to, from, extent);
   if (stage(from, to, extent, false)) return;
-  cancellation_ != nullptr ? download_copy(download) : transfer(from, to, extent, false);
+  cancellation_ != nullptr || !driver_takes(from, to, extent) ? download_copy(download)
+                                                              : transfer(from, to, extent, false);
 }
 
 // Only a map promises that. Where the device works in the host's memory, it copies nothing.

@@ -10,29 +10,52 @@ class View : NonCopyable {
   // Shows a buffer to the host.
   explicit View(Memory::Ptr buffer) : buffer_(std::move(buffer)) {
     if (!buffer_->is_buffer()) refuse({"only a buffer can be mapped"});
+    buffer_->require_contents();
     Location location = buffer_->location();
     start_ = location.host;
-    if (start_ == nullptr && buffer_->size() > 0)
+    if (start_ != nullptr || buffer_->size() == 0) return;
+    if (buffer_->device().is_isolated()) {
+      start_ = (copy_ = buffer_->device().allocate_pages(buffer_->size())).get();
+      exchange_copy(false);
+    } else {
       start_ = mapped_ = map_buffer(buffer_->device(), location.mem, location.offset, buffer_->size());
+    }
   }
 
   // Page-locks the caller's memory, on a device that gains from that: drivers do so while a buffer over it
   // is mapped.
   View(std::shared_ptr<Device> device, Staging& staging, void* start, size_t size)
       : device_(std::move(device)), start_(start), size_(size) {
-    if (!staging.is_useful() || size == 0) return;
+    if (!staging.is_useful() || device_->is_isolated() || size == 0) return;
     wrapper_ = wrap_host_memory(*device_, start, size);
     mapped_ = map_buffer(*device_, wrapper_.get(), 0, size, CL_MAP_READ);
     staging.add_pinned(start, size);
     staging_ = &staging;
   }
 
-  ~View() { unmap(); }
+  ~View() {
+    try {
+      close();
+    } catch (...) {  // NOLINT(bugprone-empty-catch): there is nobody to tell
+    }
+  }
 
   void* start() const { return start_; }
-  void close() { check(unmap(), "clEnqueueUnmapMemObject"); }
+  void close() {
+    if (HostMemory copy = std::move(copy_)) exchange_copy(true);
+    check(unmap(), "clEnqueueUnmapMemObject");
+  }
 
  private:
+  void exchange_copy(bool to_device) {
+    Extent extent{buffer_->size()};
+    buffer_->require_contents();
+    buffer_->device().run([&](cl_command_queue queue, cl_event* event) {
+      enqueue_transfer(buffer_->device(), queue, buffer_->location(), Location::of_host(start_), extent,
+                       to_device, event);
+    });
+  }
+
   cl_int unmap() noexcept {
     if (staging_ != nullptr) std::exchange(staging_, nullptr)->remove_pinned(start_, size_);
     if (mapped_ == nullptr) return CL_SUCCESS;
@@ -44,6 +67,7 @@ class View : NonCopyable {
   std::shared_ptr<Device> device_;
   Staging* staging_ = nullptr;
   OwnedMem wrapper_;
+  HostMemory copy_;  // of an isolated device's buffer
   void* start_ = nullptr;
   void* mapped_ = nullptr;
   size_t size_ = 0;

@@ -67,8 +67,9 @@ OwnedProgram create_spirv(Device& device, const BuildSpec& spec) {
       GOCL_CREATE(clCreateProgramWithIL, device.context(), spec.input.data(), spec.input.size()));
   for (const gocl_spec_constant& constant : spec.spec_constants) {
     auto set = api.clSetProgramSpecializationConstant;
-    cl_int status = set != nullptr ? set(program.get(), constant.id, constant.size, constant.value)
-                                   : CL_INVALID_OPERATION;
+    cl_int status = set.direct != nullptr || device.is_isolated()
+                        ? set(program.get(), constant.id, constant.size, constant.value)
+                        : CL_INVALID_OPERATION;
     if (status == CL_INVALID_OPERATION) device.hardware().lacks({"specialisation constants"});
     if (status == CL_INVALID_SPEC_ID || status == CL_INVALID_VALUE)
       refuse({"the module has no specialisation constant ", constant.id, " of ", constant.size, " bytes"});
@@ -213,7 +214,7 @@ class SourceBuild {
 }  // namespace
 
 void require_linker(const Device& device) {
-  if (!device.quirks().runs_linker || os::finds_linker(device.hardware().platform)) return;
+  if (!device.quirks().runs_linker || finds_linker(device.hardware().platform)) return;
   fail(GOCL_ERROR_UNSUPPORTED, {"PoCL cannot run a kernel without a linker, and there is no ld on the PATH; "
                                 "install binutils, and keep its folder on the PATH"});
 }
@@ -262,7 +263,9 @@ OwnedKernel create_kernel(const Device& device, cl_program program, std::string_
   try {
     return OwnedKernel(GOCL_CREATE(clCreateKernel, program, std::string(symbol).c_str()));
   } catch (const Error& error) {
-    if (error.status == CL_OUT_OF_HOST_MEMORY || error.status == CL_OUT_OF_RESOURCES) throw;
+    if (error.status == CL_SUCCESS || error.status == CL_OUT_OF_HOST_MEMORY ||
+        error.status == CL_OUT_OF_RESOURCES)
+      throw;
     std::string log = GOCL_TEXT(clGetProgramBuildInfo, program, device.id(), CL_PROGRAM_BUILD_LOG);
     throw kernel_failure(symbol, error.message, log);
   }

@@ -37,6 +37,7 @@ class DiskCache {
       touch_file(path);
       return Program::load(device, std::move(saved), spec);
     } catch (const Error& error) {
+      if (error.code == GOCL_ERROR_DEVICE_LOST) throw;
       journal::note(GOCL_RECORD_WARNING, device->hardware().name, "cache entry ignored", error.message);
       return nullptr;
     }

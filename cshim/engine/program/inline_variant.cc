@@ -44,8 +44,14 @@ constexpr size_t kTrialGroup[] = {16, 1};
 
 void set_trial_arguments(cl_kernel kernel, const auto&... values) {
   cl_uint index = 0;
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are passed by their address
-  (GOCL_CALL(clSetKernelArg, kernel, index++, sizeof values, static_cast<const void*>(&values)), ...);
+  auto set = [&](auto value) {
+    if constexpr (std::is_pointer_v<decltype(value)>) {
+      set_object_argument(kernel, index++, value);
+    } else {
+      GOCL_CALL(clSetKernelArg, kernel, index++, sizeof value, &value);
+    }
+  };
+  (set(values), ...);
 }
 
 // Tries the inline accessors against the driver's images, so that a version that differs keeps its own.
@@ -54,8 +60,9 @@ bool try_inline_accessors(Device& device) {
   Compiled program = compile(device, {.input = source, .flags = " -w"});
   OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program.handle.get(), "trial"));
   BlockSpec image = BlockSpec::of_image({GOCL_IMAGE_2D, kRgba8, kTrialSize[0], kTrialSize[1], 1});
+  image.is_temporary = true;
   Block in(device, image), real_out(device, image), out(device, image);
-  Block differs(device, {BlockSpec::kDevice, sizeof(cl_int)});
+  Block differs(device, {.size = sizeof(cl_int), .is_temporary = true});
   for (size_t i = 0; i < image.size; ++i) in.host()[i] = static_cast<std::byte>(i + i / 251);
   std::memset(real_out.host(), 1, image.size);
   std::memset(out.host(), 2, image.size);
@@ -101,6 +108,7 @@ Program::Ptr make_inline_variant(const std::shared_ptr<Device>& device, const Pr
   disk.store(*variant);
   return variant;
 } catch (const Error& error) {
+  if (error.code == GOCL_ERROR_DEVICE_LOST) throw;
   // A build log would show the prelude.
   journal::note(GOCL_RECORD_INFO, device->hardware().name, "program stays on real images",
                 error.code == GOCL_ERROR_BUILD ? "it uses more than the inline path covers" : error.message);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/recent_hashes.h"
+#include "program/handle.h"
 #include "program/signature.h"
 
 namespace gocl {
@@ -17,11 +18,11 @@ class Kernel {
   using Lease = ObjectPool<Instance, 8>::Lease;
 
   // `program_hash` is equal for programs that are sure to be the same to the driver.
-  Kernel(Device& device, cl_program program, uint64_t program_hash, const Signature& signature)
+  Kernel(Device& device, const ProgramHandle& program, uint64_t program_hash, const Signature& signature)
       : program_(program),
         program_hash_(program_hash),
         signature_(signature),
-        raw_(create_kernel(device, program, signature.symbol)),
+        raw_(create_kernel(device, program.raw(), signature.symbol)),
         identity_(hash_bytes(signature.name)) {
     for (const Param& param : signature.params) {
       identity_ = hash_bytes(param.name, identity_);
@@ -50,8 +51,9 @@ class Kernel {
   bool has_fact(KernelFact fact) const { return (signature_.facts & fact) != 0; }
   Lease borrow() {
     Lease instance = instances_.borrow();
-    if (!instance->handle)
-      instance->handle.reset(GOCL_CREATE(clCreateKernel, program_, signature_.symbol.c_str()));
+    if (!instance->handle || is_dead(instance->handle.get()))
+      *instance = {OwnedKernel(GOCL_CREATE(clCreateKernel, program_.get().get(), signature_.symbol.c_str())),
+                   {}};
     return instance;
   }
 
@@ -80,7 +82,7 @@ class Kernel {
   RecentHashes compiled_shapes;      // work-group shapes that the driver has met
 
  private:
-  cl_program program_;
+  const ProgramHandle& program_;
   uint64_t program_hash_;
   const Signature& signature_;
   OwnedKernel raw_;

@@ -123,7 +123,7 @@ class Probe {
     OwnedMem rows(GOCL_CREATE(clCreateBuffer, device.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                               bytes, rows_.data()));
     cl_mem mem = rows.get();
-    GOCL_CALL(clSetKernelArg, kernel.get(), 0, sizeof(cl_mem), static_cast<void*>(&mem));
+    set_object_argument(kernel.get(), 0, mem);
     Device::QueueLease queue = device.lease_queue();
     GOCL_CALL(clEnqueueNDRangeKernel, queue->get(), kernel.get(), 1, nullptr, &one, &one, 0, nullptr,
               nullptr);

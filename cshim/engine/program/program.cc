@@ -18,6 +18,7 @@ Program::Ptr Program::build(const std::shared_ptr<Device>& device, BuildSpec spe
 Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vector<Ptr>& objects,
                            const std::string& flags) {
   if (objects.empty()) refuse({"there is nothing to link"});
+  std::vector<std::shared_ptr<_cl_program>> alive;
   std::vector<cl_program> handles;
   std::vector<Origin> origins;
   for (const Ptr& object : objects) {
@@ -25,7 +26,7 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
     if (object->device_ != device) refuse({"cannot link: program ", index + 1, " belongs to another device"});
     if (!object->spec_.compile_only)
       refuse({"cannot link: program ", index + 1, " was not built as compile-only"});
-    handles.push_back(object->raw());
+    handles.push_back(alive.emplace_back(object->handle_.get()).get());
     origins.push_back({&object->spec_, [&, index](const BuildSpec& longer) {
                          Compiled replacement = compile(*device, longer);
                          std::vector<cl_program> others = handles;
@@ -35,8 +36,20 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
   }
   Compiled linked = gocl::link(*device, handles, flags);
   Signatures signatures = read_signatures(*device, linked, origins);
-  signatures.has_variables = true;  // nothing is gained by finding out, as no cache holds it
-  return std::make_shared<Program>(device, BuildSpec{}, std::move(linked), std::move(signatures));
+  // No cache holds it, so only a worker's death makes that worth finding out.
+  signatures.has_variables = !device->is_isolated() || std::ranges::any_of(objects, [&](const Ptr& object) {
+    return may_have_variables(
+        *device, linked.handle.get(),
+        {.input = object->spec_.input, .flags = object->spec_.flags, .plain = object->spec_.plain});
+  });
+  auto program = std::make_shared<Program>(device, BuildSpec{}, std::move(linked), std::move(signatures));
+  program->rebuild_by([device, objects, flags] {
+    std::vector<cl_program> again(objects.size());
+    std::vector<std::shared_ptr<_cl_program>> held;
+    for (size_t i = 0; i < again.size(); ++i) again[i] = held.emplace_back(objects[i]->handle_.get()).get();
+    return gocl::link(*device, again, flags).handle;
+  });
+  return program;
 }
 
 Program::Ptr Program::load(const std::shared_ptr<Device>& device, SavedProgram saved, BuildSpec spec) {
@@ -48,7 +61,22 @@ Program::Ptr Program::load(const std::shared_ptr<Device>& device, SavedProgram s
                         ? compile(*device, spec).handle
                         : load_binary(*device, saved.binary, saved.flags),
                     std::move(saved.log)};
-  return std::make_shared<Program>(device, std::move(spec), std::move(compiled), std::move(saved.signatures));
+  auto program =
+      std::make_shared<Program>(device, std::move(spec), std::move(compiled), std::move(saved.signatures));
+  if (!saved.binary.empty())
+    program->rebuild_by([device, binary = std::move(saved.binary), flags = saved.flags] {
+      return load_binary(*device, binary, flags);
+    });
+  return program;
+}
+
+void Program::rebuild_by(std::function<OwnedProgram()> build) {
+  if (!device_->is_isolated()) return;
+  handle_.rebuild = [this, build = std::move(build)] {
+    if (!has_variables() || spec_.compile_only) return build();
+    fail(GOCL_ERROR_DEVICE_LOST,
+         {"the program's variables were lost with the worker process; build it again"});
+  };
 }
 
 Program::Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compiled, Signatures signatures)
@@ -59,10 +87,12 @@ Program::Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compil
       signatures_(std::move(signatures)) {
   bool is_named = !spec_.input.empty() && spec_.complete;
   uint64_t hash = is_named ? std::hash<std::string>()(spec_.key()) : next_serial();
+  rebuild_by([this] { return compile(*device_, spec_).handle; });
   if (device_->plain_only) signatures_.forget_facts();
   for (Signature& signature : signatures_.kernels) {
     try {
-      if (!signature.failure) kernels_.push_back(std::make_unique<Kernel>(*device_, raw(), hash, signature));
+      if (!signature.failure)
+        kernels_.push_back(std::make_unique<Kernel>(*device_, handle_, hash, signature));
     } catch (const Error& error) {
       if (error.code != GOCL_ERROR_BUILD) throw;
       signature.failure = error;
@@ -102,7 +132,7 @@ std::string Program::save(std::string key, bool with_binary) const {
   if (spec_.compile_only) refuse({"a compile-only program cannot be saved; link it first"});
   if (with_binary) require_linker(*device_);
   SavedProgram saved{driver_identity(device_->hardware()), std::move(key), spec_.flags, log_.view().text};
-  if (with_binary) saved.binary = binary_of(raw());
+  if (with_binary) saved.binary = binary_of(handle_.get().get());
   return encode_program(saved, signatures_);
 }
 

@@ -25,7 +25,7 @@ class Program {
   Device& device() const { return *device_; }
   const BuildSpec& spec() const { return spec_; }
   const gocl_program_info& info() const { return info_; }
-  cl_program raw() const { return handle_.get(); }
+  cl_program raw() const { return handle_.raw(); }
   bool has_variables() const { return signatures_.has_variables; }
   // Whether the driver could create every kernel. `kernels` has only those that it could.
   bool is_whole() const { return kernels_.size() == signatures_.kernels.size(); }
@@ -40,10 +40,13 @@ class Program {
   std::atomic<bool> was_used{false};   // since that cache last looked
 
  private:
+  // Sets how a new worker gets the program.
+  void rebuild_by(std::function<OwnedProgram()> build);
+
   std::shared_ptr<Device> device_;
   Alive alive_{device_->stats(), &gocl_stats::programs};
   BuildSpec spec_;
-  OwnedProgram handle_;
+  ProgramHandle handle_;
   BuildLog log_;
   Signatures signatures_;
   std::vector<std::unique_ptr<Kernel>> kernels_;

@@ -19,18 +19,22 @@ class DeviceBatch : public Batch {
 
   void start(Event& event) override try {
     stream_.device().throw_if_lost();
+    if (supervisor_ != nullptr) enter_worker(event);
     event.task->start(stream_);
+    if (supervisor_ != nullptr && supervisor_->time_limit > 0) supervisor_->restart_clock(this);
     if ((job_.is_profiled || is_traced_) && stream_.last_event() != nullptr)
       event.raw = retain_event(stream_.last_event());
     event.has_used_device = stream_.is_busy();
   } catch (...) {
     stream_.drop_downloads();
-    throw explain(event, false);
+    Error error = explain(event, false);
+    if (!repeat(error)) throw std::move(error);
   }
 
   void flush(bool is_followed) override try { stream_.flush(is_followed); } catch (...) {
     stream_.abort();
-    throw explain(*events.front(), true);
+    Error error = explain(*events.front(), true);
+    if (!repeat(error)) throw std::move(error);
   }
 
   bool finish(const Wait& wait, Event*& culprit) override {
@@ -41,19 +45,44 @@ class DeviceBatch : public Batch {
       if (std::ranges::any_of(events, has_failed_on_host)) stream_.drop_downloads();
       culprit = nullptr;
       if (!stream_.finish(own)) return false;
-      for (Event* event : events) finish_task(*(culprit = event));
+      for (Event* event : events) {
+        if (!repeats_) finish_task(*(culprit = event));
+      }
     } catch (...) {
       stream_.abort();
       bool is_any = culprit == nullptr;
       Error error = explain(*(culprit = is_any ? events.front() : culprit), is_any);
-      let_go();
-      throw std::move(error);
+      bool repeats = repeat(error);
+      let_go(false);
+      return repeats ? true : throw std::move(error);
     }
-    let_go();
+    let_go(std::ranges::none_of(events, [](Event* event) { return event->failure != nullptr; }));
     return true;
   }
 
  private:
+  void enter_worker(const Event& event) {
+    const Needs& needs = event.needs;
+    supervisor_->check_record(needs.identity);
+    if (!stream_.worker) stream_.worker = supervisor_->worker(needs.epoch);
+    if (needs.groups > 0) supervisor_->begin(*stream_.worker, {this, needs.identity, event.task->name()});
+  }
+
+  // A call that has lost nothing with the worker, and may not be to blame, runs once more. It then runs
+  // alone, so that a second crash is its own.
+  bool repeat(const Error& error) {
+    const Needs& needs = events.front()->needs;
+    if (error.code != GOCL_ERROR_DEVICE_LOST || !stream_.worker || !stream_.worker->has_ended()) return false;
+    bool is_to_blame = supervisor_->end(this, false);
+    repeats_ = !is_to_blame && needs.groups > 0 && needs.memory.empty() && !needs.is_repeat &&
+               !events.front()->failure && !stream_.is_cancelled();
+    if (!repeats_) return false;
+    stream_.abort();
+    Needs& again = events.front()->task->needs = needs;
+    again.variants.back() = Variant::exclusive(again.variants.back().subject);
+    return again.is_repeat = true;
+  }
+
   void finish_task(Event& event) {
     if (!event.task) return;
     event.task->finish(stream_, !event.failure && !stream_.is_cancelled());
@@ -70,11 +99,12 @@ class DeviceBatch : public Batch {
   }
 
   // So that their memory is free by the time that they are seen done.
-  void let_go() {
+  void let_go(bool has_worked) {
+    if (supervisor_ != nullptr) supervisor_->end(this, has_worked);
     stream_.release();
     own_queue_ = {};
     for (Event* event : events) {
-      if (event->task) event->task = auto(std::move(event->task->sequel));
+      if (event->task && !repeats_) event->task = auto(std::move(event->task->sequel));
     }
   }
 
@@ -83,7 +113,7 @@ class DeviceBatch : public Batch {
   Error explain(const Event& event, bool is_any) {
     Error error = current_error();
     if (error.code == GOCL_ERROR_OUT_OF_MEMORY) job_.runtime->pool->trim();
-    job_.runtime->device->diagnose(error);
+    job_.runtime->device->diagnose(error, stream_.worker);
     auto others = std::ranges::count_if(events, [](Event* each) { return each->task != nullptr; }) - 1;
     if (event.task && !event.task->name().empty())
       error.message =
@@ -96,7 +126,8 @@ class DeviceBatch : public Batch {
   DeviceJob& job_;
   Device::QueueLease own_queue_;
   Stream stream_;
-  bool is_traced_;
+  Supervisor* const supervisor_ = stream_.device().supervisor();
+  bool is_traced_, repeats_ = false;
 };
 
 }  // namespace
@@ -115,12 +146,28 @@ std::unique_ptr<Batch> DeviceJob::new_batch() {
   return std::make_unique<DeviceBatch>(*this, is_traced, is_traced && batches.empty() && !is_exposed);
 }
 
+// Kernels and builds on an isolated device share a lock, which one that is repeated holds alone.
+void DeviceJob::prepare(Needs& needs) const {
+  const Supervisor* supervisor = runtime->device->supervisor();
+  if (supervisor == nullptr || needs.epoch == supervisor->epoch()) return;
+  if (needs.epoch == 0 && needs.groups > 0) {
+    needs.variants.push_back({hash_number(to_word(supervisor), kHashSeed), 0, 1});
+    // What may be repeated, or has a time limit, is a batch of its own.
+    if (needs.memory.empty() || supervisor->time_limit > 0) needs.waits_before = needs.waits_after = true;
+  }
+  // A new worker has built and loaded nothing, so what is known of durations and variants holds no more.
+  uint64_t change = needs.epoch != 0 ? hash_number(needs.epoch, kHashSeed) : 0;
+  change ^= hash_number(needs.epoch = supervisor->epoch(), kHashSeed);
+  if (needs.fingerprint != 0) needs.fingerprint ^= change;
+  for (Variant& variant : needs.variants) variant.kind ^= change;
+}
+
 // Events are dear, so a command gets one only when it is asked for: a marker behind it.
 cl_event raw_event(Event& event) {
   static std::mutex mutex;
   std::lock_guard lock(mutex);
   std::shared_ptr<Runtime> runtime = event.runtime.lock();
-  if (!event.has_used_device) return nullptr;
+  if (!event.has_used_device || (runtime && runtime->device->is_isolated())) return nullptr;
   if (event.raw || !runtime) return event.raw.get();
   auto job = std::static_pointer_cast<DeviceJob>(Scheduler::get().job_of(event));
   Device::QueueLease idle;

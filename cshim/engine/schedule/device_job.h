@@ -8,6 +8,7 @@ namespace gocl {
 struct DeviceJob : Job {
   explicit DeviceJob(std::shared_ptr<Runtime> its_runtime, bool profiled = false);
   std::unique_ptr<Batch> new_batch() override;
+  void prepare(Needs& needs) const override;
 
   std::shared_ptr<Runtime> runtime;
   const bool is_profiled;

@@ -104,6 +104,8 @@ struct Job {
 
   virtual ~Job() = default;
   virtual std::unique_ptr<Batch> new_batch() = 0;
+  // Brings a command's needs up to date, each time that it may be admitted.
+  virtual void prepare(Needs& /*needs*/) const {}
   bool has_pending() const { return pending != events.end(); }
 
   // What it runs on, how many work-groups fill that, and how many queues' jobs it takes at once.

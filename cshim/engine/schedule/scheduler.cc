@@ -77,6 +77,7 @@ Admission::Key Scheduler::admit(Job& job) {
   for (; job.has_pending(); ++job.pending) {
     Event& next = **job.pending;
     if (next.unmet + next.unmet_order > 0) return 0;
+    job.prepare(next.needs);
     next.expected = durations_.expected(next);
     if (!may_follow(job, next)) return 0;
     if (Admission::Key obstacle = admission_.find_obstacle(job, next, time_)) return obstacle;
@@ -145,17 +146,19 @@ void Scheduler::retire_batch(Section& section, Job& job, bool was_alone) {
   job.finished += batch->events.size();
   durations_.record(*batch, time_ - batch->began, was_alone && job.is_call);
   admission_.leave(job);
-  for (Event* event : batch->events) {
+  for (bool has_sequel = false; Event* event : batch->events) {
     admission_.leave(*event);
     if (!event->failure) event->failure = event->abandoned;
-    if (!event->task || event->failure) {
+    if (!has_sequel && (!event->task || event->failure)) {
       end(section, std::move(*event->in_job));
       continue;
     }
-    // Its sequel takes its place. Only a call of one command has any.
-    event->needs = std::move(event->task->needs);
+    // Its sequel takes its place. Only markers are ever admitted behind it, and they wait for that too.
+    if (!std::exchange(has_sequel, true)) {
+      event->needs = std::move(event->task->needs);
+      job.pending = event->in_job;
+    }
     event->is_admitted = false;
-    job.pending = event->in_job;
     job.admitted = --job.finished;
   }
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -64,7 +65,10 @@ func dimsFlag(flags *flag.FlagSet, dims *[]int, name, usage string) {
 }
 
 func (r *runner) run(ctx context.Context, args []string) error {
-	dev, err := gocl.Open()
+	dev, err := gocl.Open(gocl.Isolated())
+	if errors.Is(err, gocl.ErrUnsupported) {
+		dev, err = gocl.Open()
+	}
 	if err != nil {
 		return err
 	}
@@ -84,7 +88,7 @@ func (r *runner) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	// An overrun on a CPU can end the process, too late to say anything.
+	// A small overrun may go unnoticed.
 	if warning := launch.Warning(); warning != "" {
 		fmt.Fprintln(os.Stderr, "gocl run: warning:", warning)
 	}

@@ -78,6 +78,10 @@ func withinReference(factor float64) target {
 	}
 }
 
+func nearReference(r result) (string, bool) {
+	return "10 µs more than " + r.ReferenceName, r.Gocl <= r.Reference+10*microsecond
+}
+
 func noSlowerThanPlain(r result) (string, bool) { return "within 5% of plain", r.Gocl <= 1.05*r.Plain }
 
 func thinOverPlain(r result) (string, bool) {

@@ -29,6 +29,8 @@ var (
 	StateOf func(device any, create func() io.Closer) io.Closer
 	// IsCached reports whether the device's cache still holds the program of a *gocl.Kernel.
 	IsCached func(kernel any) bool
+	// IsLost reports whether the contents of a *gocl.Buffer died with its device's worker.
+	IsLost func(buffer any) bool
 	// QuirksOf takes a *gocl.Device.
 	QuirksOf func(device any) Quirks
 )

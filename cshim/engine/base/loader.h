@@ -36,20 +36,53 @@
 
 namespace gocl {
 
+template <class T>
+constexpr bool kIsHandle =
+    std::is_same_v<T, cl_platform_id> || std::is_same_v<T, cl_device_id> || std::is_same_v<T, cl_context> ||
+    std::is_same_v<T, cl_command_queue> || std::is_same_v<T, cl_mem> || std::is_same_v<T, cl_sampler> ||
+    std::is_same_v<T, cl_program> || std::is_same_v<T, cl_kernel> || std::is_same_v<T, cl_event>;
+
+// An isolated device's handles are odd numbers: see isolate/proxy.h.
+inline bool is_proxy(const void* handle) { return reinterpret_cast<uintptr_t>(handle) % 2 != 0; }
+
+template <class T>
+bool names_proxy(T argument) {
+  if constexpr (kIsHandle<T>) return is_proxy(argument);
+  if constexpr (std::is_same_v<T, const cl_event*> || std::is_same_v<T, const cl_device_id*>)
+    return argument != nullptr && is_proxy(*argument);
+  return false;
+}
+
+// Once it is set, only one thread at a time calls any driver.
+inline std::atomic<bool> serializes_calls{false};
+inline std::mutex serial_calls;
+
+// An OpenCL function, which is the loader's unless it is called on a proxy.
+template <class Function>
+struct Entry;
+template <class Result, class... Args>
+struct Entry<Result(CL_API_CALL*)(Args...)> {
+  Result operator()(Args... args) const {
+    std::unique_lock lock(serial_calls, std::defer_lock);
+    if (serializes_calls.load(std::memory_order_relaxed)) lock.lock();
+    return ((names_proxy(args) || ...) ? proxy : direct)(args...);
+  }
+
+  Result(CL_API_CALL* direct)(Args...) = nullptr;
+  Result(CL_API_CALL* proxy)(Args...) = nullptr;
+};
+
 struct Api {
-#define GOCL_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+#define GOCL_DECLARE(name) Entry<decltype(&::name)> name;  // NOLINT(bugprone-macro-parentheses)
   GOCL_REQUIRED_CALLS(GOCL_DECLARE)
   GOCL_OPTIONAL_CALLS(GOCL_DECLARE)
 #undef GOCL_DECLARE
 };
 
-// Filled by open_loader, before any device exists.
-inline Api api;
+inline constinit Api api;
 
-// Opens GOCL_LOADER, or the system's loader. Not for two threads at once.
+// Opens GOCL_LOADER, or the system's loader, and fills `api` from it. Not for two threads at once.
 void open_loader();
-// From now on only one thread at a time calls any driver.
-void serialize_calls();
 
 auto create(const char* call, auto function, auto... args) {
   cl_int status = CL_SUCCESS;

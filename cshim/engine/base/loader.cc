@@ -1,9 +1,10 @@
-#include "device/loader.h"
+#include "base/loader.h"
 
 namespace gocl {
 
 void open_loader() {
-  if (api.clGetPlatformIDs != nullptr) return;
+  static bool is_open = false;
+  if (is_open) return;
   // Its dlopen would bring in a second C library, on which drivers crash.
   if (os::is_static_executable()) {
     fail(GOCL_ERROR_NO_DEVICE,
@@ -19,29 +20,14 @@ void open_loader() {
     if (void* symbol = os::find_symbol(library, call)) return symbol;
     fail(GOCL_ERROR_NO_DEVICE, {name, " lacks ", call, "; install a loader for OpenCL 1.2 or newer"});
   };
-  Api found;
-#define GOCL_REQUIRE(call) found.call = reinterpret_cast<decltype(found.call)>(required(#call));
-#define GOCL_FIND(call) found.call = reinterpret_cast<decltype(found.call)>(os::find_symbol(library, #call));
+#define GOCL_REQUIRE(call) api.call.direct = reinterpret_cast<decltype(&::call)>(required(#call));
+#define GOCL_FIND(call) \
+  api.call.direct = reinterpret_cast<decltype(&::call)>(os::find_symbol(library, #call));
   GOCL_REQUIRED_CALLS(GOCL_REQUIRE)
   GOCL_OPTIONAL_CALLS(GOCL_FIND)
 #undef GOCL_REQUIRE
 #undef GOCL_FIND
-  api = found;
-}
-
-void serialize_calls() {
-  static std::mutex mutex;
-  static const Api plain = api;
-#define GOCL_SERIALIZE(call)       \
-  if (plain.call != nullptr) {     \
-    api.call = [](auto... args) {  \
-      std::lock_guard lock(mutex); \
-      return plain.call(args...);  \
-    };                             \
-  }
-  GOCL_REQUIRED_CALLS(GOCL_SERIALIZE)
-  GOCL_OPTIONAL_CALLS(GOCL_SERIALIZE)
-#undef GOCL_SERIALIZE
+  is_open = true;
 }
 
 }  // namespace gocl

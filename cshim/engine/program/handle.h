@@ -1,0 +1,30 @@
+// The driver's program. That of an isolated device dies with its worker, and is built again when next used.
+#pragma once
+
+#include "program/compile.h"
+
+namespace gocl {
+
+class ProgramHandle {
+ public:
+  explicit ProgramHandle(OwnedProgram program) : program_(std::move(program)) {}
+
+  std::shared_ptr<_cl_program> get() const {
+    std::lock_guard lock(mutex_);
+    if (is_dead(program_.get())) program_ = rebuild();
+    return program_;
+  }
+  // For other libraries.
+  cl_program raw() const {
+    std::lock_guard lock(mutex_);
+    return program_.get();
+  }
+
+  std::function<OwnedProgram()> rebuild;  // set before the program is shared
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<_cl_program> program_;
+};
+
+}  // namespace gocl

@@ -1,0 +1,2 @@
+// Package isolatetest tests isolated devices: it crashes, kills and corrupts their workers.
+package isolatetest
