@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/os.h"
 
+// The calls that enqueue a command come last.
 // clang-format off
 #define GOCL_REQUIRED_CALLS(X) \
   X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateSubDevices) \

@@ -33,11 +33,13 @@ std::shared_ptr<std::atomic<cl_int>> start_watchdog(cl_event event) {
 
 }  // namespace
 
-bool Completion::poll(const Hardware& hardware) {
+bool Completion::poll(const Hardware& hardware, Nanos patience) {
   cl_event event = event_.get();
   bool has_waited = waited_ && *waited_ <= CL_SUCCESS;
-  auto status = GOCL_INFO(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  auto status = is_proxy(event) ? poll_in_worker(event, patience)
+                                : GOCL_INFO(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
   if (status < 0) fail_call(status, "a command on the device");
+  if (status == CL_COMPLETE && is_proxy(event)) return true;
   // Only a wait is a synchronisation point.
   if (has_waited || status == CL_COMPLETE) {
     check(has_waited ? waited_->load() : api.clWaitForEvents(1, &event), "clWaitForEvents");
@@ -59,7 +61,8 @@ bool Completion::spin(const Hardware& hardware, const Wait& wait) {
   Nanos keep_core = !is_cpu || (wait.other_work == 0 && has_other_core) ? 30 * kMicrosecond : 0;
   Nanos give_up = is_cpu ? start + 60 * kMicrosecond : wait.began + 3 * kMillisecond;
   for (Nanos time = start; time < give_up && !wait.has_ended(time); time = now()) {
-    if (poll(hardware)) return true;
+    if (poll(hardware, 60 * kMicrosecond)) return true;
+    if (is_cpu && hardware.supervisor) break;
     if (time >= start + keep_core) {
       std::this_thread::yield();
     } else if (is_cpu) {

@@ -25,8 +25,8 @@ class Completion {
   explicit Completion(cl_event event = nullptr) : event_(event) {}
 
   cl_event event() const { return event_.get(); }
-  // Whether the command is over and the host sees what it wrote.
-  bool poll(const Hardware& hardware);
+  // Whether the command is over and the host sees what it wrote. A worker may look for as long as `patience`.
+  bool poll(const Hardware& hardware, Nanos patience = 0);
   // False if the wait ended first.
   bool wait(const Hardware& hardware, cl_command_queue queue, const Wait& wait);
 

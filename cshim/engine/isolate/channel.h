@@ -17,6 +17,20 @@ struct alignas(4096) Mailbox {
 // The start of the memory that the two share.
 using Mailboxes = std::array<Mailbox, 64>;
 
+// Gives up after `patience`. The other side and the driver may want this core, so it yields; but where the
+// cores are busy that loses a whole time slice, and a thread that sleeps is served sooner.
+void spin_until(auto is_done, Nanos patience) {
+  static const Nanos keep_core = (os::core_count() > 4 ? 20 : 1) * kMicrosecond;
+  static std::atomic<Nanos> crowded_until{0};
+  for (Nanos start = now(), time = start; !is_done() && time - start < patience;) {
+    bool yields = time - start >= keep_core;
+    if (yields && time < crowded_until.load(std::memory_order_relaxed)) return;
+    yields ? std::this_thread::yield() : relax_cpu();
+    Nanos before = std::exchange(time, now()), lost = time - before;
+    if (lost > kMillisecond / 2) crowded_until = time + std::min(20 * lost, kSecond / 10);
+  }
+}
+
 // Its calls return false if the other side has broken the rules, or the channel was closed.
 class Channel {
  public:
@@ -66,14 +80,11 @@ class Channel {
 
   // Most answers, and in a stream of calls most requests, come sooner than a thread wakes.
   bool await() {
-    static const Nanos keep_core = os::core_count() > 4 ? 20 * kMicrosecond : 0;
     uint32_t seen = 0;
-    for (Nanos start = now(); ((seen = box_->turn) & ~kAsleep) == turn_;) {
-      if (Nanos waited = now() - start; waited < 100 * kMicrosecond) {
-        waited < keep_core ? relax_cpu() : std::this_thread::yield();
-      } else if (box_->turn.compare_exchange_strong(seen, turn_ + kAsleep)) {
+    auto has_changed = [&] { return ((seen = box_->turn) & ~kAsleep) != turn_; };
+    for (spin_until(has_changed, 100 * kMicrosecond); !has_changed();) {
+      if (box_->turn.compare_exchange_strong(seen, turn_ + kAsleep))
         os::sleep_on(box_->turn, turn_ + kAsleep);
-      }
     }
     turn_ += kTurn;
     return (seen & ~kAsleep) == turn_;

@@ -7,10 +7,11 @@
 namespace gocl {
 
 #define GOCL_ENUMERATE(name) name,
-// The first four are the worker's own.
+// The first five are the worker's own.
 enum class Call : uint32_t {
   explain_start,
   finds_linker,
+  poll_event,
   map_shared,
   unmap_shared,
   GOCL_REQUIRED_CALLS(GOCL_ENUMERATE) GOCL_OPTIONAL_CALLS(GOCL_ENUMERATE)

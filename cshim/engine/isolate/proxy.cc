@@ -149,7 +149,7 @@ void install_device_calls() {
   api.clReleaseContext.proxy = release<Call::clReleaseContext>;
   forward<Call::clCreateCommandQueue>(api.clCreateCommandQueue);
   api.clReleaseCommandQueue.proxy = release<Call::clReleaseCommandQueue>;
-  forward<Call::clFlush>(api.clFlush);
+  api.clFlush.proxy = [](cl_command_queue) { return CL_SUCCESS; };  // the worker flushes each command
   forward<Call::clEnqueueMarkerWithWaitList>(api.clEnqueueMarkerWithWaitList);
   api.clFinish.proxy = [](cl_command_queue queue) {
     return without_throwing([&] { return RemoteCall(queue).run(Call::clFinish, queue); });
@@ -160,7 +160,6 @@ void install_device_calls() {
                                     Input{&Remote::of(*event).id, sizeof(uint64_t)});
     });
   };
-  api.clGetEventInfo.proxy = info_of<Call::clGetEventInfo>;
   api.clGetEventProfilingInfo.proxy = info_of<Call::clGetEventProfilingInfo>;
   api.clSetEventCallback.proxy = [](auto...) { return CL_INVALID_OPERATION; };
   api.clRetainEvent.proxy = [](cl_event event) { return ++Remote::of(event).references, CL_SUCCESS; };
@@ -355,6 +354,10 @@ cl_int list_isolated_platforms(Supervisor& supervisor, cl_uint capacity, cl_plat
                       [=](RemoteCall& call, Output list, Output found) {
                         return call.run(Call::clGetPlatformIDs, capacity, list, found);
                       });
+}
+
+cl_int poll_in_worker(cl_event event, Nanos patience) {
+  return RemoteCall(event).run(Call::poll_event, event, patience);
 }
 
 bool finds_linker(cl_platform_id platform) {

@@ -13,6 +13,8 @@ namespace gocl {
 // clGetPlatformIDs, in the supervisor's worker.
 cl_int list_isolated_platforms(Supervisor& supervisor, cl_uint capacity, cl_platform_id* platforms,
                                cl_uint* count);
+// The event's status, once it is over or `patience` is. If it is complete, it has been waited for too.
+cl_int poll_in_worker(cl_event event, Nanos patience);
 // os::finds_linker, in whichever process has the driver.
 bool finds_linker(cl_platform_id platform);
 // Null for the driver's own handles, and those that are made again.

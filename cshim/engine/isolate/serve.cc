@@ -40,6 +40,18 @@ uint64_t call_with(Result (*function)(Args...), const Words& words) {
   }(std::index_sequence_for<Args...>());
 }
 
+cl_int poll_event(cl_event event, Nanos patience) {
+  cl_int status = CL_RUNNING, failure = CL_SUCCESS;
+  spin_until(
+      [&] {
+        failure =
+            api.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+        return failure != CL_SUCCESS || status <= CL_COMPLETE;
+      },
+      patience);
+  return failure != CL_SUCCESS ? failure : status == CL_COMPLETE ? api.clWaitForEvents(1, &event) : status;
+}
+
 struct Server {
   uint64_t perform(Call call, const Words& words) const {
     // Some compilers look for includes in the working folder, and the host has allowed for its own.
@@ -50,6 +62,8 @@ struct Server {
         return start_failure.copy(from_word<char*>(words[0]), words[1]);
       case Call::finds_linker:
         return to_word(os::finds_linker(from_word<void*>(words[0])));
+      case Call::poll_event:
+        return to_word(poll_event(from_word<cl_event>(words[0]), from_word<Nanos>(words[1])));
       case Call::map_shared:
         return to_word(map_between_gaps(words[0], words[1]));
       case Call::unmap_shared:
@@ -78,6 +92,9 @@ struct Server {
       if (field.kind == Field::kCall) {
         auto call = from_word<Call>(field.value);
         if (!is_refused) result = perform(call, words);
+        // That saves the host a round trip for it.
+        if (call >= Call::clEnqueueNDRangeKernel && call <= Call::clEnqueueMigrateMemObjects)
+          api.clFlush(from_word<cl_command_queue>(words[0]));
         is_refused = is_refused || (call == Call::clSetKernelArg && result != CL_SUCCESS);
         count = 0;
         continue;
