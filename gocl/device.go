@@ -143,6 +143,7 @@ func (d *Device) Info() DeviceInfo {
 }
 
 // SharesMemory reports whether kernels run on the host's own memory, so that slices need no copy.
+// It is false for an integrated GPU, which uses only large slices and images in place.
 func (d *Device) SharesMemory() bool { return peek(orClosed(d).handle, cshim.Device.SharesMemory) }
 
 // IsIsolated reports whether the driver runs in a worker process: see [Isolated].

@@ -32,6 +32,7 @@
 //	GOCL_DEVICE        what Open chooses: gpu, cpu, platform:index, or part of a name
 //	GOCL_CACHE         the folder for built programs, or off
 //	GOCL_MEMORY        each device's memory budget, in bytes
+//	GOCL_ISOLATE=1     runs every device's driver in a worker process, as Isolated does
 //	GOCL_CHECK=1       turns a kernel's overrun of a slice or buffer into an error
 //	GOCL_COPY_THREADS  how many threads share a large copy
 //	GOCL_INLINE_IMAGES=0  keeps a CPU's image kernels on the driver's own images

@@ -18,6 +18,7 @@ var (
 	// ErrOutOfMemory means that the device, its budget or one allocation cannot hold the data.
 	ErrOutOfMemory = errors.New("gocl: out of memory")
 	// ErrDeviceLost means that the device no longer answers, as after a kernel's bad access on a GPU.
+	// On an [Isolated] device it means that the worker died, and the next call gets a new one.
 	ErrDeviceLost = errors.New("gocl: device lost")
 	// ErrUnsupported means that the device lacks a feature, which the message names. It also matches
 	// [errors.ErrUnsupported].

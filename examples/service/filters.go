@@ -32,7 +32,7 @@ func buildFilters(ctx context.Context, dev *gocl.Device) (map[string]filter, err
 	blur, blurErr := prog.Kernel("blur")
 	sharpen, sharpenErr := prog.Kernel("sharpen")
 	k := kernels{resize, blur, sharpen}
-	// A running kernel cannot be stopped, so these ranges are what bounds a request's time on the device.
+	// A deadline does not stop a running kernel, so these ranges are what bounds a request's time on the device.
 	return map[string]filter{
 		"resize":  {"width", 1, maxSide, k.resized},
 		"blur":    {"radius", 1, 50, k.blurred},
