@@ -18,7 +18,7 @@ C_FILES = $(shell find cshim gocl examples -name '*.cc' -o -name '*.c' -o -name 
 
 .NOTPARALLEL:
 .PHONY: help deps run test lint bench install race sanitize fuzz fuzz-engine soak test-drivers test-cluster \
-	test-builtin test-clblast conformance differential test-windows test-arm64 cross cross-check clean
+	test-isolated test-builtin test-clblast conformance differential test-windows test-arm64 cross cross-check clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
@@ -75,6 +75,9 @@ test-drivers: ## Install the DRIVERS and run the library's tests on each
 		echo "==> $$driver"; \
 		.ci/with-driver $$driver $(GO_TEST) -timeout=30m $(PACKAGES) $(ARGS) || failed="$$failed $$driver"; \
 	done; [ -z "$$failed" ] || { echo "Failed on:$$failed"; exit 1; }
+
+test-isolated: ## Run the tests of PACKAGES with every driver in a worker process
+	GOCL_ISOLATE=1 $(GO_TEST) $(PACKAGES) $(ARGS)
 
 test-cluster: ## Run jobs on two PoCL-Remote servers on loopback
 	.ci/with-driver pocl7 $(GO_TEST) -v -tags cluster ./gocl/internal/clustertest

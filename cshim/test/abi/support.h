@@ -28,8 +28,9 @@ class Adder {
       "  y[get_global_id(0)] = x[get_global_id(0)] + k;"
       "}";
 
-  Adder() {
-    EXPECT_TRUE(ok(gocl_device_open(nullptr, &device)));
+  explicit Adder(bool is_isolated = false) {
+    EXPECT_TRUE(ok(is_isolated ? gocl_device_open_isolated(nullptr, 0, &device)
+                               : gocl_device_open(nullptr, &device)));
     EXPECT_TRUE(ok(gocl_kernel_build(device, kSource, "add", &kernel)));
   }
   Adder(const Adder&) = delete;

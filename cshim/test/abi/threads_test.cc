@@ -31,6 +31,21 @@ TEST(AbiThreads, ShareLargeTransfers) {
   in_parallel(1, [&](int k) { adder.check(k, size_t{2} << 20); });
 }
 
+TEST(AbiThreads, GoOnBesideCrashesOfAnIsolatedDevice) {
+  Adder adder(true);
+  gocl_kernel* trap = nullptr;
+  ASSERT_TRUE(
+      ok(gocl_kernel_build(adder.device, "kernel void trap(int k) { __builtin_trap(); }", "trap", &trap)));
+  in_parallel(20, [&](int k) {
+    if (k != 10 && k != 70) return adder.check(k);
+    gocl_arg arg = gocl_int(k);
+    gocl_error* error = gocl_run(trap, gocl_over(1, 0), &arg, 1);
+    EXPECT_TRUE(error != nullptr && error->code == GOCL_ERROR_DEVICE_LOST);
+    gocl_error_free(error);
+  });
+  gocl_kernel_release(trap);
+}
+
 TEST(AbiThreads, ThatMissTogetherBuildOnce) {
   gocl_device* device = nullptr;
   ASSERT_TRUE(ok(gocl_device_open(nullptr, &device)));

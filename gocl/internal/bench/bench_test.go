@@ -37,7 +37,7 @@ func measured(t *testing.T, args ...string) (r report) {
 		t.Fatal(err)
 	}
 	for _, res := range r.Results {
-		if res.Gocl <= 0 || res.Plain+res.Reference <= 0 {
+		if res.Gocl <= 0 || res.Plain+res.Reference <= 0 && res.Name != "isolated-recovery" {
 			t.Errorf("%s was not measured: %+v", res.Name, res)
 		}
 	}
