@@ -66,7 +66,9 @@ func TestForgottenCloseIsMadeGood(t *testing.T) {
 			r := must(openRig(t.Context()))
 			must(0, runWhatIsGarbage(r, 1))
 			must(gocl.NewImage(r.device, gray(1)))
-			must(gocl.NewSVM[int32](r.device, small))
+			if r.device.Info().SVM {
+				must(gocl.NewSVM[int32](r.device, small))
+			}
 			must(gocl.Pin(r.device, ramp(0, small)))
 			must(r.device.Partition(1))
 			if len(driver.handles()) < 5 {

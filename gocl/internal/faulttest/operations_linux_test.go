@@ -66,6 +66,9 @@ var quickOperations = []operation{
 		})
 	}},
 	{"SVM", func(r rig, k int32) error {
+		if r.device.IsIsolated() { // which has none
+			return addSlices(r, k, small)
+		}
 		return with(gocl.NewSVM[int32](r.device, small))(func(b *buffer) error {
 			return holdsRamp(r, r.add.Run(r.ctx, gocl.Over(small), ramp(0, small), k, b), b, k)
 		})

@@ -19,6 +19,7 @@ var (
 )
 
 func TestAnIntegratedGPUCopiesNoLargeSlice(t *testing.T) {
+	t.Setenv("GOCL_ISOLATE", "0")
 	onDrivers(t, integrated, func() {
 		r := must(openRig(t.Context()))
 		x, y := ramp(0, 16<<20), make([]int32, 16<<20)
@@ -32,6 +33,7 @@ func TestAnIntegratedGPUCopiesNoLargeSlice(t *testing.T) {
 }
 
 func TestAnIntegratedGPUCopiesNoLargeImage(t *testing.T) {
+	t.Setenv("GOCL_ISOLATE", "0")
 	onDrivers(t, integrated, func() {
 		r := must(openRig(t.Context()))
 		from, to := image.NewRGBA(image.Rect(0, 0, 2048, 1024)), image.NewRGBA(image.Rect(0, 0, 2048, 1024))

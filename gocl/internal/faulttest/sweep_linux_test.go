@@ -112,6 +112,7 @@ func TestSweepOpenAndBuild(t *testing.T) {
 }
 
 func TestSweepListing(t *testing.T) {
+	t.Setenv("GOCL_ISOLATE", "0")
 	onDrivers(t, cpu, func() {
 		var devices []gocl.DeviceInfo
 		var err error

@@ -59,6 +59,7 @@ func TestAKernelsPrintfReachesAPipe(t *testing.T) {
 }
 
 func TestAMissingLinkerIsAnError(t *testing.T) {
+	t.Setenv("GOCL_ISOLATE", "0")
 	if !process.IsChild() {
 		process.Child{}.Run(t)
 		return
@@ -121,6 +122,7 @@ func useUpMappings(spare int) (release func()) {
 }
 
 func TestANewKernelIsRefusedBeforeMappingsRunOut(t *testing.T) {
+	t.Setenv("GOCL_ISOLATE", "0")
 	if !process.IsChild() {
 		process.Child{}.Run(t)
 		return

@@ -106,9 +106,7 @@ func TestVariablesDoNotStartAgainInSilence(t *testing.T) {
 
 func TestTheTimeLimitStopsAKernel(t *testing.T) {
 	r := open(t, gocl.WithTimeLimit(5*time.Second))
-	ended := make(chan error)
-	go func() { ended <- r.spin.Run(ctx, gocl.Task(), []int32{0}) }()
-	wantLost(t, <-ended, "kernel spin", "time limit")
+	wantLost(t, r.spin.Run(ctx, gocl.Task(), []int32{0}), "kernel spin", "time limit")
 	r.wantWorking(t)
 
 	t.Setenv("GOCL_ISOLATE", "")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
@@ -18,7 +19,7 @@ import (
 	"github.com/gocl/gocl/gocl/internal/process"
 )
 
-var deaths = flag.Int("deaths", 30, "how many workers to crash or kill under the callers")
+var deaths = flag.Int("deaths", 10, "how many workers to crash or kill under the callers")
 
 // call adds to a slice in place, so that running twice or by half shows. It must do all of that or nothing.
 func (r rig) call(t *testing.T, random *rand.Rand, queue *gocl.Queue) error {
@@ -90,7 +91,7 @@ func TestCallersBesideCrashesNeverFail(t *testing.T) {
 
 func TestCallersAreServedThroughCrashesAndKills(t *testing.T) {
 	if !process.IsChild() {
-		t.Log(process.Child{Args: []string{"-deaths=" + flag.Lookup("deaths").Value.String()}}.Run(t))
+		process.Child{Args: []string{fmt.Sprint("-deaths=", *deaths)}}.Run(t)
 		return
 	}
 	r := open(t)

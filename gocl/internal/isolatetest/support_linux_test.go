@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -15,7 +13,6 @@ import (
 	"github.com/gocl/gocl/gocl/internal/process"
 )
 
-// With no group size given, a CPU driver would compile for each.
 const source = `
 kernel void add(global int* x, int k) { x[get_global_id(0)] += k; }
 kernel void twice(global const int* x, global int* y) { y[get_global_id(0)] = 2 * x[get_global_id(0)]; }
@@ -100,26 +97,14 @@ func wantLost(t *testing.T, err error, parts ...string) {
 	}
 }
 
-// children lists the child processes of a process, dead ones too.
-func children(parent int) (pids []int) {
-	for _, stat := range must(filepath.Glob("/proc/[0-9]*/stat")) {
-		text, _ := os.ReadFile(stat) // it may have ended
-		fields := strings.Fields(string(text[strings.LastIndexByte(string(text), ')')+1:]))
-		if len(fields) > 1 && fields[1] == strconv.Itoa(parent) {
-			pids = append(pids, must(strconv.Atoi(filepath.Base(filepath.Dir(stat)))))
-		}
-	}
-	return pids
-}
-
-func workers() []int { return children(os.Getpid()) }
+var workers = process.Children
 
 // killWorkers reports whether there was one.
-func killWorkers() (any bool) {
+func killWorkers() (found bool) {
 	for _, pid := range workers() {
-		any = syscall.Kill(pid, syscall.SIGKILL) == nil || any
+		found = syscall.Kill(pid, syscall.SIGKILL) == nil || found
 	}
-	return any
+	return found
 }
 
 // inChild runs the test in a process that has opened no device. It reports whether this is that process.

@@ -30,6 +30,21 @@ func Measure(t *testing.T) Usage {
 	return Usage{len(list(t, "/proc/self/task")), len(list(t, "/proc/self/fd")), resident * int64(os.Getpagesize())}
 }
 
+// Children lists the process's children, dead ones too.
+func Children() (pids []int) {
+	stats, _ := filepath.Glob("/proc/[0-9]*/stat") // the pattern is valid
+	for _, path := range stats {
+		stat, _ := os.ReadFile(path) // it may have ended
+		var pid, parent int
+		var state string
+		_, _ = fmt.Sscan(filepath.Base(filepath.Dir(path))+string(stat[bytes.LastIndexByte(stat, ')')+1:]), &pid, &state, &parent)
+		if parent == os.Getpid() {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
 // ThreadTimes returns the CPU time that each thread has had, by its id. Those that have ended count as one.
 func ThreadTimes(t *testing.T) map[string]time.Duration {
 	t.Helper()
