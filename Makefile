@@ -1,7 +1,8 @@
 # `make help` lists the targets. Using gocl from Go needs none of them.
 
 PREFIX ?= /usr/local
-DRIVERS ?= pocl pocl-basic pocl5 pocl7 intel rusticl oclgrind played-gpu pocl+intel
+DRIVERS ?= pocl pocl-basic pocl5 pocl7 intel rusticl oclgrind pocl+intel \
+	played-gpu played-integrated played-strict played-strict-integrated played-strict-nvidia played-apple played-amd
 SYSTEMS ?= darwin-arm64 darwin-amd64 windows-amd64 linux-arm64
 FUZZTIME ?= 30
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)

@@ -22,7 +22,7 @@ type DeviceInfo[Type ~uint32] struct {
 	GlobalMemory, MaxAlloc, LocalMemory, ConstantMemory          int64
 	MaxImage2D                                                   [2]int
 	MaxImage3D                                                   [3]int
-	Images, Double, Half, SVM, Pipes, SPIRV, Linker              bool
+	Images, Double, Half, SVM, Pipes, SPIRV, Linker, Compiler    bool
 	MaxSubDevices                                                int
 	Extensions, BuiltinKernels                                   []string
 	Default                                                      bool
@@ -43,6 +43,7 @@ func infoOf[Type ~uint32](c *C.gocl_device_info) DeviceInfo[Type] {
 		MaxImage2D: [2]int{int(c.max_image_2d[0]), int(c.max_image_2d[1])}, MaxImage3D: ints(c.max_image_3d),
 		Images: has(C.GOCL_HAS_IMAGES), Double: has(C.GOCL_HAS_DOUBLE), Half: has(C.GOCL_HAS_HALF),
 		SVM: has(C.GOCL_HAS_SVM), Pipes: has(C.GOCL_HAS_PIPES), SPIRV: has(C.GOCL_HAS_SPIRV), Linker: has(C.GOCL_HAS_LINKER),
+		Compiler:       has(C.GOCL_HAS_COMPILER),
 		Extensions:     strings.Fields(C.GoString(c.extensions)),
 		BuiltinKernels: strings.FieldsFunc(C.GoString(c.builtin_kernels), func(r rune) bool { return r == ';' }),
 	}

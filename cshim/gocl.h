@@ -130,7 +130,8 @@ enum {
   GOCL_HAS_SVM = 8,
   GOCL_HAS_PIPES = 16,
   GOCL_HAS_SPIRV = 32,
-  GOCL_HAS_LINKER = 64
+  GOCL_HAS_LINKER = 64,
+  GOCL_HAS_COMPILER = 128 /* it is available, and builds OpenCL C 1.2 */
 };
 
 typedef struct gocl_device_info {

@@ -44,6 +44,7 @@ type DeviceInfo struct {
 	MaxImage3D [3]int
 
 	Images, Double, Half, SVM, Pipes, SPIRV, Linker bool // what it supports
+	Compiler                                        bool // it is available, and builds OpenCL C 1.2
 
 	MaxSubDevices              int
 	Extensions, BuiltinKernels []string

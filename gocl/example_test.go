@@ -16,7 +16,7 @@ func ExampleExecute_squares() {
 			squares[i] = i < count ? values[i] * values[i] : 0;
 		}`
 	values := []float32{0.5, 1.5, 1, 2}
-	squares, err := gocl.Execute(source, "square", 0, 0, values, uint32(len(values)))
+	squares, err := gocl.Execute(source, "square", gocl.Best, gocl.Best, values, uint32(len(values)))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -59,7 +59,7 @@ func ExampleExecuteImage_invert() {
 			if (all(at < (int2)(width, height))) write_imagef(negative, at, 1 - read_imagef(picture, at));
 		}`
 	black := image.NewRGBA(image.Rect(0, 0, 7, 7))
-	white, err := gocl.ExecuteImage(source, "invert", 0, 0, black, int32(7), int32(7))
+	white, err := gocl.ExecuteImage(source, "invert", gocl.Best, gocl.Best, black, int32(7), int32(7))
 	if err != nil {
 		log.Fatal(err)
 	}

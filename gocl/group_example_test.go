@@ -14,6 +14,9 @@ func ExampleGroup() {
 	}
 	var devices []*gocl.Device
 	for _, info := range infos {
+		if !info.Compiler {
+			continue
+		}
 		device, err := gocl.Open(gocl.WithIndex(info.Platform, info.Index))
 		if err != nil {
 			panic(err)

@@ -103,7 +103,7 @@ func (j *stepJob) complete(t *testing.T, g *Group) *stepJob {
 func TestGroupOfEveryDevice(t *testing.T) {
 	devices := []*Device{groupMust(Open())}
 	for _, info := range groupMust(Devices()) {
-		if !strings.HasPrefix(info.CVersion, "OpenCL C 1.1") { // Clover
+		if info.Compiler {
 			devices = append(devices, groupMust(Open(WithIndex(info.Platform, info.Index))))
 		}
 	}

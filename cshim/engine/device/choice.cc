@@ -34,8 +34,8 @@ bool meets(const Hardware& device, const gocl_open_options& criteria) {
 auto rank(const Hardware& device) {
   const gocl_device_info& info = device.info;
   bool gpu = (info.type & GOCL_GPU) != 0;
-  return std::tuple(device.builds_source, !device.quirks.simulated, gpu && !device.unified_memory, gpu,
-                    (info.type & GOCL_ACCELERATOR) != 0, device.is_cpu(), device.has(GOCL_HAS_DOUBLE),
+  return std::tuple(device.has(GOCL_HAS_COMPILER), !device.quirks.simulated, gpu && !device.unified_memory,
+                    gpu, (info.type & GOCL_ACCELERATOR) != 0, device.is_cpu(), device.has(GOCL_HAS_DOUBLE),
                     uint64_t{info.compute_units} * (gpu ? std::max(1U, info.clock_mhz) : 1));
 }
 

@@ -130,8 +130,9 @@ Hardware::Hardware(std::shared_ptr<Supervisor> its_supervisor, cl_platform_id pl
   base_alignment = std::max(128U, word(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
   address_bits = word(CL_DEVICE_ADDRESS_BITS);
   unified_memory = word(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
-  builds_source = word(CL_DEVICE_AVAILABLE) != 0 && word(CL_DEVICE_COMPILER_AVAILABLE) != 0 &&
-                  !c_version.starts_with("OpenCL C 1.0") && !c_version.starts_with("OpenCL C 1.1");
+  offer(GOCL_HAS_COMPILER, word(CL_DEVICE_AVAILABLE) != 0 && word(CL_DEVICE_COMPILER_AVAILABLE) != 0 &&
+                               !c_version.starts_with("OpenCL C 1.0") &&
+                               !c_version.starts_with("OpenCL C 1.1"));
   quirks = quirks_of(platform_name, name, version, driver_version, is_cpu());
 }
 

@@ -45,7 +45,6 @@ struct Hardware : NonCopyable {
   size_t max_image_layers = 0;
   unsigned address_bits = 0;
   bool unified_memory = false;
-  bool builds_source = false;  // it is available, and has a compiler for OpenCL C 1.2
   Quirks quirks;
   CachedResult<size_t> wrap_alignment;
   CachedResult<bool> wraps_images, inline_accessors_match;
