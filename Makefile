@@ -14,7 +14,7 @@ GO_TEST = go test -count=1
 NATIVE = $(MAKE) --no-print-directory -j$(JOBS) -f .ci/native.mk
 LIBRARY = ./cshim ./gocl ./gocl/algo
 PACKAGES ?= $(LIBRARY) ./gocl/internal/hosttest ./gocl/internal/differential
-EMULATED ?= ./gocl ./gocl/algo ./gocl/cmd/gocl ./gocl/internal/doctor
+EMULATED ?= ./gocl ./gocl/algo ./gocl/cmd/gocl ./gocl/internal/doctor ./gocl/internal/child ./gocl/internal/doctor
 C_FILES = $(shell find cshim gocl examples -name '*.cc' -o -name '*.c' -o -name '*.h' -o -name '*.cl' | grep -v /testdata/)
 
 .NOTPARALLEL:

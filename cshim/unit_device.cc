@@ -20,6 +20,7 @@
 #include "isolate/program_calls.cc"
 #include "isolate/proxy.cc"
 #include "isolate/serve.cc"
+#include "isolate/shared_memory.cc"
 #include "isolate/supervisor.cc"
 #include "isolate/worker.cc"
 #include "memory/block.cc"

@@ -1,4 +1,4 @@
-// Starting and ending a worker, and the memory that it shares. Only Linux has workers.
+// Starting and ending a worker. Only Linux has any.
 #include "isolate/worker.h"
 
 #ifdef __linux__
@@ -8,7 +8,6 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,13 +15,6 @@
 
 namespace gocl {
 namespace {
-
-void* map_file(int file, uint64_t offset, size_t size) {
-  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, static_cast<off_t>(offset));
-  if (start == MAP_FAILED) return nullptr;
-  madvise(start, size, MADV_DONTFORK);
-  return start;
-}
 
 // The library that holds the engine, or null if the executable does.
 const char* own_library() {
@@ -44,25 +36,6 @@ Worker::Ending describe_exit(const siginfo_t& exit) {
 }
 
 }  // namespace
-
-Worker::Worker() {
-  // Such a process ignores the variable that makes it a worker, and would run its main again.
-  if (getauxval(AT_SECURE) != 0)
-    fail(GOCL_ERROR_UNSUPPORTED, {"a program with raised privileges cannot isolate a device"});
-  file_ = memfd_create("gocl", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-  // If the worker could shrink the file, the host would fault on its pages.
-  if (ftruncate(file_, sizeof(Mailboxes)) == 0 && fcntl(file_, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
-    boxes_ = static_cast<Mailboxes*>(map_file(file_, 0, sizeof(Mailboxes)));
-  if (boxes_ != nullptr) return;
-  const char* why = std::strerror(errno);
-  close(file_);
-  fail(GOCL_ERROR_OUT_OF_MEMORY, {"cannot share memory with a worker process: ", why});
-}
-
-Worker::~Worker() {
-  munmap(boxes_, sizeof(Mailboxes));
-  close(file_);
-}
 
 // The worker is this program again, and isolate/serve.cc takes it over as it loads. Gives an errno.
 int Worker::spawn(int lifeline) {
@@ -143,58 +116,15 @@ void Worker::bury(std::string story) {
   close(std::exchange(file_, -1));
 }
 
-HostMemory Worker::share(size_t size) {
-  static const size_t page = sysconf(_SC_PAGESIZE);
-  size = (size + page - 1) / page * page;
-  std::unique_lock lock(mutex_);
-  if (has_ended_) fail_as_ended();
-  uint64_t offset = std::exchange(file_size_, file_size_ + size);
-  void* start =
-      ftruncate(file_, static_cast<off_t>(file_size_)) == 0 ? map_file(file_, offset, size) : nullptr;
-  lock.unlock();
-  HostMemory memory(static_cast<std::byte*>(start),
-                    [self = shared_from_this(), size](std::byte* pages) { self->unshare(pages, size); });
-  Request request;
-  request.word(offset);
-  request.word(size);
-  request.call(Call::map_shared);
-  uint64_t address = memory ? call(request) : 0;
-  if (address == 0) fail(GOCL_ERROR_OUT_OF_MEMORY, {"the system refused ", size, " bytes of shared memory"});
-  lock.lock();
-  shared_[memory.get()] = {size, address};
-  lock.unlock();
-  return memory;
-}
-
-void Worker::unshare(std::byte* start, size_t size) noexcept {
-  std::unique_lock lock(mutex_);
-  auto shared = shared_.extract(start);
-  lock.unlock();
-  try {
-    Request request;
-    request.word(shared ? shared.mapped().address : 0);
-    request.word(size);
-    request.call(Call::unmap_shared);
-    if (shared && !has_ended_) call(request);
-  } catch (...) {  // NOLINT(bugprone-empty-catch): a dead worker has let go of it
-  }
-  madvise(start, size, MADV_REMOVE);
-  munmap(start, size);
-}
-
 }  // namespace gocl
 
 #else
 
 namespace gocl {
 
-// No worker is ever made, so the rest is never called.
-Worker::Worker() { fail(GOCL_ERROR_UNSUPPORTED, {"an isolated device needs Linux"}); }
-Worker::~Worker() = default;
 Worker::Ending Worker::run(const std::function<Nanos()>& /*patrol*/) { return {}; }
 void Worker::kill(std::string_view /*cause*/) {}
 void Worker::bury(std::string /*story*/) {}
-HostMemory Worker::share(size_t /*size*/) { return {}; }
 
 }  // namespace gocl
 

@@ -109,7 +109,12 @@ cl_int list_isolated_platforms(Supervisor& supervisor, cl_uint capacity, cl_plat
 }
 
 cl_int poll_in_worker(cl_event event, Nanos patience) {
-  return RemoteCall(event).run(Call::poll_event, event, patience);
+  // As an entry, it takes its turn where calls are serialised.
+  static constexpr Entry<cl_int(CL_API_CALL*)(cl_event, Nanos)> kPoll{
+      .proxy = [](cl_event polled, Nanos time) {
+        return RemoteCall(polled).run(Call::poll_event, polled, time);
+      }};
+  return kPoll(event, patience);
 }
 
 bool finds_linker(cl_platform_id platform) {
