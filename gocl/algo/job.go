@@ -28,9 +28,9 @@ type job struct {
 }
 
 // compute runs the job that plan describes. One on slices loses only scratch memory when the worker of an isolated
-// device dies, so it runs once more.
+// device dies, so it runs again: twice if need be, since the kernel that is to blame may be tried a second time.
 func compute[R any](ctx context.Context, name string, plan func(*job) R) (R, error) {
-	for isRepeat := false; ; isRepeat = true {
+	for repeats := 0; ; repeats++ {
 		j := &job{ctx: ctx, name: name, commands: make([]gocl.Command, 0, 3)}
 		result := plan(j)
 		j.finish()
@@ -40,7 +40,7 @@ func compute[R any](ctx context.Context, name string, plan func(*job) R) (R, err
 		if !j.state.isolated {
 			forgetDevice(j.dev)
 		}
-		if !j.state.isolated || j.onBuffers || isRepeat {
+		if !j.state.isolated || j.onBuffers || repeats == 2 {
 			return result, j.err
 		}
 	}

@@ -36,15 +36,24 @@ gocl_error* produce(auto* output, const char* name, auto make) noexcept {
   });
 }
 
-// For work outside a job: fails fast on a lost device, and finds out if a failure has lost it.
+// For work outside a job: finds out if a failure has lost the device. Beside a worker's death it runs once
+// more.
+auto with_driver(Device& device, auto body) {
+  for (bool is_repeat = false;; is_repeat = true) {
+    std::shared_ptr<Worker> worker = device.is_isolated() ? device.supervisor()->worker() : nullptr;
+    try {
+      return body();
+    } catch (Error& error) {
+      device.diagnose(error, worker);
+      if (!worker || !worker->has_ended() || is_repeat) throw;
+    }
+  }
+}
+
+// The same, but it fails fast on a lost device.
 auto on_device(Runtime& runtime, auto body) {
   runtime.device->throw_if_lost();
-  try {
-    return body();
-  } catch (Error& error) {
-    runtime.device->diagnose(error);
-    throw;
-  }
+  return with_driver(*runtime.device, body);
 }
 
 // A handle is the event itself, which saves an allocation for each command.

@@ -71,7 +71,8 @@ uint32_t gocl_device_quirks(gocl_device* device) { return device->runtime->devic
 
 gocl_error* gocl_device_query(gocl_device* device, const char* name, gocl_answer* answer) {
   return produce(answer, "answer", [&] {
-    Answer found = query_hardware(GOCL_REQUIRED(device).runtime->device->hardware(), &GOCL_REQUIRED(name));
+    Device& asked = *GOCL_REQUIRED(device).runtime->device;
+    Answer found = with_driver(asked, [&] { return query_hardware(asked.hardware(), &GOCL_REQUIRED(name)); });
     char* text = found.form == Answer::kText ? export_bytes(found.text) : nullptr;
     gocl_answer out{text, {}, 0, found.form == Answer::kList, found.form == Answer::kBool};
     out.count = std::min(found.numbers.size(), std::size(out.numbers));

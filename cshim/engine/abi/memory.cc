@@ -92,7 +92,8 @@ const gocl_image_spec* gocl_image_describe(gocl_memory* image) {
 gocl_error* gocl_image_formats(gocl_device* device, gocl_format* formats, uint32_t capacity,
                                uint32_t* count) {
   return produce(count, "count", [&] {
-    std::vector<gocl_format> all = supported_formats(*GOCL_REQUIRED(device).runtime->device, GOCL_IMAGE_2D);
+    Device& asked = *GOCL_REQUIRED(device).runtime->device;
+    auto all = with_driver(asked, [&] { return supported_formats(asked, GOCL_IMAGE_2D); });
     if (capacity > 0)
       std::copy_n(all.begin(), std::min<size_t>(capacity, all.size()), &GOCL_REQUIRED(formats));
     return all.size();

@@ -8,7 +8,7 @@
 // clang-format off
 #define GOCL_REQUIRED_CALLS(X) \
   X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateSubDevices) \
-  X(clReleaseDevice) X(clGetExtensionFunctionAddressForPlatform) X(clCreateContext) X(clReleaseContext) \
+  X(clGetExtensionFunctionAddressForPlatform) X(clCreateContext) X(clReleaseContext) \
   X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clFlush) X(clFinish) X(clCreateBuffer) \
   X(clCreateSubBuffer) X(clCreateImage) X(clGetSupportedImageFormats) X(clReleaseMemObject) \
   X(clCreateSampler) X(clReleaseSampler) X(clCreateProgramWithSource) X(clCreateProgramWithBinary) \
@@ -101,7 +101,6 @@ struct Releaser {
 template <class T, auto Release>
 using Owned = std::unique_ptr<std::remove_pointer_t<T>, Releaser<Release>>;
 
-using OwnedDevice = Owned<cl_device_id, &Api::clReleaseDevice>;
 using OwnedContext = Owned<cl_context, &Api::clReleaseContext>;
 using OwnedQueue = Owned<cl_command_queue, &Api::clReleaseCommandQueue>;
 using OwnedMem = Owned<cl_mem, &Api::clReleaseMemObject>;

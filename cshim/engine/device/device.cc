@@ -62,10 +62,9 @@ bool Device::answers() const {
   }
 }
 
-void Device::diagnose(Error& error, std::shared_ptr<Worker> worker) {
+void Device::diagnose(Error& error, const std::shared_ptr<Worker>& worker) {
   if (is_isolated() && error.code == GOCL_ERROR_DRIVER) {
-    if (!worker) worker = supervisor()->worker();
-    if (!worker->has_ended() && answers()) return;
+    if (!worker || (!worker->has_ended() && answers())) return;
     worker->kill(cat({"lost its device, as after a bad access (", error.message, "),"}));
     worker->wait_until_ended();
     error.code = GOCL_ERROR_DEVICE_LOST;

@@ -78,9 +78,8 @@ class Device {
   }
 
   // To be called on any failure of the driver. Turns `error` into GOCL_ERROR_DEVICE_LOST, for good, if
-  // the device no longer answers. An isolated one loses only the `worker` that failed, by default its present
-  // one.
-  void diagnose(Error& error, std::shared_ptr<Worker> worker = nullptr);
+  // the device no longer answers. An isolated one loses only the `worker` that failed.
+  void diagnose(Error& error, const std::shared_ptr<Worker>& worker = nullptr);
 
  private:
   size_t find_wrap_alignment();

@@ -160,22 +160,23 @@ HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, in
   static std::mutex mutex;
   static auto* made = new std::map<std::pair<cl_device_id, int64_t>, HardwareList>;
   std::lock_guard lock(mutex);
-  HardwareList in_worker;  // which keeps them itself
-  HardwareList& kept = whole->supervisor ? in_worker : (*made)[{whole->id, compute_units}];
+  HardwareList unkept;  // an isolated device's would keep its worker
+  HardwareList& kept = whole->supervisor ? unkept : (*made)[{whole->id, compute_units}];
   if (!kept.empty()) return kept;
-  const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY,
-                                                  static_cast<intptr_t>(compute_units), 0};
-  std::vector<cl_device_id> ids(info.compute_units / compute_units);
-  cl_uint count = 0;
-  GOCL_CALL(clCreateSubDevices, whole->id, equally, ids.size(), ids.data(), &count);
-  std::vector<OwnedDevice> owned(ids.begin(), ids.begin() + std::min<cl_uint>(count, ids.size()));
+  if (!whole->parts.contains(compute_units)) {
+    const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY,
+                                                    static_cast<intptr_t>(compute_units), 0};
+    std::vector<cl_device_id> ids(info.compute_units / compute_units);
+    cl_uint count = 0;
+    GOCL_CALL(clCreateSubDevices, whole->id, equally, ids.size(), ids.data(), &count);
+    ids.resize(std::min<size_t>(count, ids.size()));
+    whole->parts[compute_units] = ids;
+  }
   HardwareList parts;
-  for (OwnedDevice& id : owned) {
-    auto part =
-        std::make_shared<Hardware>(whole->supervisor, whole->platform, id.get(), info.platform, info.index);
+  for (cl_device_id id : whole->parts[compute_units]) {
+    auto part = std::make_shared<Hardware>(whole->supervisor, whole->platform, id, info.platform, info.index);
     part->parent = whole;
     if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
-    part->owned_id = std::move(id);
     parts.push_back(std::move(part));
   }
   return kept = parts;

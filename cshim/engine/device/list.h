@@ -49,9 +49,8 @@ struct Hardware : NonCopyable {
   CachedResult<size_t> wrap_alignment;
   CachedResult<bool> wraps_images, inline_accessors_match;
 
-  // For a sub-device: its handle, and what that was cut from.
-  std::shared_ptr<const Hardware> parent;
-  OwnedDevice owned_id;
+  std::shared_ptr<const Hardware> parent;                      // of a sub-device
+  mutable std::map<int64_t, std::vector<cl_device_id>> parts;  // by their compute units
 };
 
 using HardwareList = std::vector<std::shared_ptr<const Hardware>>;

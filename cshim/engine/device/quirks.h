@@ -139,6 +139,9 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     quirks.image_dialect = ImageDialect::kIntel;
     quirks.reports_variables = true;
   }
+#ifndef __x86_64__
+  quirks.image_dialect = ImageDialect::kUnknown;  // both convert floats as x86 does
+#endif
   return quirks;
 }
 

@@ -56,7 +56,6 @@ void install_device_calls() {
                           found);
         });
   };
-  api.clReleaseDevice.proxy = [](cl_device_id) { return CL_SUCCESS; };
   api.clCreateContext.proxy = [](const cl_context_properties* properties, cl_uint, const cl_device_id* device,
                                  auto, void*, cl_int* status) {
     auto create = [platform = from_word<void*>(properties[1]), id = *device](RemoteCall& call,

@@ -12,14 +12,14 @@
 namespace gocl {
 namespace {
 
-// Adds a part to the file's end, and maps it. Null on failure.
-void* extend_file(int file, uint64_t offset, size_t size) {
+// Null on failure.
+void* map_part(int file, uint64_t file_size, uint64_t offset, size_t size) {
   // Past this limit the kernel would send a signal that ends the host.
-  if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) != 0 || offset + size > limit.rlim_cur) {
+  if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) != 0 || file_size > limit.rlim_cur) {
     errno = EFBIG;
     return nullptr;
   }
-  if (ftruncate(file, static_cast<off_t>(offset + size)) != 0) return nullptr;
+  if (ftruncate(file, static_cast<off_t>(file_size)) != 0) return nullptr;
   void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, static_cast<off_t>(offset));
   if (start == MAP_FAILED) return nullptr;
   madvise(start, size, MADV_DONTFORK);
@@ -35,7 +35,7 @@ Worker::Worker() {
   file_ = memfd_create("gocl", MFD_CLOEXEC | MFD_ALLOW_SEALING);
   // If the worker could shrink the file, the host would fault on its pages.
   if (fcntl(file_, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
-    boxes_ = static_cast<Mailboxes*>(extend_file(file_, 0, sizeof(Mailboxes)));
+    boxes_ = static_cast<Mailboxes*>(map_part(file_, file_size_, 0, sizeof(Mailboxes)));
   if (boxes_ != nullptr) return;
   const char* why = std::strerror(errno);
   close(file_);
@@ -52,11 +52,15 @@ HostMemory Worker::share(size_t size) {
   size = (size + page - 1) / page * page;
   std::unique_lock lock(mutex_);
   if (has_ended_) fail_as_ended();
-  uint64_t offset = std::exchange(file_size_, file_size_ + size);
-  void* start = extend_file(file_, offset, size);
+  auto hole = holes_.extract(std::bit_ceil(size));
+  uint64_t offset = hole ? hole.mapped() : file_size_,
+           file_size = file_size_ + (hole ? 0 : std::bit_ceil(size));
+  void* start = map_part(file_, file_size, offset, size);
+  if (start != nullptr) file_size_ = file_size;
   lock.unlock();
-  HostMemory memory(static_cast<std::byte*>(start),
-                    [self = shared_from_this(), size](std::byte* pages) { self->unshare(pages, size); });
+  HostMemory memory(
+      static_cast<std::byte*>(start),
+      [self = shared_from_this(), size, offset](std::byte* pages) { self->unshare(pages, size, offset); });
   Request request;
   request.word(offset);
   request.word(size);
@@ -69,7 +73,7 @@ HostMemory Worker::share(size_t size) {
   return memory;
 }
 
-void Worker::unshare(std::byte* start, size_t size) noexcept {
+void Worker::unshare(std::byte* start, size_t size, uint64_t offset) noexcept {
   std::unique_lock lock(mutex_);
   auto shared = shared_.extract(start);
   lock.unlock();
@@ -81,8 +85,10 @@ void Worker::unshare(std::byte* start, size_t size) noexcept {
     if (shared && !has_ended_) call(request);
   } catch (...) {  // NOLINT(bugprone-empty-catch): a dead worker has let go of it
   }
-  madvise(start, size, MADV_REMOVE);
+  bool is_zero = madvise(start, size, MADV_REMOVE) == 0;
   munmap(start, size);
+  lock.lock();
+  if (is_zero) holes_.emplace(std::bit_ceil(size), offset);
 }
 
 }  // namespace gocl

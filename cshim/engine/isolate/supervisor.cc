@@ -42,33 +42,44 @@ void Supervisor::stop() {
 void Supervisor::monitor(const std::shared_ptr<Worker>& worker) {
   Worker::Ending ending = worker->run([&] { return patrol(*worker); });
   std::lock_guard lock(mutex_);
+  std::erase_if(running_, [](const Activity& activity) { return activity.stage == Activity::kTransferring; });
   std::string story = cat({"the worker process ", ending.cause, describe(running_)});
-  if (ending.is_accident && !running_.empty()) {
-    const Activity& first = running_.front();
-    if (running_.size() == 1) convicted_.push_back(first.owner);
-    if (first.identity != 0 &&
-        std::ranges::count(running_, first.identity, &Activity::identity) == std::ssize(running_)) {
-      Record& record = record_of(first.identity);
-      record.story = story;
-      int excess = ++record.crashes - kCrashesBeforePause;
-      if (excess >= 0) record.paused_until = now() + (kSecond << std::min(excess, kMostDoublings));
-    }
+  if (ending.is_accident && running_.size() == 1) convicted_.push_back(running_.front().owner);
+  // It counts against each that was there, since one that is innocent soon works.
+  for (std::set<uint64_t> counted{0}; const Activity& activity : running_) {
+    if (!ending.is_accident || !counted.insert(activity.identity).second) continue;
+    Record& record = record_of(activity.identity);
+    record.story = story;
+    int excess = ++record.crashes - kCrashesBeforePause;
+    if (excess >= 0) record.paused_until = now() + (kSecond << std::min(excess, kMostDoublings));
   }
   if (!is_stopping_) journal::note(GOCL_RECORD_WARNING, "", "worker lost", story);
   running_.clear();
+  wind_clocks();
   dead_ = std::move(alive_);
   epoch_ = next_serial();
   worker->bury(std::move(story));
 }
 
-// A kernel may be waiting for those before it, so its clock runs only while it is the oldest.
+// Each activity may be waiting for those before it. So one clock times the oldest build, and one the oldest
+// kernel. With neither, a third times how long nothing at all has happened.
+void Supervisor::wind_clocks() {
+  if (time_limit == 0) return;
+  for (Activity::Stage stage : {Activity::kBuilding, Activity::kRunning}) {
+    auto oldest = std::ranges::find(running_, stage, &Activity::stage);
+    uint64_t serial = oldest != running_.end() ? oldest->serial : 0;
+    if (serial != clocks_[stage].serial) clocks_[stage] = {serial, now()};
+  }
+  bool has_only_others = !running_.empty() && clocks_[0].serial == 0 && clocks_[1].serial == 0;
+  clocks_[2] = {has_only_others ? running_.front().serial : 0, now()};
+}
+
 Nanos Supervisor::patrol(Worker& worker) {
   if (time_limit == 0) return kNever;
   std::lock_guard lock(mutex_);
   Nanos left = time_limit;
-  for (bool has_seen_kernel = false; const Activity& activity : running_) {
-    if (activity.name.empty() || !std::exchange(has_seen_kernel, true))
-      left = std::min(left, time_limit - (now() - activity.began));
+  for (const Clock& clock : clocks_) {
+    if (clock.serial != 0) left = std::min(left, time_limit - (now() - clock.began));
   }
   if (left > 0) return left;
   worker.kill(cat({"was stopped at its time limit of ", time_limit / kMillisecond, " ms"}));
@@ -90,30 +101,28 @@ void Supervisor::check_record(uint64_t identity) {
 }
 
 void Supervisor::begin(const Worker& worker, Activity activity) {
-  activity.began = now();
   std::lock_guard lock(mutex_);
   if (&worker != alive_.get()) worker.fail_as_ended();
   running_.push_back(activity);
+  wind_clocks();
 }
 
-void Supervisor::restart_clock(const void* owner) {
+void Supervisor::note_enqueued(const void* owner) {
   std::lock_guard lock(mutex_);
-  for (Activity& activity : running_) {
-    if (activity.owner == owner) activity.began = now();
-  }
+  auto own = std::ranges::find(running_, owner, &Activity::owner);
+  if (own == running_.end() || own->stage != Activity::kStarting) return;
+  own->stage = Activity::kRunning;
+  std::rotate(own, own + 1, running_.end());
+  wind_clocks();
 }
 
 bool Supervisor::end(const void* owner, bool has_worked) {
-  auto oldest_kernel = [&] {
-    return std::ranges::find_if(running_, [](auto& each) { return !each.name.empty(); });
-  };
   std::lock_guard lock(mutex_);
-  bool was_oldest = oldest_kernel() != running_.end() && oldest_kernel()->owner == owner;
   std::erase_if(running_, [&](const Activity& activity) {
     if (activity.owner == owner && has_worked) record_of(activity.identity).has_worked = true;
     return activity.owner == owner;
   });
-  if (was_oldest && oldest_kernel() != running_.end()) oldest_kernel()->began = now();
+  wind_clocks();
   return std::erase(convicted_, owner) > 0;
 }
 

@@ -10,10 +10,14 @@ class Supervisor : NonCopyable {
  public:
   // Something that may crash the worker, or never end.
   struct Activity {
+    // A kernel is kStarting until the driver has it. A transfer is timed as that is, but never blamed.
+    enum Stage : uint8_t { kBuilding, kRunning, kStarting, kTransferring };
+
     const void* owner;
-    uint64_t identity;      // of the kernel or the source; 0 if there is no telling
-    std::string_view name;  // of the kernel; empty for a build
-    Nanos began = 0;
+    Stage stage;
+    uint64_t identity = 0;    // of the kernel or the source; 0 if there is no telling
+    std::string_view name{};  // of the kernel
+    uint64_t serial = next_serial();
   };
 
   // A `time_limit` of 0 is none.
@@ -29,8 +33,8 @@ class Supervisor : NonCopyable {
   // Throws for what has done nothing but crash, until its pause is over.
   void check_record(uint64_t identity);
   void begin(const Worker& worker, Activity activity);
-  // Starts the time limit afresh.
-  void restart_clock(const void* owner);
+  // Says that the driver has the owner's kernel.
+  void note_enqueued(const void* owner);
   // Ends the owner's activities. True if the worker died of them, with nothing else running.
   bool end(const void* owner, bool has_worked);
 
@@ -50,8 +54,14 @@ class Supervisor : NonCopyable {
     std::string story;
   };
 
+  struct Clock {
+    uint64_t serial = 0;  // of the activity that it times, or 0
+    Nanos began = 0;
+  };
+
   void monitor(const std::shared_ptr<Worker>& worker);
   Nanos patrol(Worker& worker);
+  void wind_clocks();
   Record& record_of(uint64_t identity);
 
   std::atomic<uint64_t> epoch_{next_serial()};
@@ -60,9 +70,22 @@ class Supervisor : NonCopyable {
   std::thread monitor_;
   bool is_stopping_ = false;
   std::vector<Activity> running_;  // the oldest first
+  std::array<Clock, 3> clocks_;
   std::vector<const void*> convicted_;
   std::unordered_map<uint64_t, Record> records_;
   std::vector<std::shared_ptr<void>> kept_;
+};
+
+// Puts a compilation that is no call's own, but a step in healing, under the time limit.
+class Compiling : NonCopyable {
+ public:
+  explicit Compiling(Supervisor& supervisor) : supervisor_(supervisor) {
+    supervisor_.begin(*supervisor_.worker(), {this, Supervisor::Activity::kBuilding});
+  }
+  ~Compiling() { supervisor_.end(this, false); }
+
+ private:
+  Supervisor& supervisor_;
 };
 
 }  // namespace gocl

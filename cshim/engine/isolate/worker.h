@@ -56,7 +56,7 @@ class Worker : NonCopyable, public std::enable_shared_from_this<Worker> {
   };
 
   int spawn(int lifeline);
-  void unshare(std::byte* start, size_t size) noexcept;
+  void unshare(std::byte* start, size_t size, uint64_t offset) noexcept;
 
   Mailboxes* boxes_ = nullptr;
   ObjectPool<Channel, std::tuple_size_v<Mailboxes>> channels_;
@@ -66,7 +66,8 @@ class Worker : NonCopyable, public std::enable_shared_from_this<Worker> {
 
   mutable std::mutex mutex_;
   int file_ = -1, pid_ = 0;
-  uint64_t file_size_ = sizeof(Mailboxes);  // no part is used twice, and those that are free are holes
+  uint64_t file_size_ = sizeof(Mailboxes);
+  std::multimap<size_t, uint64_t> holes_;  // free parts of the file, by their size, a power of two
   std::map<const std::byte*, Range> shared_;
   std::vector<uint64_t> unreleased_;
   std::string killed_for_;

@@ -50,7 +50,8 @@ bool has_host_images(Device& device) {
 Block::Block(Device& device, const BlockSpec& spec) : spec_(spec) {
   bool is_image = spec.kind == BlockSpec::kImage;
   bool is_rgba8_2d = spec.image.shape == GOCL_IMAGE_2D && same_format(spec.image.format, kRgba8);
-  if (spec.kind == BlockSpec::kHostVisible || spec.kind == BlockSpec::kPinned) {
+  if (spec.kind == BlockSpec::kHostVisible || spec.kind == BlockSpec::kPinned ||
+      spec.kind == BlockSpec::kScratch) {
     create_mapped(device);
   } else if (spec.kind == BlockSpec::kSvm) {
     create_svm(device);
@@ -90,7 +91,7 @@ void Block::create_mapped(Device& device) {
   if (device.is_isolated()) {
     backing_ = device.allocate_pages(spec_.size);
     mem_ = wrap_host_memory(device, host_ = backing_.get(), spec_.size);
-    if (device.hardware().is_cpu()) return;
+    if (device.hardware().is_cpu() || spec_.kind == BlockSpec::kScratch) return;
   } else if (spec_.kind == BlockSpec::kPinned) {
     mem_ = create_buffer(device, spec_.size, CL_MEM_ALLOC_HOST_PTR);
   } else {

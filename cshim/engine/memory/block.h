@@ -10,6 +10,7 @@ struct BlockSpec {
     kDevice,       // also addressable by the host, on a device that shares memory
     kHostVisible,  // host memory that a discrete GPU's kernels reach over the bus
     kPinned,       // host memory for staging
+    kScratch,      // host memory that a worker can reach, and whose making waits for nothing
     kImage,
     kSvm,
     kPipe,

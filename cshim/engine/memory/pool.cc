@@ -14,7 +14,9 @@ bool is_pooled(const BlockSpec& spec, const Device& device) {
 }
 
 // Staging has bounds of its own, and is not the device's memory.
-uint64_t cost_of(const BlockSpec& spec) { return spec.kind == BlockSpec::kPinned ? 0 : spec.size; }
+uint64_t cost_of(const BlockSpec& spec) {
+  return spec.kind == BlockSpec::kPinned || spec.kind == BlockSpec::kScratch ? 0 : spec.size;
+}
 
 uint64_t settle_budget(uint64_t budget, const Device& device) {
   std::string variable = environment("GOCL_MEMORY");

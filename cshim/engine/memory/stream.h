@@ -39,7 +39,7 @@ class Stream {
 
   cl_mem hold(OwnedMem mem) { return held_.emplace_back(std::move(mem)).get(); }
   std::byte* scratch(size_t size) {
-    return device().is_isolated() ? lease({BlockSpec::kPinned, size}).host()
+    return device().is_isolated() ? lease({BlockSpec::kScratch, size}).host()
                                   : scratch_.emplace_back(new std::byte[size]).get();
   }
   std::byte* scratch_copy(const void* from, size_t size) {
@@ -108,17 +108,7 @@ class Stream {
   bool is_busy() const { return is_busy_; }
   cl_event last_event() const { return last_.event(); }
   // After finish(): when the timed commands began and ended, in nanoseconds since the first was enqueued.
-  std::optional<std::pair<Nanos, Nanos>> profile() const {
-    if (!first_timed_ || device().quirks().misreports_times) return std::nullopt;
-    auto time_of = [](const OwnedEvent& event, cl_profiling_info moment) {
-      return static_cast<Nanos>(GOCL_INFO(cl_ulong, clGetEventProfilingInfo, event.get(), moment));
-    };
-    auto since_queued = [&, queued = time_of(first_timed_, CL_PROFILING_COMMAND_QUEUED)](Nanos time) {
-      return static_cast<Nanos>(static_cast<double>(time - queued) * device().quirks().nanoseconds_per_tick);
-    };
-    return std::pair(since_queued(time_of(first_timed_, CL_PROFILING_COMMAND_START)),
-                     since_queued(time_of(last_timed_, CL_PROFILING_COMMAND_END)));
-  }
+  std::optional<std::pair<Nanos, Nanos>> profile() const { return profile_; }
 
   std::shared_ptr<Worker> worker;  // of an isolated device: the one in which all these commands run
   bool times_copies = true;        // whether the profile covers copies and fills on the device
@@ -137,6 +127,17 @@ class Stream {
     last_timed_ = retain_event(event);
   }
 
+  std::pair<Nanos, Nanos> read_profile() const {
+    auto time_of = [](const OwnedEvent& event, cl_profiling_info moment) {
+      return static_cast<Nanos>(GOCL_INFO(cl_ulong, clGetEventProfilingInfo, event.get(), moment));
+    };
+    auto since_queued = [&, queued = time_of(first_timed_, CL_PROFILING_COMMAND_QUEUED)](Nanos time) {
+      return static_cast<Nanos>(static_cast<double>(time - queued) * device().quirks().nanoseconds_per_tick);
+    };
+    return std::pair(since_queued(time_of(first_timed_, CL_PROFILING_COMMAND_START)),
+                     since_queued(time_of(last_timed_, CL_PROFILING_COMMAND_END)));
+  }
+
   bool wait_for_commands(const Wait& wait) {
     if (!is_busy_) return true;
     if (!last_event() && wait.deadline == 0) return false;  // a look is not worth a marker
@@ -148,6 +149,9 @@ class Stream {
       if (!last_.wait(device().hardware(), queue(), wait)) return false;
     }
     is_busy_ = false;
+    // Asked now, since a worker that died after the slices were written would have the launch repeated on
+    // them.
+    if (first_timed_ && !device().quirks().misreports_times) profile_ = read_profile();
     return true;
   }
 
@@ -175,6 +179,7 @@ class Stream {
   std::vector<Download> downloads_;
   Completion last_;
   OwnedEvent first_timed_, last_timed_;
+  std::optional<std::pair<Nanos, Nanos>> profile_;
   bool is_busy_ = false, is_flushed_ = false;
 };
 

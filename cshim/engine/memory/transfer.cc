@@ -48,8 +48,8 @@ bool Stream::stage(const Location& on_device, const Location& on_host, const Ext
 }
 
 Location Stream::bounce_buffer(const Extent& extent) {
-  std::byte* start =
-      is_small(extent) ? lease({BlockSpec::kPinned, extent.bytes()}).host() : scratch(extent.bytes());
+  std::byte* start = is_small(extent) || worker ? lease({BlockSpec::kPinned, extent.bytes()}).host()
+                                                : scratch(extent.bytes());
   return Location::of_host(start).pitched(extent);
 }
 

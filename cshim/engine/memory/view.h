@@ -42,6 +42,7 @@ class View : NonCopyable {
 
   void* start() const { return start_; }
   void close() {
+    if (buffer_) buffer_->require_contents();
     if (HostMemory copy = std::move(copy_)) exchange_copy(true);
     check(unmap(), "clEnqueueUnmapMemObject");
   }
@@ -49,7 +50,6 @@ class View : NonCopyable {
  private:
   void exchange_copy(bool to_device) {
     Extent extent{buffer_->size()};
-    buffer_->require_contents();
     buffer_->device().run([&](cl_command_queue queue, cl_event* event) {
       enqueue_transfer(buffer_->device(), queue, buffer_->location(), Location::of_host(start_), extent,
                        to_device, event);

@@ -47,6 +47,7 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
     std::vector<cl_program> again(objects.size());
     std::vector<std::shared_ptr<_cl_program>> held;
     for (size_t i = 0; i < again.size(); ++i) again[i] = held.emplace_back(objects[i]->handle_.get()).get();
+    Compiling timed(*device->supervisor());
     return gocl::link(*device, again, flags).handle;
   });
   return program;
@@ -65,6 +66,7 @@ Program::Ptr Program::load(const std::shared_ptr<Device>& device, SavedProgram s
       std::make_shared<Program>(device, std::move(spec), std::move(compiled), std::move(saved.signatures));
   if (!saved.binary.empty())
     program->rebuild_by([device, binary = std::move(saved.binary), flags = saved.flags] {
+      Compiling timed(*device->supervisor());
       return load_binary(*device, binary, flags);
     });
   return program;
@@ -87,7 +89,13 @@ Program::Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compil
       signatures_(std::move(signatures)) {
   bool is_named = !spec_.input.empty() && spec_.complete;
   uint64_t hash = is_named ? std::hash<std::string>()(spec_.key()) : next_serial();
-  rebuild_by([this] { return compile(*device_, spec_).handle; });
+  rebuild_by([this] {
+    if (!spec_.complete)
+      fail(GOCL_ERROR_DEVICE_LOST, {"the program was lost with the worker process, and reads files that gocl "
+                                    "does not keep; build it again"});
+    Compiling timed(*device_->supervisor());
+    return compile(*device_, spec_).handle;
+  });
   if (device_->plain_only) signatures_.forget_facts();
   for (Signature& signature : signatures_.kernels) {
     try {

@@ -83,6 +83,12 @@ void Admission::leave(const Event& event) {
   }
 }
 
+void Admission::unlock_last(Event& event) {
+  locks_.unlock(event.needs.variants.back(), false);
+  note_change(event.needs.variants.back().subject);
+  event.needs.variants.pop_back();
+}
+
 void Admission::leave(Job& job) {
   if (job.batches.empty()) {
     std::erase(active_, &job);

@@ -17,6 +17,7 @@ class Admission {
   void enter(Job& job, const Event& event);
   void leave(const Event& event);
   void leave(Job& job);
+  void unlock_last(Event& event);
   // What the other jobs on its device are expected to take.
   Nanos other_work(const Job& job, Nanos time) const;
 

@@ -5,6 +5,9 @@
 namespace gocl {
 namespace {
 
+// A kernel that is repeated keeps the others out for no longer than this, as it may never end.
+constexpr Nanos kLongestAlone = 2 * kSecond;
+
 class DeviceBatch : public Batch {
  public:
   // A traced batch has one command, and a profiled queue of its own unless it must follow others on its
@@ -21,7 +24,8 @@ class DeviceBatch : public Batch {
     stream_.device().throw_if_lost();
     if (supervisor_ != nullptr) enter_worker(event);
     event.task->start(stream_);
-    if (supervisor_ != nullptr && supervisor_->time_limit > 0) supervisor_->restart_clock(this);
+    if (supervisor_ != nullptr && supervisor_->time_limit > 0) supervisor_->note_enqueued(this);
+    if (event.needs.is_repeat) alone_until_ = now() + kLongestAlone;
     if ((job_.is_profiled || is_traced_) && stream_.last_event() != nullptr)
       event.raw = retain_event(stream_.last_event());
     event.has_used_device = stream_.is_busy();
@@ -44,7 +48,12 @@ class DeviceBatch : public Batch {
       auto has_failed_on_host = [](Event* event) { return event->failure && event->needs.waits_after; };
       if (std::ranges::any_of(events, has_failed_on_host)) stream_.drop_downloads();
       culprit = nullptr;
-      if (!stream_.finish(own)) return false;
+      own.deadline = std::min(own.deadline, alone_until_);
+      if (!stream_.finish(own)) {
+        has_overstayed = now() >= alone_until_;
+        if (has_overstayed) alone_until_ = kNever;
+        return false;
+      }
       for (Event* event : events) {
         if (!repeats_) finish_task(*(culprit = event));
       }
@@ -52,11 +61,12 @@ class DeviceBatch : public Batch {
       stream_.abort();
       bool is_any = culprit == nullptr;
       Error error = explain(*(culprit = is_any ? events.front() : culprit), is_any);
-      bool repeats = repeat(error);
+      bool repeats = is_any && repeat(error);  // not once it has delivered
       let_go(false);
       return repeats ? true : throw std::move(error);
     }
-    let_go(std::ranges::none_of(events, [](Event* event) { return event->failure != nullptr; }));
+    let_go(!stream_.is_cancelled() &&
+           std::ranges::none_of(events, [](Event* event) { return event->failure != nullptr; }));
     return true;
   }
 
@@ -65,7 +75,14 @@ class DeviceBatch : public Batch {
     const Needs& needs = event.needs;
     supervisor_->check_record(needs.identity);
     if (!stream_.worker) stream_.worker = supervisor_->worker(needs.epoch);
-    if (needs.groups > 0) supervisor_->begin(*stream_.worker, {this, needs.identity, event.task->name()});
+    using enum Supervisor::Activity::Stage;
+    std::string_view name = event.task->name();
+    if (needs.groups > 0 || supervisor_->time_limit > 0)
+      supervisor_->begin(*stream_.worker, {this,
+                                           needs.groups == 0 ? kTransferring
+                                           : name.empty()    ? kBuilding
+                                                             : kStarting,
+                                           needs.identity, name});
   }
 
   // A call that has lost nothing with the worker, and may not be to blame, runs once more. It then runs
@@ -127,6 +144,7 @@ class DeviceBatch : public Batch {
   Device::QueueLease own_queue_;
   Stream stream_;
   Supervisor* const supervisor_ = stream_.device().supervisor();
+  Nanos alone_until_ = kNever;
   bool is_traced_, repeats_ = false;
 };
 

@@ -94,6 +94,8 @@ struct Batch {
   Nanos began = 0, expected = 0;
   Blocking blocking = Blocking::kBriefly;
   bool waits_after = false;
+  bool has_overstayed =
+      false;  // finish returned early, for its first command to give up the last of its locks
 };
 
 // Commands that run in order on one OpenCL queue: those of a blocking call or of an in-order queue, or a

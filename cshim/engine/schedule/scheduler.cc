@@ -128,6 +128,10 @@ void Scheduler::run(Section& section, const Job::Ptr& job, const Event* until, W
             static_cast<int>(job->finished + std::distance(job->events.begin(), culprit->in_job));
       fail(section, *culprit->in_job, failure);
     }
+    if (!is_over && std::exchange(oldest.has_overstayed, false)) {
+      admission_.unlock_last(*oldest.events.front());
+      goes_on = true;
+    }
     if (is_over) retire_batch(section, *job, wait.other_work == 0);
     // With no worker to spare, jobs take turns.
     bool is_starving = !urgent_.empty() && idle_workers_ == 0 && workers_ == environment_.most_threads;

@@ -149,12 +149,11 @@ func TestAKernelThatAlwaysCrashesIsPaused(t *testing.T) {
 
 func TestACallBesideAKillRunsAgainOnce(t *testing.T) {
 	r := open(t)
-	launched := func(n int64) bool { return process.Eventually(func() bool { return r.Stats().Launches >= n }) }
 	before, queue := r.Stats().Launches, must(r.NewQueue())
 	event := queue.Submit(r.spin.Call(gocl.Task(), []int32{0}))
 	marker := queue.Submit(gocl.Marker())
 	for i := range int64(2) {
-		if !launched(before+1+i) || marker.Err() != nil || !killWorkers() {
+		if r.awaitLaunches(t, before+1+i); marker.Err() != nil || !killWorkers() {
 			t.Fatalf("after %d kills: %v", i, marker.Err())
 		}
 	}
