@@ -11,6 +11,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export PATH := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/gocl-tools/go/bin:$(PATH)
 
 GO_TEST = go test -count=1
+RACE_TEST = CXX="'$(CURDIR)/.ci/unoptimized-g++'" GOEXPERIMENT=cgocheck2 $(GO_TEST) -race
 NATIVE = $(MAKE) --no-print-directory -j$(JOBS) -f .ci/native.mk
 LIBRARY = ./cshim ./gocl ./gocl/algo
 PACKAGES ?= $(LIBRARY) ./gocl/internal/hosttest ./gocl/internal/differential
@@ -52,8 +53,8 @@ install: ## Install libgocl.so, gocl.h and gocl.pc under PREFIX
 	@$(NATIVE) install PREFIX='$(PREFIX)'
 
 race: ## Run the library's Go tests with the race detector and full cgo pointer checks
-	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race $(LIBRARY) $(ARGS)
-	GOEXPERIMENT=cgocheck2 $(GO_TEST) -race ./gocl/internal/faulttest -run 'ForcedGC|Forgotten|MixedCalls'
+	$(RACE_TEST) $(LIBRARY) $(ARGS)
+	$(RACE_TEST) ./gocl/internal/faulttest -run 'ForcedGC|Forgotten|MixedCalls'
 
 sanitize: ## Run the C and C++ tests under ASan with UBSan, and TSan, on both memory paths
 	@set -e; for variant in asan tsan; do for driver in pocl played-gpu; do \

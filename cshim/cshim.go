@@ -3,7 +3,8 @@
 package cshim
 
 /*
-#cgo CXXFLAGS: -Iengine -std=c++23 -O2 -g0 -fvisibility=hidden -fvisibility-inlines-hidden
+// With -I the go command would put the whole path in its cache's key, and compile each copy of the module anew.
+#cgo CXXFLAGS: -isystem engine -std=c++23 -O2 -g0 -fvisibility=hidden -fvisibility-inlines-hidden
 #cgo linux LDFLAGS: -ldl
 #cgo windows LDFLAGS: -static
 #include <stdlib.h>

@@ -71,9 +71,11 @@ func newImporter(t *testing.T) shell {
 	check(t, os.Mkdir(importer.dir, 0o700))
 	check(t, os.WriteFile(filepath.Join(importer.dir, "main.go"), []byte(program), 0o600))
 	importer.run("go", "mod", "init", "example.com/importer")
+	compiler, err := filepath.Abs(root + "/.ci/unoptimized-g++")
+	check(t, err)
 	// With -trimpath all the importers share one compiled engine.
 	return importer.with("GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -trimpath -buildvcs=false", "GOWORK=off",
-		"GOPROXY=off", "GOSUMDB=off", "GOPRIVATE=", "GONOPROXY=", "GOCL_CACHE=off")
+		"GOPROXY=off", "GOSUMDB=off", "GOPRIVATE=", "GONOPROXY=", "GOCL_CACHE=off", "CXX='"+compiler+"'")
 }
 
 // buildAndRun builds the importer as ./importer and checks its answer.
