@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 DRIVERS ?= pocl pocl-basic pocl5 pocl7 intel rusticl oclgrind pocl+intel \
 	played-gpu played-integrated played-strict played-strict-integrated played-strict-nvidia played-apple played-amd
 SYSTEMS ?= darwin-arm64 darwin-amd64 windows-amd64 linux-arm64
+SANITIZERS ?= asan tsan
 FUZZTIME ?= 30
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
@@ -15,6 +16,7 @@ RACE_TEST = CXX="'$(CURDIR)/.ci/unoptimized-g++'" GOEXPERIMENT=cgocheck2 $(GO_TE
 NATIVE = $(MAKE) --no-print-directory -j$(JOBS) -f .ci/native.mk
 LIBRARY = ./cshim ./gocl ./gocl/algo
 PACKAGES ?= $(LIBRARY) ./gocl/internal/hosttest ./gocl/internal/differential
+RACED ?= $(LIBRARY)
 EMULATED ?= ./gocl ./gocl/algo ./gocl/cmd/gocl ./gocl/internal/doctor ./gocl/internal/child ./gocl/internal/doctor
 C_FILES = $(shell find cshim gocl examples -name '*.cc' -o -name '*.c' -o -name '*.h' -o -name '*.cl' | grep -v /testdata/)
 
@@ -53,11 +55,11 @@ install: ## Install libgocl.so, gocl.h and gocl.pc under PREFIX
 	@$(NATIVE) install PREFIX='$(PREFIX)'
 
 race: ## Run the library's Go tests with the race detector and full cgo pointer checks
-	$(RACE_TEST) $(LIBRARY) $(ARGS)
+	$(RACE_TEST) $(RACED) $(ARGS)
 	$(RACE_TEST) ./gocl/internal/faulttest -run 'ForcedGC|Forgotten|MixedCalls'
 
 sanitize: ## Run the C and C++ tests under ASan with UBSan, and TSan, on both memory paths
-	@set -e; for variant in asan tsan; do for driver in pocl played-gpu; do \
+	@set -e; for variant in $(SANITIZERS); do for driver in pocl played-gpu; do \
 		echo "==> $$variant on $$driver"; \
 		.ci/with-driver $$driver $(NATIVE) check VARIANT=$$variant; \
 	done; done

@@ -8,7 +8,7 @@ VERSION = $(shell awk '/define GOCL_VERSION/ { printf "%d.%d.%d", $$3 / 10000, $
 WARNINGS = -Wall -Wextra
 flags_release = -O2
 flags_asan = -O0 -g1 -Werror -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize-recover=all
-flags_tsan = -O0 -g1 -fsanitize=thread
+flags_tsan = -O0 -g1 -Werror -fsanitize=thread
 flags_fuzz = -O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FLAGS = $(flags_$(VARIANT)) $(WARNINGS) -pthread
 LANGUAGE = -std=c++23 -Icshim -Icshim/engine

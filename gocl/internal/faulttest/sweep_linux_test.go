@@ -59,7 +59,11 @@ func sweep(t *testing.T, slow bool, newTrial func() trial) {
 }
 
 func TestSweepOperations(t *testing.T) {
-	onDrivers(t, cpuAndGPU, func() {
+	drivers := gpu // which makes more calls for each
+	if *long {
+		drivers = cpuAndGPU
+	}
+	onDrivers(t, drivers, func() {
 		for i, op := range slices.Concat(quickOperations, slowOperations) {
 			t.Run(op.name, func(t *testing.T) {
 				k := int32(0)
