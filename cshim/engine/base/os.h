@@ -88,14 +88,14 @@ class CrashNotice : NonCopyable {
   std::atomic<const char*>* slot_ = nullptr;
 };
 
-// Removes the environment variables that drivers set for themselves while they start.
+// Undoes what drivers do to the environment while they start.
 class EnvironmentGuard : NonCopyable {
  public:
   EnvironmentGuard();
   ~EnvironmentGuard();
 
  private:
-  std::vector<std::string> before_;
+  std::map<std::string, std::string> before_;
 };
 
 }  // namespace gocl::os

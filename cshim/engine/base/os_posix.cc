@@ -116,20 +116,27 @@ bool replace_file(const std::string& path, const std::string& bytes) {
 }
 
 // Only those with the drivers' own prefixes: another thread of the host may be setting variables too.
-static std::vector<std::string> driver_variables() {
-  std::vector<std::string> names;
+static std::map<std::string, std::string> driver_variables() {
+  std::map<std::string, std::string> variables;
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
     std::string name(*entry, std::strcspn(*entry, "="));
-    if (is_one_of(name.substr(0, name.find('_')), "HWLOC POCL ZES ZE OCL")) names.push_back(name);
+    if (is_one_of(name.substr(0, name.find('_')), "HWLOC POCL ZES ZE OCL"))
+      variables[name] = environment(name.c_str());
   }
-  return names;
+  return variables;
 }
 
 EnvironmentGuard::EnvironmentGuard() : before_(driver_variables()) {}
 
+// CUDA's loader cuts OCL_ICD_FILENAMES short where it lies, so a worker would find only the first driver.
 EnvironmentGuard::~EnvironmentGuard() {
-  for (const std::string& name : driver_variables()) {
-    if (!std::ranges::contains(before_, name)) unsetenv(name.c_str());
+  for (const auto& [name, value] : driver_variables()) {
+    auto old = before_.find(name);
+    if (old == before_.end()) {
+      unsetenv(name.c_str());
+    } else if (old->second != value) {
+      setenv(name.c_str(), old->second.c_str(), 1);
+    }
   }
 }
 

@@ -70,5 +70,17 @@ TEST(CoreCount, IsWithinTheQuota) {
   EXPECT_LE(os::core_count(), os::cpu_quota("/sys/fs/cgroup", "/proc/self/cgroup"));
 }
 
+#ifndef _WIN32
+TEST(EnvironmentGuard, MendsAVariableThatWasCutWhereItLies) {
+  setenv("OCL_TEST_LIST", "one:two", 1);
+  {
+    os::EnvironmentGuard guard;
+    *std::strchr(std::getenv("OCL_TEST_LIST"), ':') = '\0';
+  }
+  EXPECT_EQ(environment("OCL_TEST_LIST"), "one:two");
+  unsetenv("OCL_TEST_LIST");
+}
+#endif
+
 }  // namespace
 }  // namespace gocl

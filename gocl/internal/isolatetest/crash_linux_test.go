@@ -98,7 +98,11 @@ func TestEveryKindOfProgramIsRebuilt(t *testing.T) {
 func TestVariablesDoNotStartAgainInSilence(t *testing.T) {
 	r := open(t)
 	const counter = "global int count; kernel void next(global int* x) { *x = ++count; }"
-	next, x := must(r.BuildKernel(ctx, counter, "next", gocl.Flags("-cl-std=CL2.0"))), []int32{0}
+	next, err := r.BuildKernel(ctx, counter, "next")
+	if err != nil { // the driver's default language has no variables
+		next = must(r.BuildKernel(ctx, counter, "next", gocl.Flags("-cl-std=CL2.0")))
+	}
+	x := []int32{0}
 	must(0, next.Run(ctx, gocl.Task(), x))
 	wantLost(t, r.crash())
 	wantLost(t, next.Run(ctx, gocl.Task(), x), "variables")

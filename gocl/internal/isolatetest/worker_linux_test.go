@@ -46,6 +46,19 @@ func TestOnlyTheWorkerLoadsADriverAndItRunsNoGo(t *testing.T) {
 	}
 }
 
+func TestAWorkerFindsEveryDeviceThatTheHostHas(t *testing.T) {
+	if !inChild(t, "GOCL_ISOLATE=0") {
+		return
+	}
+	for _, info := range must(gocl.Devices()) {
+		device := must(gocl.Open(gocl.Isolated(), gocl.WithIndex(info.Platform, info.Index)))
+		if name := device.Info().Name; name != info.Name {
+			t.Errorf("%d:%d is %s in the host and %s in a worker", info.Platform, info.Index, info.Name, name)
+		}
+		device.Close()
+	}
+}
+
 func TestTheWorkerEndsWithItsHost(t *testing.T) {
 	if process.IsChild() {
 		r := open(t)
