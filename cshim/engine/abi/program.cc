@@ -27,14 +27,18 @@ std::unique_ptr<Task> find_or_build(const std::shared_ptr<Runtime>& runtime, Bui
     return nullptr;
   }
   uint64_t subject = key.empty() ? 0 : hash_number(std::hash<std::string>()(key), to_word(runtime.get()));
-  auto build =
-      std::make_unique<HostTask>([runtime, spec = std::move(spec), key = std::move(key), asked, &out] {
+  uint64_t identity = subject != 0 ? subject : std::hash<std::string>()(spec.input);
+  auto build = std::make_unique<HostTask>(
+      [runtime, spec = std::move(spec), key = std::move(key), asked, &out]() mutable {
         Program::Ptr found = runtime->programs.find(key, asked);
-        out = new gocl_program{runtime, found ? found : runtime->programs.build(spec, key)};
+        // Beside a worker's death it may have to run again.
+        if (!found)
+          found = runtime->programs.build(runtime->device->is_isolated() ? spec : std::move(spec), key);
+        out = new gocl_program{runtime, found};
         return nullptr;
       });
   build->needs.groups = 1;
-  build->needs.identity = subject;
+  build->needs.identity = identity;
   if (subject != 0) build->needs.variants = {Variant::exclusive(subject)};
   return build;
 }
@@ -79,7 +83,10 @@ gocl_error* gocl_begin_link(gocl_device* device, gocl_program* const* objects, u
           new gocl_program{runtime, Program::link(runtime->device, programs, flags != nullptr ? flags : "")};
       return nullptr;
     };
-    run_build(runtime, std::make_unique<HostTask>(link), pending);
+    auto task = std::make_unique<HostTask>(link);
+    for (const Program::Ptr& object : programs)
+      task->needs.identity = hash_bytes(object->spec().input, task->needs.identity);
+    run_build(runtime, std::move(task), pending);
   });
 }
 

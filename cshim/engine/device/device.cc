@@ -65,8 +65,7 @@ bool Device::answers() const {
 void Device::diagnose(Error& error, const std::shared_ptr<Worker>& worker) {
   if (is_isolated() && error.code == GOCL_ERROR_DRIVER) {
     if (!worker || (!worker->has_ended() && answers())) return;
-    worker->kill(cat({"lost its device, as after a bad access (", error.message, "),"}));
-    worker->wait_until_ended();
+    worker->stop(cat({"lost its device, as after a bad access (", error.message, "),"}));
     error.code = GOCL_ERROR_DEVICE_LOST;
     error.message = worker->story();
   }

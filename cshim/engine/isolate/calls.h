@@ -15,8 +15,7 @@ inline constexpr size_t kMostListed = 4096, kLargestAnswer = size_t{1} << 30;
 
 inline void check_answer(Worker& worker, size_t size, size_t most) {
   if (size <= most) return;
-  worker.kill("was stopped for a corrupt answer");
-  worker.wait_until_ended();
+  worker.stop();
   worker.fail_as_ended();
 }
 

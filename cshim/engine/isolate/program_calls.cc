@@ -51,17 +51,14 @@ void install_program_calls() {
   api.clCreateProgramWithBinary.proxy = [](cl_context context, cl_uint, const cl_device_id* device,
                                            const size_t* size, const unsigned char** bytes, cl_int*,
                                            cl_int* status) {
-    RemoteCall call(context);
-    uint64_t id = call.id_of(*device);
-    return call.run<cl_program>(Call::clCreateProgramWithBinary, context, 1, Input{&id, sizeof id},
-                                Input{size, sizeof *size}, Input{*bytes, *size, true}, 0, status);
+    return RemoteCall(context).run<cl_program>(Call::clCreateProgramWithBinary, context, 1, device,
+                                               Input{size, sizeof *size}, Input{*bytes, *size, true}, 0,
+                                               status);
   };
   api.clCreateProgramWithBuiltInKernels.proxy = [](cl_context context, cl_uint, const cl_device_id* device,
                                                    const char* names, cl_int* status) {
-    RemoteCall call(context);
-    uint64_t id = call.id_of(*device);
-    return call.run<cl_program>(Call::clCreateProgramWithBuiltInKernels, context, 1, Input{&id, sizeof id},
-                                names, status);
+    return RemoteCall(context).run<cl_program>(Call::clCreateProgramWithBuiltInKernels, context, 1, device,
+                                               names, status);
   };
   api.clCreateProgramWithIL.proxy = [](cl_context context, const void* module, size_t size, cl_int* status) {
     return RemoteCall(context).run<cl_program>(Call::clCreateProgramWithIL, context, Input{module, size},
@@ -74,24 +71,19 @@ void install_program_calls() {
   };
   api.clBuildProgram.proxy = [](cl_program program, cl_uint, const cl_device_id* device, const char* flags,
                                 auto...) {
-    RemoteCall call(program);
-    uint64_t id = call.id_of(*device);
-    return call.run(Call::clBuildProgram, program, 1, Input{&id, sizeof id}, flags, 0, 0);
+    return RemoteCall(program).run(Call::clBuildProgram, program, 1, device, flags, 0, 0);
   };
   api.clCompileProgram.proxy = [](cl_program program, cl_uint, const cl_device_id* device, const char* flags,
                                   auto...) {
-    RemoteCall call(program);
-    uint64_t id = call.id_of(*device);
-    return call.run(Call::clCompileProgram, program, 1, Input{&id, sizeof id}, flags, 0, 0, 0, 0, 0);
+    return RemoteCall(program).run(Call::clCompileProgram, program, 1, device, flags, 0, 0, 0, 0, 0);
   };
   api.clLinkProgram.proxy = [](cl_context context, cl_uint, const cl_device_id* device, const char* flags,
                                cl_uint count, const cl_program* objects, auto, void*, cl_int* status) {
     RemoteCall call(context);
-    uint64_t id = call.id_of(*device);
     std::vector<uint64_t> ids(count);
     for (cl_uint i = 0; i < count; ++i) ids[i] = call.id_of(objects[i]);
-    return call.run<cl_program>(Call::clLinkProgram, context, 1, Input{&id, sizeof id}, flags, count,
-                                Input{ids.data(), count * sizeof id}, 0, 0, status);
+    return call.run<cl_program>(Call::clLinkProgram, context, 1, device, flags, count,
+                                Input{ids.data(), count * sizeof(uint64_t)}, 0, 0, status);
   };
   api.clGetProgramInfo.proxy = program_info;
   api.clGetProgramBuildInfo.proxy = info_of_part<Call::clGetProgramBuildInfo>;

@@ -60,9 +60,8 @@ void install_device_calls() {
                                  auto, void*, cl_int* status) {
     auto create = [platform = from_word<void*>(properties[1]), id = *device](RemoteCall& call,
                                                                              cl_int* failure) {
-      uint64_t words[] = {CL_CONTEXT_PLATFORM, call.id_of(platform), 0}, own = call.id_of(id);
-      return call.run<uint64_t>(Call::clCreateContext, Input{words, sizeof words}, 1, Input{&own, sizeof own},
-                                0, 0, failure);
+      uint64_t words[] = {CL_CONTEXT_PLATFORM, call.id_of(platform), 0};
+      return call.run<uint64_t>(Call::clCreateContext, Input{words, sizeof words}, 1, &id, 0, 0, failure);
     };
     return remade<cl_context>(*device, status, "clCreateContext", create);
   };

@@ -107,6 +107,10 @@ class RemoteCall {
   void put(cl_event* event) {
     request.output((event_ = event) != nullptr ? &event_id_ : nullptr, sizeof event_id_);
   }
+  void put(const cl_device_id* only) {
+    uint64_t id = id_of(*only);
+    request.input(&id, sizeof id);
+  }
   void put(std::nullptr_t) { request.word(0); }
   template <class T>
     requires std::is_integral_v<T> || kIsHandle<T>

@@ -22,10 +22,7 @@ uint64_t Worker::call(Request& request) {
   if (!channel->is_open()) *channel = Channel(&(*boxes_)[channel.index()]);
   bool is_answered =
       !has_ended_ && channel->send(request.bytes()) && channel->receive(reply, request.reply_size());
-  if (!is_answered) {
-    kill("was stopped for a corrupt answer");
-    wait_until_ended();
-  }
+  if (!is_answered) stop();
   channel = {};
   free_channels_.release();
   if (!is_answered) fail_as_ended();

@@ -33,7 +33,11 @@ class Worker : NonCopyable, public std::enable_shared_from_this<Worker> {
   void bury(std::string story);
   // The first cause that is given counts.
   void kill(std::string_view cause);
-  void wait_until_ended() const { has_ended_.wait(false); }
+  // The same, and waits until it has been buried.
+  void stop(std::string_view cause = "was stopped for a corrupt answer") {
+    kill(cause);
+    has_ended_.wait(false);
+  }
   bool has_ended() const { return has_ended_; }
   // Once it has ended.
   const std::string& story() const { return story_; }

@@ -73,7 +73,6 @@ class Copy : public DeviceTask {
   }
 
   void start(Stream& stream) override {
-    require_contents();
     if (to_.mem == nullptr) return stream.download(to_, from_, extent_);
     auto move = [&](const Location& to, const Location& from) {
       on_host_ ? stream.upload(to, from, extent_) : stream.copy(to, from, extent_);
@@ -114,7 +113,6 @@ class Fill : public DeviceTask {
   std::string_view name() const override { return "fill"; }
 
   void start(Stream& stream) override {
-    require_contents();
     if (to_.image != nullptr) return stream.fill_image(to_, extent_, pattern_.data());
     if (to_.is_tight(extent_)) return stream.fill(to_, extent_.bytes(), pattern_);
     for (size_t plane = 0; plane < extent_.planes; ++plane) {

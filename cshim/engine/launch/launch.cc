@@ -83,7 +83,6 @@ void Launch::declare_needs() {
 
 void Launch::start(Stream& stream) {
   if (plan_.items == 0) return;
-  if (stream.worker) require_contents();
   Device& device = *runtime_.device;
   for (const NdRange& range : plan_.parts()) {
     if (!device.quirks().compiles_each_group_size || running_->compiled_shapes.has(shape_of(range))) continue;

@@ -37,6 +37,9 @@ class Task {
 
   // For errors and traces. It may be empty.
   virtual std::string_view name() const { return {}; }
+  // Throws if its memory has died with a worker since the check, which no driver notices where the host
+  // reaches it.
+  virtual void require_contents() const {}
   virtual void start(Stream& stream) = 0;
   // After the stream has finished. It has `delivered` the results, unless the task failed or was cancelled.
   virtual void finish(Stream& /*stream*/, bool /*delivered*/) {}
@@ -66,9 +69,7 @@ class DeviceTask : public Task {
         on_host && (device.wrap_alignment() != 0 || host_bytes > Stream::kLargestSmallTransfer);
   }
 
-  // The worker may have died since the check, and no driver notices that for memory which the host reaches
-  // itself.
-  void require_contents() const {
+  void require_contents() const override {
     for (const Binding& binding : bindings) {
       if (binding.memory) binding.memory->require_contents();
     }

@@ -14,7 +14,7 @@ class ProgramHandle {
     if (is_dead(program_.get())) program_ = rebuild();
     return program_;
   }
-  // For other libraries.
+  // As it is, dead or alive.
   cl_program raw() const {
     std::lock_guard lock(mutex_);
     return program_.get();

@@ -15,18 +15,23 @@ Program::Ptr Program::build(const std::shared_ptr<Device>& device, BuildSpec spe
   return std::make_shared<Program>(device, std::move(spec), std::move(compiled), std::move(signatures));
 }
 
+std::vector<cl_program> Program::handles_of(const std::vector<Ptr>& objects,
+                                            std::vector<std::shared_ptr<_cl_program>>& held) {
+  std::vector<cl_program> handles(objects.size());
+  for (size_t i = 0; i < handles.size(); ++i) handles[i] = held.emplace_back(objects[i]->handle_.get()).get();
+  return handles;
+}
+
 Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vector<Ptr>& objects,
                            const std::string& flags) {
   if (objects.empty()) refuse({"there is nothing to link"});
-  std::vector<std::shared_ptr<_cl_program>> alive;
   std::vector<cl_program> handles;
   std::vector<Origin> origins;
   for (const Ptr& object : objects) {
-    size_t index = handles.size();
+    size_t index = origins.size();
     if (object->device_ != device) refuse({"cannot link: program ", index + 1, " belongs to another device"});
     if (!object->spec_.compile_only)
       refuse({"cannot link: program ", index + 1, " was not built as compile-only"});
-    handles.push_back(alive.emplace_back(object->handle_.get()).get());
     origins.push_back({&object->spec_, [&, index](const BuildSpec& longer) {
                          Compiled replacement = compile(*device, longer);
                          std::vector<cl_program> others = handles;
@@ -34,6 +39,8 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
                          return gocl::link(*device, others, flags).handle;
                        }});
   }
+  std::vector<std::shared_ptr<_cl_program>> alive;
+  handles = handles_of(objects, alive);
   Compiled linked = gocl::link(*device, handles, flags);
   Signatures signatures = read_signatures(*device, linked, origins);
   // No cache holds it, so only a worker's death makes that worth finding out.
@@ -44,9 +51,8 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
   });
   auto program = std::make_shared<Program>(device, BuildSpec{}, std::move(linked), std::move(signatures));
   program->rebuild_by([device, objects, flags] {
-    std::vector<cl_program> again(objects.size());
     std::vector<std::shared_ptr<_cl_program>> held;
-    for (size_t i = 0; i < again.size(); ++i) again[i] = held.emplace_back(objects[i]->handle_.get()).get();
+    std::vector<cl_program> again = handles_of(objects, held);
     Compiling timed(*device->supervisor());
     return gocl::link(*device, again, flags).handle;
   });

@@ -40,6 +40,9 @@ class Program {
   std::atomic<bool> was_used{false};   // since that cache last looked
 
  private:
+  // The driver's programs for the objects, which `held` keeps alive.
+  static std::vector<cl_program> handles_of(const std::vector<Ptr>& objects,
+                                            std::vector<std::shared_ptr<_cl_program>>& held);
   // Sets how a new worker gets the program.
   void rebuild_by(std::function<OwnedProgram()> build);
 

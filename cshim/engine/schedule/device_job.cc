@@ -73,16 +73,14 @@ class DeviceBatch : public Batch {
  private:
   void enter_worker(const Event& event) {
     const Needs& needs = event.needs;
+    event.task->require_contents();
     supervisor_->check_record(needs.identity);
     if (!stream_.worker) stream_.worker = supervisor_->worker(needs.epoch);
+    if (needs.groups == 0 && supervisor_->time_limit == 0) return;
     using enum Supervisor::Activity::Stage;
     std::string_view name = event.task->name();
-    if (needs.groups > 0 || supervisor_->time_limit > 0)
-      supervisor_->begin(*stream_.worker, {this,
-                                           needs.groups == 0 ? kTransferring
-                                           : name.empty()    ? kBuilding
-                                                             : kStarting,
-                                           needs.identity, name});
+    auto stage = needs.groups == 0 ? kTransferring : name.empty() ? kBuilding : kStarting;
+    supervisor_->begin(*stream_.worker, {this, stage, needs.identity, name});
   }
 
   // A call that has lost nothing with the worker, and may not be to blame, runs once more. It then runs
