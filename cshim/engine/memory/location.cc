@@ -64,6 +64,7 @@ size_t share_size(size_t bytes) {
 
 Location Location::of_block(const Block& block, size_t offset) {
   Location location{.host = block.host(), .mem = block.mem()};
+  location.skips_cache = block.spec().kind == BlockSpec::kHostVisible;
   if (block.spec().kind != BlockSpec::kImage) return location.moved(offset);
   location.image = &block.spec().image;
   location.row_pitch = location.image->width * pixel_size(location.image->format);

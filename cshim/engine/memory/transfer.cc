@@ -158,6 +158,10 @@ void Stream::fill_natively(const Location& buffer, size_t size, std::string_view
 
 void Stream::fill(const Location& buffer, size_t size, std::string_view pattern) {
   if (size == 0) return;
+  if (buffer.skips_cache && pattern == "\0"sv && size <= kLargestSmallTransfer) {
+    static std::byte zeros[kLargestSmallTransfer];  // never written, so they take no memory
+    return copy_on_host(buffer, Location::of_host(zeros), {size});
+  }
   if (buffer.host != nullptr) return fill_on_host(buffer.host, size, pattern);
   if (pattern.find_first_not_of(pattern[0]) == pattern.npos) pattern = pattern.substr(0, 1);
   // Ragged ends take commands of their own, which only a large fill repays.
