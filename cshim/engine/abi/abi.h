@@ -81,7 +81,7 @@ inline Job::Ptr new_call(const std::shared_ptr<Runtime>& runtime, const gocl_pen
 
 // Adds a last command to the call, and runs it. With `pending` it may return before that is done.
 inline void run_call(const Job::Ptr& call, std::unique_ptr<Task> last, gocl_pending* pending) {
-  Event::Ptr event = call->events.emplace_back(std::make_shared<Event>(std::move(last)));
+  Event::Ptr event = call->events.emplace_back(Event::make(std::move(last)));
   bool may_leave = pending != nullptr && pending->is_cancelable != 0;
   Scheduler::get().call(call, may_leave ? Blocking::kBriefly : Blocking::kIndefinitely,
                         may_leave ? kPatience : kNever);

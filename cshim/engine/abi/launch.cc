@@ -73,7 +73,7 @@ gocl_error* gocl_do(gocl_device* device, const gocl_command* commands, uint32_t 
     Job::Ptr call = new_call(runtime, &pending);
     std::unique_ptr<Task> last;
     for (uint32_t i = 0; i < count; ++i) {
-      if (i > 0) call->events.push_back(std::make_shared<Event>(std::move(last)));
+      if (i > 0) call->events.push_back(Event::make(std::move(last)));
       try {
         last = make_task(*runtime, commands[i]);
       } catch (Error& error) {

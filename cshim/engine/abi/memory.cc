@@ -18,8 +18,8 @@ gocl_memory* initialize(const std::shared_ptr<Runtime>& runtime, Memory::Ptr mem
   call->arrival = Admission::kFirst;
   bool from_copy = contents != nullptr && memory->block().host() == nullptr && scheduler.is_busy(*call);
   bool may_leave = contents == nullptr || from_copy;
-  Event::Ptr event = call->events.emplace_back(
-      std::make_shared<Event>(make_initializer(*runtime, memory, contents, from_copy)));
+  Event::Ptr event =
+      call->events.emplace_back(Event::make(make_initializer(*runtime, memory, contents, from_copy)));
   scheduler.call(call, Blocking::kIndefinitely, may_leave ? kMillisecond : kNever);
   if (!may_leave || !scheduler.detach(event)) scheduler.wait(event, -1);
   return new gocl_memory{runtime, std::move(memory)};

@@ -45,13 +45,12 @@ gocl_error* gocl_queue_submit(gocl_queue* queue, const gocl_command* command, go
     std::vector<Event::Ptr> earlier(after_count);
     for (uint32_t i = 0; i < after_count; ++i)
       earlier[i] = event_of((&GOCL_REQUIRED(after))[i], "an event to wait for");
-    auto submitted =
-        std::make_shared<Event>(make_task(*GOCL_REQUIRED(queue).job->runtime, GOCL_REQUIRED(command)));
+    auto submitted = Event::make(make_task(*GOCL_REQUIRED(queue).job->runtime, GOCL_REQUIRED(command)));
     submitted->is_marker = submitted->task == nullptr;
     submitted->is_barrier = command->kind == GOCL_BARRIER;
     if (queue->job->is_exposed &&
         (submitted->is_marker || (queue->queue->is_in_order && submitted->needs.waits_after))) {
-      earlier.push_back(std::make_shared<Event>(std::make_unique<DriverMarker>()));
+      earlier.push_back(Event::make(std::make_unique<DriverMarker>()));
       Scheduler::get().submit(queue->queue, queue->job, earlier.back(), {});
     }
     queue->submit(submitted, earlier);
@@ -94,7 +93,7 @@ gocl_error* gocl_event_timing(gocl_event* event, gocl_timing* timing) {
 gocl_error* gocl_event_create(gocl_queue* queue, gocl_event** event) {
   return produce(event, "event", [&] {
     Event::Ptr made = Event::of_user(now());
-    if (queue != nullptr) queue->submit(std::make_shared<Event>(), {&made, 1});
+    if (queue != nullptr) queue->submit(Event::make(), {&made, 1});
     return export_event(made);
   });
 }

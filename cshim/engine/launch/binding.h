@@ -1,6 +1,7 @@
 // An argument that has been checked against its parameter.
 #pragma once
 
+#include "base/slab.h"
 #include "launch/runtime.h"
 
 namespace gocl {

@@ -16,7 +16,7 @@ inline gocl_image_spec image_spec_of(const gocl_picture& picture) {
 }
 
 // Whether every image is RGBA8 that the host can address, and no sampler is linear.
-inline bool suits_inline_variant(const std::vector<Binding>& bindings) {
+inline bool suits_inline_variant(const SlabVector<Binding>& bindings) {
   return std::ranges::all_of(bindings, [](const Binding& binding) {
     if (binding.kind == GOCL_ARG_SAMPLER) return (binding.size & GOCL_SAMPLE_LINEAR) == 0;
     return !binding.memory || !binding.is_image() || binding.memory->block().host() != nullptr;
@@ -24,7 +24,7 @@ inline bool suits_inline_variant(const std::vector<Binding>& bindings) {
 }
 
 // Whether a kernel on the picture's own pixels does just what it would on a copy of them.
-inline bool may_use_in_place(const Binding& picture, const std::vector<Binding>& all,
+inline bool may_use_in_place(const Binding& picture, const SlabVector<Binding>& all,
                              bool may_write_in_place) {
   if (picture.size == 0 || picture.picture.layout != GOCL_PIXELS_RGBA) return false;
   if (picture.writes && !(picture.comes_back() && may_write_in_place)) return false;

@@ -24,7 +24,7 @@ class LaunchMemory {
     bool inline_images;
   };
 
-  explicit LaunchMemory(const std::vector<Binding>& bindings) : bindings_(bindings) {}
+  explicit LaunchMemory(const SlabVector<Binding>& bindings) : bindings_(bindings) {}
 
   // Before the kernel is enqueued, after it is, and after the stream has delivered.
   void prepare(const Context& context);
@@ -71,7 +71,7 @@ class LaunchMemory {
   void lease_copy(const Context& context, size_t index, BlockSpec::Kind kind);
   void watch_changes(Stream& stream, size_t index);
 
-  const std::vector<Binding>& bindings_;
+  const SlabVector<Binding>& bindings_;
   std::vector<Placement> placements_;  // empty if every argument is on the device as it is
   std::vector<Guard> guards_;
 };

@@ -15,8 +15,8 @@ struct Variant {
 
 // All that the scheduler knows of a task.
 struct Needs {
-  std::vector<const void*> memory;  // the storage that it uses
-  std::vector<Variant> variants;
+  SlabVector<const void*> memory;  // the storage that it uses
+  SlabVector<Variant> variants;
   uint64_t fingerprint = 0;  // equal for tasks that take about as long; 0 if there is no telling
   uint64_t groups = 0;       // work-groups that it puts on the device
   size_t host_bytes = 0;     // that starting and finishing it may have to copy
@@ -34,6 +34,8 @@ struct Needs {
 class Task {
  public:
   virtual ~Task() = default;
+  static void* operator new(size_t size) { return Slabs::allocate(size, Lifetime::kUntilDone); }
+  static void operator delete(void* task, size_t size) { Slabs::free(task, size); }
 
   // For errors and traces. It may be empty.
   virtual std::string_view name() const { return {}; }
@@ -75,7 +77,7 @@ class DeviceTask : public Task {
     }
   }
 
-  std::vector<Binding> bindings;
+  SlabVector<Binding> bindings;
 };
 
 // Work for a host thread, such as a compilation. The function returns its sequel, or null.

@@ -155,6 +155,9 @@ DeviceJob::DeviceJob(std::shared_ptr<Runtime> its_runtime, bool profiled)
   capacity = uint64_t{hardware.info.compute_units} * (hardware.is_cpu() ? 1 : 8);
   most_queued = std::clamp<uint64_t>(hardware.info.compute_units, 16, 32);
   times_each = profiled;
+  // A CPU device needs the core that a worker would take.
+  static const bool has_other_core = os::core_count() > 1;
+  if (!hardware.is_cpu() && has_other_core) worker_feeds_from = 32;
 }
 
 std::unique_ptr<Batch> DeviceJob::new_batch() {

@@ -25,13 +25,17 @@ struct Queue;
 // One command and its outcome. A user event has neither a task nor a job.
 struct Event {
   using Ptr = std::shared_ptr<Event>;
+  using List = std::list<Ptr, SlabAllocator<Ptr>>;
   static constexpr uint64_t kNoTicket = UINT64_MAX;
 
   explicit Event(std::unique_ptr<Task> its_task = nullptr) : task(std::move(its_task)) {
     if (task) needs = std::move(task->needs);
   }
+  static Ptr make(std::unique_ptr<Task> task = nullptr) {
+    return std::allocate_shared<Event>(SlabAllocator<Event, Lifetime::kUntilReleased>(), std::move(task));
+  }
   static Ptr of_user(Nanos time) {
-    auto event = std::make_shared<Event>();
+    auto event = Event::make();
     event->is_user = true;
     event->holds = 1;
     event->timing.queued = time;
@@ -42,7 +46,7 @@ struct Event {
   Needs needs;
   std::shared_ptr<Job> job;      // until it is done
   std::shared_ptr<Queue> queue;  // until it has retired
-  std::list<Ptr>::iterator in_job, in_queue;
+  List::iterator in_job, in_queue;
 
   // An edge that only keeps a queue's order holds even if the later event fails first.
   struct Edge {
@@ -113,16 +117,18 @@ struct Job {
   // What it runs on, how many work-groups fill that, and how many queues' jobs it takes at once.
   const void* device = nullptr;
   uint64_t capacity = 1, most_queued = 1;
+  // With so many commands to do, a worker hands them to the driver while their submitter checks the next.
+  size_t worker_feeds_from = SIZE_MAX;
   bool is_call = false, is_cancellable = true;
   bool times_each = false;  // each command is a batch of its own
 
-  std::list<Event::Ptr> events;                            // that are not done, in order
-  std::list<Event::Ptr>::iterator pending = events.end();  // the first that has not been admitted
-  std::vector<std::unique_ptr<Batch>> batches;             // the oldest first
-  size_t admitted = 0, finished = 0;                       // commands so far
-  Nanos ahead = 0;                                         // what its batches are expected to take
-  uint64_t groups = 0;                                     // the most that one of their commands has
-  uint64_t arrival = 0;                                    // a call comes after the tickets before this
+  Event::List events;                            // that are not done, in order
+  Event::List::iterator pending = events.end();  // the first that has not been admitted
+  std::vector<std::unique_ptr<Batch>> batches;   // the oldest first
+  size_t admitted = 0, finished = 0;             // commands so far
+  Nanos ahead = 0;                               // what its batches are expected to take
+  uint64_t groups = 0;                           // the most that one of their commands has
+  uint64_t arrival = 0;                          // a call comes after the tickets before this
   Cancellation cancellation;
 
   bool is_active = false;   // it has batches, or its turn among the queues
@@ -139,7 +145,7 @@ struct Queue {
   bool is_in_order = true;
   std::vector<Failure::Ptr> failures{};  // that nobody has been told of
   // Only if it is out of order.
-  std::list<Event::Ptr> open{};  // not retired, the oldest first
+  Event::List open{};  // not retired, the oldest first
   Event::Ptr barrier{};
   Failure::Ptr barrier_failure{};
 };

@@ -53,8 +53,9 @@ void Scheduler::submit(const std::shared_ptr<Queue>& queue, const Job::Ptr& job,
   append(job, event);
   if (failure) return fail(section, event, failure);
   if (event->holds == 0) admission_.owe_ticket(*event);
-  if (!job->is_claimed && job->list != &urgent_ && job->parked_on == 0)
-    run(section, job, event.get(), {.deadline = 0}, Blocking::kBriefly);
+  if (job->is_claimed || job->list == &urgent_ || job->parked_on != 0) return;
+  if (job->events.size() >= job->worker_feeds_from) return need(job);
+  run(section, job, event.get(), {.deadline = 0}, Blocking::kBriefly);
 }
 
 void Scheduler::depend(const Event::Ptr& event, Event& on, bool keeps_order) {
@@ -150,6 +151,7 @@ void Scheduler::end(Section& section, Event::Ptr event) {
   }
   if (event->task) section.dropped.emplace_back(std::move(event->task));
   admission_.set_ticket(*event, Event::kNoTicket);
+  event->needs = {};
   if (event->timing.start == 0) event->timing.start = time_;
   if (event->timing.end == 0) event->timing.end = time_;
   event->is_done = true;

@@ -6,7 +6,7 @@ namespace gocl {
 namespace {
 
 // A job that was left on the device gets a worker after this long. Until then its own thread may well come
-// back; and once two threads meet in a queue, NVIDIA hands its commands to a third, at twice the cost.
+// back, and need not be woken.
 constexpr Nanos kTick = kMillisecond;
 
 // A thread that must return at once when its call is cancelled runs only what notices that.

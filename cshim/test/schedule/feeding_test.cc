@@ -44,6 +44,19 @@ TEST_F(Feeding, GoesAboutTenMillisecondsAhead) {
   EXPECT_EQ(started, "a1 a2 a3 a4");
 }
 
+TEST_F(Feeding, AWorkerTakesALongChainOverFromItsSubmitter) {
+  teach("a", kMicrosecond);
+  FakeQueue queue = new_queue();
+  queue.job->worker_feeds_from = 3;
+  for (const char* name : {"a1", "a2", "a3", "a4"}) submit(queue, {name});
+  EXPECT_EQ(started, "a1 a2");
+  EXPECT_TRUE(scheduler.run_due_job());
+  EXPECT_EQ(started, "a1 a2 a3 a4");
+  end();
+  submit(queue, {"a5"});
+  EXPECT_EQ(started, "a1 a2 a3 a4 a5");
+}
+
 TEST_F(Feeding, IsBoundedHoweverQuickTheCommandsWere) {
   teach("a", 1);
   call(std::vector<Spec>(1000, {"a"}), false);

@@ -71,7 +71,7 @@ class Rig : public testing::Test {
 
   static Event::Ptr event_for(const Spec& spec) {
     if (spec.name.empty() || spec.name == "|") {
-      auto marker = std::make_shared<Event>();
+      auto marker = Event::make();
       marker->is_marker = true;
       marker->is_barrier = spec.name == "|";
       return marker;
@@ -82,7 +82,7 @@ class Rig : public testing::Test {
     command->needs.groups = spec.groups;
     command->needs.waits_before = command->needs.waits_after = command->needs.borrows_slices = spec.on_host;
     command->needs.holds_thread = spec.holds_thread;
-    return std::make_shared<Event>(std::move(command));
+    return Event::make(std::move(command));
   }
 
   FakeQueue new_queue(bool in_order = true) {
