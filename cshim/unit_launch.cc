@@ -12,6 +12,7 @@
 #include "launch/commands.cc"
 #include "launch/launch.cc"
 #include "launch/memory.cc"
+#include "launch/picture.cc"
 #include "launch/plan.cc"
 #include "launch/result.cc"
 #include "launch/tune.cc"

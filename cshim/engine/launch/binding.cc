@@ -83,14 +83,7 @@ void bind_checked(Runtime& runtime, Kernel& kernel, const Param& param, const go
     if (const char* fault = Samplers::fault_of(arg.count)) refuse({fault});
     binding.size = arg.count;
   } else if (arg.kind == GOCL_ARG_PICTURE) {
-    if (kernel.signature().misreads_pictures)
-      refuse({"here read_imageui and its kin cannot use its bytes; use read_imagef, or an integer image"});
-    keep_picture(arg, binding);
-    const gocl_picture& picture = binding.picture;
-    if (binding.comes_back() && !is_writable(picture)) refuse({"a kernel can write only an RGBA image"});
-    if (binding.size == 0) return;
-    gocl_image_spec spec{GOCL_IMAGE_2D, kRgba8, picture.width, picture.height, 1};
-    runtime.pool->check_size(BlockSpec::of_image(settle_image_spec(*runtime.device, spec)).size);
+    bind_picture(runtime, kernel, arg, binding);
   }
 }
 
@@ -134,28 +127,6 @@ std::string describe_argument(const gocl_arg& arg) {
   if (arg.kind != GOCL_ARG_MEMORY) return type;
   const auto* handle = static_cast<const gocl_memory*>(arg.data);
   return handle != nullptr ? handle->memory->describe() : "a null handle";
-}
-
-void keep_picture(const gocl_arg& arg, Binding& binding) {
-  constexpr size_t kPixelBytes[] = {4, 4, 8, 8, 1, 2, 4, 1, 1};
-  if (arg.data == nullptr) refuse({"the picture is null"});
-  gocl_picture& picture = binding.picture = *static_cast<const gocl_picture*>(arg.data);
-  if (picture.layout >= std::size(kPixelBytes)) refuse({"unknown pixel layout ", picture.layout});
-  if (picture.width == 0 || picture.height == 0) return;
-  size_t row_bytes = picture.width * kPixelBytes[picture.layout];
-  auto is_ratio = [](uint32_t pixels) { return pixels == 1 || pixels == 2 || pixels == 4; };
-  if (picture.pixels == nullptr || picture.stride < row_bytes ||
-      (picture.layout == GOCL_PIXELS_PALETTED && picture.palette == nullptr) ||
-      (picture.layout == GOCL_PIXELS_YCBCR && (picture.cb == nullptr || picture.cr == nullptr ||
-                                               !is_ratio(picture.chroma_x) || !is_ratio(picture.chroma_y)))) {
-    refuse({"the picture lacks pixels, or its rows overlap"});
-  }
-  binding.element = number_type(GOCL_UINT, 1);
-  binding.host = static_cast<std::byte*>(picture.pixels);
-  binding.size = checked_product(picture.stride, picture.height - 1) + row_bytes;
-  if (picture.layout != GOCL_PIXELS_PALETTED) return;
-  binding.palette.resize(256);
-  picture.palette = std::memcpy(binding.palette.data(), picture.palette, 256 * sizeof(uint32_t));
 }
 
 const Memory::Ptr& memory_of(const Runtime& runtime, const gocl_arg& arg) {

@@ -46,6 +46,7 @@ void bind_argument(Runtime& runtime, Kernel& kernel, size_t index, const gocl_ar
 std::string describe_argument(const gocl_arg& arg);
 // Refuses a picture that contradicts itself, and copies it with its palette.
 void keep_picture(const gocl_arg& arg, Binding& binding);
+void bind_picture(Runtime& runtime, const Kernel& kernel, const gocl_arg& arg, Binding& binding);
 // Refuses a null handle, or another device's.
 const Memory::Ptr& memory_of(const Runtime& runtime, const gocl_arg& arg);
 

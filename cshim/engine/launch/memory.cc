@@ -158,28 +158,6 @@ void LaunchMemory::place_slice(const Context& context, size_t index) {
   }
 }
 
-void LaunchMemory::place_picture(const Context& context, size_t index) {
-  const Binding& binding = bindings_[index];
-  Placement& placement = placements_[index];
-  Device& device = context.stream.device();
-  // A driver may touch all of an image's rows, and the gaps between them are not the argument's.
-  bool may_map =
-      device.maps_memory() && binding.size == extent_of(binding.picture).bytes() && may_wrap(context, index);
-  if (((context.inline_images && device.shares_memory()) || may_map) &&
-      may_use_in_place(binding, bindings_, context.may_write_in_place())) {
-    placement.image = use_in_place(binding);
-    placement.wrapped = true;
-    if (!may_map) return;
-    placement.mem = context.stream.hold(
-        create_image(device, image_spec_of(binding.picture), binding.host, placement.access()));
-    return;
-  }
-  watch_changes(context.stream, index);
-  placement.block = &send_picture(context.stream, binding);
-  placement.mem = placement.block->mem();
-  placement.image = placement.block->inline_image();
-}
-
 void LaunchMemory::place_memory(const Context& context, size_t index) {
   const Memory& memory = *bindings_[index].memory;
   Placement& placement = placements_[index];
