@@ -229,7 +229,8 @@ enum {
   GOCL_PARAM_LOCAL,
   GOCL_PARAM_IMAGE,
   GOCL_PARAM_SAMPLER,
-  GOCL_PARAM_PIPE
+  GOCL_PARAM_PIPE,
+  GOCL_PARAM_QUEUE
 };
 
 typedef struct gocl_param {
@@ -319,7 +320,9 @@ enum {
   GOCL_PIXELS_GRAY16,
   GOCL_PIXELS_CMYK,
   GOCL_PIXELS_PALETTED,
-  GOCL_PIXELS_YCBCR
+  GOCL_PIXELS_YCBCR,
+  GOCL_PIXELS_ALPHA,
+  GOCL_PIXELS_ALPHA16
 };
 
 /* Pixels on the host, laid out as in Go's image package. Kernels see 8-bit RGBA. */
@@ -338,13 +341,14 @@ typedef struct gocl_picture {
 } gocl_picture;
 
 enum {
-  GOCL_ARG_NULL,    /* a null pointer */
-  GOCL_ARG_VALUE,   /* `type`, at `data` or else in `value` */
-  GOCL_ARG_SLICE,   /* `count` of `type` at `data` */
-  GOCL_ARG_LOCAL,   /* `count` of `type` */
-  GOCL_ARG_MEMORY,  /* `data` is a gocl_memory */
-  GOCL_ARG_PICTURE, /* `data` is a gocl_picture */
-  GOCL_ARG_SAMPLER  /* `count` is a mask of GOCL_SAMPLE_* */
+  GOCL_ARG_NULL,        /* a null pointer */
+  GOCL_ARG_VALUE,       /* `type`, at `data` or else in `value` */
+  GOCL_ARG_SLICE,       /* `count` of `type` at `data` */
+  GOCL_ARG_LOCAL,       /* `count` of `type` */
+  GOCL_ARG_MEMORY,      /* `data` is a gocl_memory */
+  GOCL_ARG_PICTURE,     /* `data` is a gocl_picture */
+  GOCL_ARG_SAMPLER,     /* `count` is a mask of GOCL_SAMPLE_* */
+  GOCL_ARG_DEVICE_QUEUE /* the device's own queue, for a queue_t */
 };
 
 enum {

@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /* An argument that no kernel can take. Its `data` is a string that says why. */
-enum { GOCL_ARG_FOREIGN = GOCL_ARG_SAMPLER + 1 };
+enum { GOCL_ARG_FOREIGN = GOCL_ARG_DEVICE_QUEUE + 1 };
 
 enum {
   GOCL_QUIRK_RUNS_PTX = 1,

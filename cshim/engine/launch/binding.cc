@@ -8,6 +8,7 @@ const char* what_it_takes(const Param& param) {
   if (param.kind == GOCL_PARAM_LOCAL) return "local memory (gocl_local)";
   if (param.kind == GOCL_PARAM_IMAGE) return "an image";
   if (param.kind == GOCL_PARAM_SAMPLER) return "a sampler";
+  if (param.kind == GOCL_PARAM_QUEUE) return "the device's queue";
   return param.kind == GOCL_PARAM_PIPE ? "a pipe" : "a value";
 }
 
@@ -19,6 +20,7 @@ bool accepts(const Param& param, const gocl_arg& arg, const Memory* memory) {
   if (arg.kind == GOCL_ARG_NULL || arg.kind == GOCL_ARG_SLICE) return param.is_pointer();
   if (arg.kind == GOCL_ARG_LOCAL) return param.kind == GOCL_PARAM_LOCAL;
   if (arg.kind == GOCL_ARG_SAMPLER) return param.kind == GOCL_PARAM_SAMPLER;
+  if (arg.kind == GOCL_ARG_DEVICE_QUEUE) return param.kind == GOCL_PARAM_QUEUE;
   if (arg.kind == GOCL_ARG_PICTURE) return takes_image(GOCL_IMAGE_2D);
   if (arg.kind != GOCL_ARG_MEMORY) return false;
   if (memory->is_image()) return takes_image(memory->block().spec().image.shape);
@@ -124,6 +126,7 @@ std::string describe_argument(const gocl_arg& arg) {
   if (arg.kind == GOCL_ARG_LOCAL) return cat({"local memory of ", type});
   if (arg.kind == GOCL_ARG_PICTURE) return "a 2D image";
   if (arg.kind == GOCL_ARG_SAMPLER) return "a sampler";
+  if (arg.kind == GOCL_ARG_DEVICE_QUEUE) return "the device's queue";
   if (arg.kind != GOCL_ARG_MEMORY) return type;
   const auto* handle = static_cast<const gocl_memory*>(arg.data);
   return handle != nullptr ? handle->memory->describe() : "a null handle";

@@ -44,6 +44,8 @@ bool has_host_images(Device& device);
 class Block : NonCopyable {
  public:
   Block(Device& device, const BlockSpec& spec);
+  // Another library's memory, which has no host().
+  Block(OwnedMem mem, const BlockSpec& spec) : spec_(spec), mem_(std::move(mem)) {}
 
   const BlockSpec& spec() const { return spec_; }
   cl_mem mem() const { return mem_.get(); }

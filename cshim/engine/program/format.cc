@@ -71,7 +71,7 @@ struct Decoder {
 void code_param(auto& coder, auto& param) {
   coder(param.name, param.type_name, param.kind, param.readable, param.writable, param.signless,
         param.image_shape, param.facts);
-  if (param.kind > GOCL_PARAM_PIPE) refuse_damaged();
+  if (param.kind > GOCL_PARAM_QUEUE) refuse_damaged();
   if (param.has_type()) coder(param.type);
 }
 

@@ -140,9 +140,10 @@ Signatures read_signatures(Device& device, const Compiled& program, const std::v
     for (Param& param : kernel.params) {
       if (param.type == nullptr && param.has_type())
         param.type = signatures.types.add_unknown(element_name(param));
-      if (!param.is_pointer()) continue;
+      if (!param.is_pointer() && param.kind != GOCL_PARAM_IMAGE) continue;
       param.facts = facts[kernel.name].params[param.name];
-      if (sole != nullptr && sole->trusts_const && !param.writable) param.facts |= kOnlyRead;
+      if (param.is_pointer() && sole != nullptr && sole->trusts_const && !param.writable)
+        param.facts |= kOnlyRead;
     }
   }
   return signatures;

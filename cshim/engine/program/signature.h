@@ -13,12 +13,14 @@ struct Param {
   uint32_t kind = GOCL_PARAM_VALUE;
   bool readable = true;             // false for a write_only image or pipe
   bool writable = true;             // false for const, constant and read_only
-  const gocl_type* type = nullptr;  // of the value or element; null for an image or a sampler
+  const gocl_type* type = nullptr;  // of the value or element; null for an image, a sampler or a queue
   bool signless = false;            // SPIR-V's integers are neither signed nor unsigned
   uint32_t image_shape = 0;
   uint32_t facts = 0;
 
-  bool has_type() const { return kind != GOCL_PARAM_IMAGE && kind != GOCL_PARAM_SAMPLER; }
+  bool has_type() const {
+    return kind != GOCL_PARAM_IMAGE && kind != GOCL_PARAM_SAMPLER && kind != GOCL_PARAM_QUEUE;
+  }
   bool is_pointer() const { return kind == GOCL_PARAM_GLOBAL || kind == GOCL_PARAM_CONSTANT; }
 };
 
