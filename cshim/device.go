@@ -23,6 +23,7 @@ type DeviceInfo[Type ~uint32] struct {
 	MaxImage2D                                                   [2]int
 	MaxImage3D                                                   [3]int
 	Images, Double, Half, SVM, Pipes, SPIRV, Linker, Compiler    bool
+	DeviceQueue, PartialGroups                                   bool
 	MaxSubDevices                                                int
 	Extensions, BuiltinKernels                                   []string
 	Default                                                      bool
@@ -43,7 +44,8 @@ func infoOf[Type ~uint32](c *C.gocl_device_info) DeviceInfo[Type] {
 		MaxImage2D: [2]int{int(c.max_image_2d[0]), int(c.max_image_2d[1])}, MaxImage3D: ints(c.max_image_3d),
 		Images: has(C.GOCL_HAS_IMAGES), Double: has(C.GOCL_HAS_DOUBLE), Half: has(C.GOCL_HAS_HALF),
 		SVM: has(C.GOCL_HAS_SVM), Pipes: has(C.GOCL_HAS_PIPES), SPIRV: has(C.GOCL_HAS_SPIRV), Linker: has(C.GOCL_HAS_LINKER),
-		Compiler:       has(C.GOCL_HAS_COMPILER),
+		Compiler:    has(C.GOCL_HAS_COMPILER),
+		DeviceQueue: has(C.GOCL_HAS_DEVICE_QUEUE), PartialGroups: has(C.GOCL_HAS_PARTIAL_GROUPS),
 		Extensions:     strings.Fields(C.GoString(c.extensions)),
 		BuiltinKernels: strings.FieldsFunc(C.GoString(c.builtin_kernels), func(r rune) bool { return r == ';' }),
 	}
@@ -78,9 +80,12 @@ type OpenOptions struct {
 	MemoryBudget    int64
 	Isolated        bool
 	TimeLimit       time.Duration
+	Check           bool
+	Shared          bool // Context and ID are another library's
+	Context, ID     uintptr
 }
 
-// Open is gocl_device_open, or gocl_device_open_isolated.
+// Open is gocl_device_open, gocl_device_open_isolated or gocl_device_from_raw.
 func Open(o OpenOptions) (d Device, err error) {
 	var a arena
 	defer a.reset()
@@ -88,10 +93,16 @@ func Open(o OpenOptions) (d Device, err error) {
 		types: C.uint32_t(o.Types), name: a.text(o.Name), cache_dir: a.text(o.CacheDir), memory_budget: C.uint64_t(o.MemoryBudget),
 		by_index: flag(o.ByIndex), platform: C.int64_t(o.Platform), index: C.int64_t(o.Index),
 	}
-	if o.Isolated {
+	switch {
+	case o.Shared:
+		err = take(C.gocl_device_from_raw(C.uintptr_t(o.Context), C.uintptr_t(o.ID), &options, &d.c))
+	case o.Isolated:
 		err = take(C.gocl_device_open_isolated(&options, C.int64_t(o.TimeLimit), &d.c))
-	} else {
+	default:
 		err = take(C.gocl_device_open(&options, &d.c))
+	}
+	if o.Check {
+		C.gocl_device_check(d.c)
 	}
 	return d, err
 }

@@ -131,7 +131,9 @@ enum {
   GOCL_HAS_PIPES = 16,
   GOCL_HAS_SPIRV = 32,
   GOCL_HAS_LINKER = 64,
-  GOCL_HAS_COMPILER = 128 /* it is available, and builds OpenCL C 1.2 */
+  GOCL_HAS_COMPILER = 128,      /* it is available, and builds OpenCL C 1.2 */
+  GOCL_HAS_DEVICE_QUEUE = 256,  /* kernels may enqueue kernels */
+  GOCL_HAS_PARTIAL_GROUPS = 512 /* from OpenCL C 2.0 on, a group need not divide the grid */
 };
 
 typedef struct gocl_device_info {
@@ -173,6 +175,8 @@ GOCL_API gocl_error* gocl_device_open(const gocl_open_options* options, gocl_dev
 GOCL_API gocl_error* gocl_device_open_isolated(const gocl_open_options* options, int64_t time_limit_ns,
                                                gocl_device** device);
 GOCL_API uint32_t gocl_device_is_isolated(gocl_device* device);
+/* Turns a kernel's overrun into an error, as GOCL_CHECK=1 does. Call it before the device is used. */
+GOCL_API void gocl_device_check(gocl_device* device);
 /* Sub-devices of `compute_units` each. `parts` has room for the device's compute_units handles. */
 GOCL_API gocl_error* gocl_device_partition(gocl_device* device, int64_t compute_units, gocl_device** parts,
                                            uint32_t* count);
@@ -259,6 +263,11 @@ GOCL_API gocl_error* gocl_build(gocl_device* device, const char* input, uint64_t
                                 const gocl_build_options* options, gocl_program** program);
 GOCL_API gocl_error* gocl_link(gocl_device* device, gocl_program* const* objects, uint32_t count,
                                const char* flags, gocl_program** program);
+/* Loads a binary that the driver or its maker's tools made. The kernels' parameters come from `declarations`,
+ * which is OpenCL C that `options` applies to, or from the driver if that is null. */
+GOCL_API gocl_error* gocl_build_native(gocl_device* device, const char* binary, uint64_t size,
+                                       const char* declarations, const gocl_build_options* options,
+                                       gocl_program** program);
 GOCL_API const gocl_program_info* gocl_program_describe(gocl_program* program);
 /* The program saved for this device and driver. Free it with gocl_free. */
 GOCL_API gocl_error* gocl_program_binary(gocl_program* program, char** bytes, uint64_t* size);
@@ -292,6 +301,8 @@ GOCL_API gocl_error* gocl_memory_create(gocl_device* device, uint32_t kind, cons
                                         int64_t count, const void* contents, gocl_memory** memory);
 /* Elements [low, high) of a buffer, sharing its storage. */
 GOCL_API gocl_error* gocl_memory_slice(gocl_memory* memory, int64_t low, int64_t high, gocl_memory** slice);
+/* The bytes of a buffer as elements of another type, sharing its storage. */
+GOCL_API gocl_error* gocl_memory_as(gocl_memory* memory, const gocl_type* type, gocl_memory** other);
 /* Where kernels see SVM; else 0. */
 GOCL_API uint64_t gocl_memory_address(gocl_memory* memory);
 GOCL_API void gocl_memory_release(gocl_memory* memory);
@@ -388,9 +399,15 @@ GOCL_API gocl_arg gocl_mem(gocl_memory* memory);
 
 /* ---- Commands ---- */
 
+enum {
+  GOCL_GRID_EXACT,
+  GOCL_GRID_SPMD,    /* one work-item for each processing element, whatever the other fields say */
+  GOCL_GRID_ROUND_UP /* to whole groups, for a kernel that checks its bounds */
+};
+
 typedef struct gocl_grid {
   uint32_t dims; /* 1 to 3 */
-  uint32_t spmd; /* instead: one work-item for each processing element */
+  uint32_t spmd; /* a GOCL_GRID_* */
   int64_t size[3], group[3], offset[3];
 } gocl_grid;
 
@@ -494,6 +511,18 @@ GOCL_API uintptr_t gocl_memory_raw(gocl_memory* memory);
 GOCL_API uintptr_t gocl_queue_raw(gocl_queue* queue);
 GOCL_API uintptr_t gocl_event_raw(gocl_event* event);
 
+/* ---- Another library's objects. Each is retained while gocl uses it, and the caller keeps its own
+ * reference. gocl does not wait for that library's queues. Nothing here works on an isolated device. ---- */
+
+/* A device on a cl_context. `id` is a cl_device_id, or 0 for the context's first. Of the options, only the
+ * budget and the cache count. */
+GOCL_API gocl_error* gocl_device_from_raw(uintptr_t context, uintptr_t id, const gocl_open_options* options,
+                                          gocl_device** device);
+/* The first `count` elements of a cl_mem in the device's context. */
+GOCL_API gocl_error* gocl_buffer_from_raw(gocl_device* device, uintptr_t mem, const gocl_type* type,
+                                          int64_t count, gocl_memory** buffer);
+GOCL_API gocl_error* gocl_image_from_raw(gocl_device* device, uintptr_t mem, gocl_memory** image);
+
 /* ---- Seeing inside ---- */
 
 typedef struct gocl_stats {
@@ -513,6 +542,8 @@ typedef struct gocl_record {
 
 /* A null device means the whole process. */
 GOCL_API void gocl_stats_read(gocl_device* device, gocl_stats* stats);
+/* The bytes that launches have copied because a buffer's slice starts off the base alignment. */
+GOCL_API int64_t gocl_realigned_bytes(gocl_device* device);
 /* Chooses the kinds of record to keep. Records that are not read in time are dropped and counted. */
 GOCL_API void gocl_journal_keep(uint32_t kinds);
 GOCL_API uint32_t gocl_journal_read(gocl_record* records, uint32_t capacity);

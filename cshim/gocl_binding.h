@@ -21,6 +21,11 @@ uint32_t gocl_isolates_all(void);
 uint32_t gocl_device_quirks(gocl_device* device);
 /* Whether its contents died with a worker. */
 uint32_t gocl_memory_is_lost(gocl_memory* memory);
+/* Buffers share memory only if they have the same `storage`. */
+typedef struct gocl_span {
+  uint64_t storage, offset;
+} gocl_span;
+gocl_span gocl_memory_span(gocl_memory* memory);
 /* Whether the device's cache still holds the kernel's program, and building it again would give the same. */
 uint32_t gocl_kernel_is_cached(gocl_kernel* kernel);
 
@@ -37,6 +42,9 @@ gocl_error* gocl_begin_build(gocl_device* device, const char* input, uint64_t si
                              gocl_pending* pending);
 gocl_error* gocl_begin_link(gocl_device* device, gocl_program* const* objects, uint32_t count,
                             const char* flags, gocl_program** program, gocl_pending* pending);
+gocl_error* gocl_begin_build_native(gocl_device* device, const char* binary, uint64_t size,
+                                    const char* declarations, const gocl_build_options* options,
+                                    gocl_program** program, gocl_pending* pending);
 gocl_error* gocl_begin_memory_map(gocl_memory* memory, void** data, gocl_view** view, gocl_pending* pending);
 gocl_error* gocl_begin_tune(const gocl_command* launch, int64_t budget_ns, gocl_grid* best,
                             gocl_pending* pending);

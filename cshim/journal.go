@@ -8,19 +8,20 @@ import (
 	"unsafe"
 )
 
-// Stats has the layout of a gocl_stats.
+// Stats has the layout of a gocl_stats, and then gocl_realigned_bytes.
 type Stats struct {
 	Launches, InlineImageLaunches, ColdLaunches, BytesToDevice, BytesToHost int64
 	Builds, CacheHits, DiskCacheHits, PoolHits, PoolMisses                  int64
 	AllocatedBytes, PooledBytes                                             int64
 	Devices, Programs, Buffers, Images, Queues, Events                      int64
+	BytesRealigned                                                          int64
 }
 
 // Stats is gocl_stats_read. The zero Device stands for the process.
 func (d Device) Stats() Stats {
-	var stats C.gocl_stats
-	C.gocl_stats_read(d.c, &stats)
-	return *(*Stats)(unsafe.Pointer(&stats))
+	stats := Stats{BytesRealigned: int64(C.gocl_realigned_bytes(d.c))}
+	C.gocl_stats_read(d.c, (*C.gocl_stats)(unsafe.Pointer(&stats)))
+	return stats
 }
 
 // The kinds of Record.

@@ -57,3 +57,12 @@ func (b *Batch) Tune(budget time.Duration, cancellable bool) Pending[Grid] {
 		return C.gocl_begin_tune(&b.commands[0], C.int64_t(budget), (*C.gocl_grid)(unsafe.Pointer(best)), pending)
 	})
 }
+
+// The values of Grid.SPMD.
+const (
+	GridSPMD    = C.GOCL_GRID_SPMD
+	GridRoundUp = C.GOCL_GRID_ROUND_UP
+)
+
+// AddDeviceQueue adds the device's own queue.
+func (b *Batch) AddDeviceQueue() { b.next(C.GOCL_ARG_DEVICE_QUEUE, Type{}) }

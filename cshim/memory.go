@@ -61,8 +61,25 @@ func (d Device) NewImage(s ImageSpec) (m Memory, settled ImageSpec, err error) {
 	if err = take(C.gocl_image_create(d.c, c, &m.c)); err != nil {
 		return m, s, err
 	}
-	c = C.gocl_image_describe(m.c)
-	return m, ImageSpec{s.Shape, Format{uint32(c.format.order), uint32(c.format._type)}, int(c.width), int(c.height), int(c.depth)}, nil
+	return m, m.ImageSpec(), nil
+}
+
+// ImageSpec is gocl_image_describe.
+func (m Memory) ImageSpec() ImageSpec {
+	c := C.gocl_image_describe(m.c)
+	return ImageSpec{uint32(c.shape), Format{uint32(c.format.order), uint32(c.format._type)}, int(c.width), int(c.height), int(c.depth)}
+}
+
+// BufferFromRaw is gocl_buffer_from_raw.
+func (d Device) BufferFromRaw(mem uintptr, t Type, count int) (m Memory, err error) {
+	err = take(C.gocl_buffer_from_raw(d.c, C.uintptr_t(mem), t.c, C.int64_t(count), &m.c))
+	return m, err
+}
+
+// ImageFromRaw is gocl_image_from_raw.
+func (d Device) ImageFromRaw(mem uintptr) (m Memory, err error) {
+	err = take(C.gocl_image_from_raw(d.c, C.uintptr_t(mem), &m.c))
+	return m, err
 }
 
 // ImageFormats is gocl_image_formats.
@@ -77,6 +94,18 @@ func (d Device) ImageFormats() ([]Format, error) {
 func (m Memory) Slice(low, high int) (part Memory, err error) {
 	err = take(C.gocl_memory_slice(m.c, C.int64_t(low), C.int64_t(high), &part.c))
 	return part, err
+}
+
+// As is gocl_memory_as.
+func (m Memory) As(t Type) (other Memory, err error) {
+	err = take(C.gocl_memory_as(m.c, t.c, &other.c))
+	return other, err
+}
+
+// Span is gocl_memory_span.
+func (m Memory) Span() (storage uint64, offset int) {
+	span := C.gocl_memory_span(m.c)
+	return uint64(span.storage), int(span.offset)
 }
 
 // Address is gocl_memory_address.

@@ -30,6 +30,8 @@ const (
 // BuildOptions is a gocl_build_options.
 type BuildOptions struct {
 	From          int
+	Native        bool // the input is a driver's binary, and the rest is about Declarations
+	Declarations  string
 	CompileOnly   bool
 	Flags         string
 	Defines       [][2]string
@@ -59,7 +61,7 @@ func goclReadFile(state C.uintptr_t, path *C.char, bytes **C.char, size *C.uint6
 	return flag(exists)
 }
 
-// Build is gocl_begin_build. The reader may be called on any thread.
+// Build is gocl_begin_build, or gocl_begin_build_native. The reader may be called on any thread.
 func (d Device) Build(input string, o *BuildOptions, cancellable bool) Pending[Program] {
 	a := new(arena)
 	defines := allocate[C.gocl_define](a, len(o.Defines))
@@ -94,6 +96,13 @@ func (d Device) Build(input string, o *BuildOptions, cancellable bool) Pending[P
 		a.undo = append(a.undo, pins.Unpin)
 	}
 	return begin(a, cancellable, func(p *Program, pending *C.gocl_pending) *C.gocl_error {
+		if o.Native {
+			var declarations *C.char
+			if o.Declarations != "" {
+				declarations = a.text(o.Declarations)
+			}
+			return C.gocl_begin_build_native(d.c, bytes, C.uint64_t(len(input)), declarations, options, &p.c, pending)
+		}
 		return C.gocl_begin_build(d.c, bytes, C.uint64_t(len(input)), options, &p.c, pending)
 	})
 }

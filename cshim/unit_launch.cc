@@ -17,6 +17,7 @@
 #include "launch/result.cc"
 #include "launch/tune.cc"
 #include "launch/value.cc"
+#include "memory/foreign.cc"
 #include "schedule/admission.cc"
 #include "schedule/device_job.cc"
 #include "schedule/outcomes.cc"

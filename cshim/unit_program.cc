@@ -7,6 +7,7 @@
 #include "program/inline_source.cc"
 #include "program/inline_variant.cc"
 #include "program/integer_images.cc"
+#include "program/native.cc"
 #include "program/probe.cc"
 #include "program/program.cc"
 #include "program/signature.cc"

@@ -3,7 +3,6 @@ package gocl
 import (
 	"cmp"
 	"context"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/gocl/gocl/cshim"
@@ -37,14 +36,17 @@ func newBuffer[T any](d *Device, kind, n int, contents *T) (*Buffer[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Buffer[T]{memory: m, length: n, span: private.Span{Storage: storages.Add(1)}}
-	if kind == cshim.SVM {
-		d.svm.add(m.handle)
-	}
-	return b, nil
+	return bufferOver[T](m, n), nil
 }
 
-var storages atomic.Uint64
+func bufferOver[T any](m memory, n int) *Buffer[T] {
+	b := &Buffer[T]{memory: m, length: n}
+	b.span.Storage, b.span.Offset = m.handle.raw.Span()
+	if m.handle.raw.Address() != 0 {
+		m.device.svm.add(m.handle)
+	}
+	return b
+}
 
 func (b *Buffer[T]) storageSpan() private.Span { return b.span }
 
@@ -78,19 +80,31 @@ func (b *Buffer[T]) Fill(ctx context.Context, value T) error { return b.do(ctx, 
 
 // Slice gives elements [low, high) as a buffer that shares their storage. The storage lives until every
 // buffer over it is closed.
+//
+// A slice that starts at a multiple of CL_DEVICE_MEM_BASE_ADDR_ALIGN bits is always used where it lies. So is any other
+// on a CPU or an NVIDIA GPU, if the kernel only indexes it, as in x[i], and no write can reach it through an overlapping argument.
+// Otherwise each launch copies it on the device, and back unless it is only read. [Statistics.BytesRealigned] counts that.
 func (b *Buffer[T]) Slice(low, high int) (*Buffer[T], error) {
-	return ask(orClosed(b).memory.handle, "buffer", func(raw cshim.Memory) (*Buffer[T], error) {
-		part, err := raw.Slice(low, high)
-		if err != nil {
-			return nil, err
-		}
-		h, span := newHandle(part), b.span
-		span.Offset += low * int(unsafe.Sizeof(*new(T)))
-		if b.memory.handle.keeps != nil {
-			b.memory.device.svm.add(h)
-		}
-		return &Buffer[T]{memory{h, b.memory.device}, high - low, span}, nil
-	})
+	return derive[T](b, high-low, func(raw cshim.Memory) (cshim.Memory, error) { return raw.Slice(low, high) })
+}
+
+// View gives the bytes of b as a buffer of U that shares their storage, as for a kernel that takes floats as uchar*.
+// They must be a whole number of U, and start where a U can. The view is closed on its own, like a [Buffer.Slice].
+func View[U, T any](b *Buffer[T]) (*Buffer[U], error) {
+	t, err := elementType[U]()
+	if err != nil {
+		return nil, err
+	}
+	length := b.Len() * int(unsafe.Sizeof(*new(T))) / max(int(unsafe.Sizeof(*new(U))), 1)
+	return derive[U](b, length, func(raw cshim.Memory) (cshim.Memory, error) { return raw.As(t) })
+}
+
+func derive[U, T any](b *Buffer[T], length int, f func(cshim.Memory) (cshim.Memory, error)) (*Buffer[U], error) {
+	raw, err := ask(orClosed(b).memory.handle, "buffer", f)
+	if err != nil {
+		return nil, err
+	}
+	return bufferOver[U](memory{newHandle(raw), b.memory.device}, length), nil
 }
 
 // Map calls f with the buffer as a slice, to read and write. That copies nothing on a device that shares

@@ -81,6 +81,16 @@ func (d *Device) BuildBinary(ctx context.Context, saved []byte) (*Program, error
 	return d.build(ctx, cshim.FromBinary, string(saved), new(buildOptions))
 }
 
+// BuildNative loads a binary that another OpenCL library or the driver's own compiler has made for this device, such as PTX.
+//
+// The declarations say what its kernels take, as in "kernel void scale(global float* x, float by);", after any types that they use.
+// If they are empty, the driver is asked, and not all drivers can tell. [Flags] apply to both, and the other options to the declarations.
+func (d *Device) BuildNative(ctx context.Context, binary []byte, declarations string, opts ...BuildOption) (*Program, error) {
+	o := applyOptions(opts)
+	o.Native, o.Declarations = true, declarations
+	return d.build(ctx, cshim.FromSource, string(binary), o)
+}
+
 // BuildSPIRV builds a SPIR-V module.
 func (d *Device) BuildSPIRV(ctx context.Context, module []byte, opts ...BuildOption) (*Program, error) {
 	return d.build(ctx, cshim.FromSPIRV, string(module), applyOptions(opts))

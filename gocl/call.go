@@ -118,6 +118,8 @@ func (c *call) addArg(arg any) error {
 		return err
 	case Sampler:
 		c.batch.AddSampler(v.Normalized, v.Address.openCLMode(), v.Linear)
+	case DeviceQueue:
+		c.batch.AddDeviceQueue()
 	case image.Image:
 		c.addImage(v)
 	case nil:

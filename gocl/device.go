@@ -1,6 +1,7 @@
 package gocl
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -47,7 +48,7 @@ func WithIndex(platform, device int) Option {
 }
 
 // WithMemoryBudget limits the bytes that buffers, images and running calls may hold on the device.
-// The default is GOCL_MEMORY, else all of its memory.
+// The default is GOCL_MEMORY, such as 2G, else all of its memory.
 func WithMemoryBudget(bytes int64) Option {
 	return func(o *openOptions) {
 		if o.MemoryBudget = bytes; bytes <= 0 {
@@ -61,6 +62,10 @@ func WithCacheDir(dir string) Option { return func(o *openOptions) { o.CacheDir 
 
 // WithoutCache keeps built programs off the disk.
 func WithoutCache() Option { return WithCacheDir("off") }
+
+// WithCheck turns a kernel's overrun of a slice or buffer into an error, as GOCL_CHECK=1 does for every device.
+// Each argument is then copied, so it is for tests.
+func WithCheck() Option { return func(o *openOptions) { o.Check = true } }
 
 // Isolated runs the driver in a worker process, so that no kernel, compiler or driver can end this one.
 // GOCL_ISOLATE=1 does the same for every [Open] and [Execute]. Except on Linux it is [ErrUnsupported].
@@ -97,6 +102,9 @@ func Open(opts ...Option) (*Device, error) {
 	}
 	if o.Isolated = o.Isolated || cshim.IsolatesAll(); o.TimeLimit > 0 && !o.Isolated {
 		return nil, invalid("a time limit needs the option Isolated")
+	}
+	if o.Shared && o.Isolated {
+		return nil, fmt.Errorf("%w: an isolated device cannot share another library's context", ErrUnsupported)
 	}
 	raw, err := within(opening, func() (cshim.Device, error) { return cshim.Open(o.OpenOptions) })
 	if err != nil {

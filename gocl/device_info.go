@@ -45,6 +45,8 @@ type DeviceInfo struct {
 
 	Images, Double, Half, SVM, Pipes, SPIRV, Linker bool // what it supports
 	Compiler                                        bool // it is available, and builds OpenCL C 1.2
+	DeviceQueue                                     bool // kernels may enqueue kernels
+	PartialGroups                                   bool // from OpenCL C 2.0 on, a group need not divide the grid
 
 	MaxSubDevices              int
 	Extensions, BuiltinKernels []string

@@ -31,7 +31,7 @@
 //
 //	GOCL_DEVICE        what Open chooses: gpu, cpu, platform:index, or part of a name
 //	GOCL_CACHE         the folder for built programs, or off
-//	GOCL_MEMORY        each device's memory budget, in bytes
+//	GOCL_MEMORY        each device's memory budget, in bytes or as 512M or 2G
 //	GOCL_ISOLATE=1     runs every device's driver in a worker process, as Isolated does
 //	GOCL_CHECK=1       turns a kernel's overrun of a slice or buffer into an error
 //	GOCL_COPY_THREADS  how many threads share a large copy

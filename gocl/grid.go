@@ -7,7 +7,8 @@ import (
 	"github.com/gocl/gocl/cshim"
 )
 
-// Grid is the work-items of a launch. Exactly those run, so a kernel needs no bounds check.
+// Grid is the work-items of a launch. Exactly those run, so a kernel needs no bounds check,
+// unless the grid is from [Grid.RoundUp].
 type Grid struct {
 	shape cshim.Grid
 	fault string
@@ -28,7 +29,7 @@ func Task() Grid { return Over(1).Group(1) }
 
 // SPMD gives one work-item for each processing element: a group of the kernel's preferred size on each
 // compute unit.
-func SPMD() Grid { return Grid{shape: cshim.Grid{SPMD: 1}} }
+func SPMD() Grid { return Grid{shape: cshim.Grid{SPMD: cshim.GridSPMD}} }
 
 func triple(dims []int) (t [3]int64) {
 	for i, size := range dims[:min(len(dims), 3)] {
@@ -37,7 +38,8 @@ func triple(dims []int) (t [3]int64) {
 	return t
 }
 
-// Group sets the size of a work-group, which must divide the grid in each dimension.
+// Group sets the size of a work-group, which must divide the grid in each dimension. It need not with
+// [Grid.RoundUp], or if the device has [DeviceInfo.PartialGroups] and the program is built with -cl-std=CL2.0 or newer.
 func (g Grid) Group(dims ...int) Grid {
 	g.shape.Group = triple(dims)
 	if g.fault == "" && (len(dims) != int(g.shape.Dims) || g.shape.Group == [3]int64{}) {
@@ -55,9 +57,18 @@ func (g Grid) Offset(dims ...int) Grid {
 	return g
 }
 
+// RoundUp grows the grid to whole groups, for a kernel that checks its bounds. The group is that of [Grid.Group], else
+// the one that the kernel requires, else one that gocl chooses. get_global_size gives the grown size.
+func (g Grid) RoundUp() Grid {
+	if g.shape.Dims > 0 {
+		g.shape.SPMD = cshim.GridRoundUp
+	}
+	return g
+}
+
 // String gives the Go expression for the grid, such as "Over(640, 480).Group(32, 8)".
 func (g Grid) String() string {
-	if g.shape.SPMD != 0 {
+	if g.shape.SPMD == cshim.GridSPMD {
 		return "SPMD()"
 	}
 	call := func(name string, t [3]int64) string {
@@ -69,6 +80,9 @@ func (g Grid) String() string {
 	}
 	if g.shape.Offset != [3]int64{} {
 		text += call(".Offset", g.shape.Offset)
+	}
+	if g.shape.SPMD == cshim.GridRoundUp {
+		text += ".RoundUp()"
 	}
 	return text
 }

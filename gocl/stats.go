@@ -21,6 +21,8 @@ type Statistics struct {
 
 	Devices, Programs, Buffers, Images, Queues int64 // alive now; cached programs count
 	Events                                     int64 // counted for the process only
+
+	BytesRealigned int64 // copied on the device for launches, because a Buffer.Slice starts off the base alignment
 }
 
 // Stats gives the figures of the whole process, [Execute]'s devices included.

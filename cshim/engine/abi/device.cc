@@ -17,10 +17,41 @@ gocl_error* gocl_devices(gocl_device_info* infos, uint32_t capacity, uint32_t* c
   });
 }
 
+static gocl_device* open_device(std::shared_ptr<const Hardware> hardware, const gocl_open_options& options,
+                                OwnedContext context = nullptr) {
+  return new gocl_device{std::make_shared<Runtime>(std::move(hardware), options.memory_budget,
+                                                   options.cache_dir != nullptr ? options.cache_dir : "",
+                                                   std::move(context))};
+}
+
 static gocl_device* open_device(const HardwareList& all, const gocl_open_options* options) {
   gocl_open_options chosen = options != nullptr ? *options : gocl_open_options{};
-  return new gocl_device{std::make_shared<Runtime>(choose_hardware(all, chosen), chosen.memory_budget,
-                                                   chosen.cache_dir != nullptr ? chosen.cache_dir : "")};
+  return open_device(choose_hardware(all, chosen), chosen);
+}
+
+gocl_error* gocl_device_from_raw(uintptr_t context, uintptr_t id, const gocl_open_options* options,
+                                 gocl_device** device) {
+  return produce(device, "device", [&] {
+    if (isolates_all())
+      fail(GOCL_ERROR_UNSUPPORTED, {"with GOCL_ISOLATE, a device cannot share another library's context"});
+    auto* shared = from_word<cl_context>(context);
+    if (shared == nullptr || is_proxy(shared)) refuse({context, " is not a cl_context"});
+    list_hardware();  // opens the loader
+    std::string ids = GOCL_BYTES(clGetContextInfo, shared, CL_CONTEXT_DEVICES);
+    for (size_t at = 0; at < ids.size(); at += sizeof(uintptr_t)) {
+      auto member = load_bytes<uintptr_t>(&ids[at]);
+      if (id != 0 && id != member) continue;
+      GOCL_CALL(clRetainContext, shared);
+      OwnedContext owned(shared);
+      return open_device(hardware_of(from_word<cl_device_id>(member)),
+                         options != nullptr ? *options : gocl_open_options{}, std::move(owned));
+    }
+    refuse({"the cl_device_id is not one of the context's"});
+  });
+}
+
+void gocl_device_check(gocl_device* device) {
+  if (device != nullptr) device->runtime->checks_overruns = true;
 }
 
 gocl_error* gocl_device_open(const gocl_open_options* options, gocl_device** device) {
@@ -53,6 +84,7 @@ gocl_error* gocl_device_partition(gocl_device* device, int64_t compute_units, go
     for (const auto& part : partition_hardware(whole.device->shared_hardware(), compute_units)) {
       opened.emplace_back(
           new gocl_device{std::make_shared<Runtime>(part, whole.pool->budget(), dir.empty() ? "off" : dir)});
+      opened.back()->runtime->checks_overruns = whole.checks_overruns;
     }
     for (auto& part : opened) *out++ = part.release();
     made = opened.size();
@@ -99,10 +131,15 @@ uintptr_t gocl_context_raw(gocl_device* device) {
   return device != nullptr ? export_raw(device->runtime->device->context()) : 0;
 }
 
-void gocl_stats_read(gocl_device* device, gocl_stats* stats) {
-  if (stats != nullptr)
-    *stats = (device != nullptr ? device->runtime->device->stats() : Stats::of_process()).read();
+static Counters counters_of(gocl_device* device) {
+  return (device != nullptr ? device->runtime->device->stats() : Stats::of_process()).read();
 }
+
+void gocl_stats_read(gocl_device* device, gocl_stats* stats) {
+  if (stats != nullptr) *stats = counters_of(device);
+}
+
+int64_t gocl_realigned_bytes(gocl_device* device) { return counters_of(device).bytes_realigned; }
 
 void gocl_journal_keep(uint32_t kinds) { journal::kept_kinds = kinds; }
 

@@ -58,19 +58,48 @@ gocl_error* gocl_memory_slice(gocl_memory* memory, int64_t low, int64_t high, go
   });
 }
 
+gocl_error* gocl_memory_as(gocl_memory* memory, const gocl_type* type, gocl_memory** other) {
+  return produce(other, "other", [&] {
+    const gocl_memory& given = GOCL_REQUIRED(memory);
+    return new gocl_memory{given.runtime, given.memory->as(type)};
+  });
+}
+
+gocl_span gocl_memory_span(gocl_memory* memory) {
+  return {memory->memory->block().serial, memory->memory->offset()};
+}
+
+gocl_error* gocl_buffer_from_raw(gocl_device* device, uintptr_t mem, const gocl_type* type, int64_t count,
+                                 gocl_memory** buffer) {
+  return produce(buffer, "buffer", [&] {
+    const auto& runtime = GOCL_REQUIRED(device).runtime;
+    return new gocl_memory{runtime,
+                           Memory::import_buffer(runtime->pool, from_word<cl_mem>(mem), type, count)};
+  });
+}
+
+gocl_error* gocl_image_from_raw(gocl_device* device, uintptr_t mem, gocl_memory** image) {
+  return produce(image, "image", [&] {
+    const auto& runtime = GOCL_REQUIRED(device).runtime;
+    return new gocl_memory{runtime, Memory::import_image(runtime->pool, from_word<cl_mem>(mem))};
+  });
+}
+
 uint64_t gocl_memory_address(gocl_memory* memory) {
   return memory != nullptr ? to_word(memory->memory->svm()) : 0;
 }
 
 uintptr_t gocl_memory_raw(gocl_memory* memory) {
   if (memory == nullptr || memory->runtime->device->is_isolated()) return 0;
-  // Another library would not know to wait for its zeros.
+  cl_mem raw = nullptr;
   gocl_error_free(guarded([&] {
+    raw = memory->memory->export_raw();
+    // Another library would not know to wait for its zeros.
     Job::Ptr call = new_call(memory->runtime, nullptr);
     call->arrival = Admission::kFirst + 1;
     after_commands(call, *memory, nullptr, [] {});
   }));
-  return export_raw(memory->memory->raw());
+  return to_word(raw);
 }
 
 uint32_t gocl_memory_is_lost(gocl_memory* memory) { return is_dead(memory->memory->block().mem()) ? 1 : 0; }

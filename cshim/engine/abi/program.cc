@@ -90,6 +90,33 @@ gocl_error* gocl_begin_link(gocl_device* device, gocl_program* const* objects, u
   });
 }
 
+gocl_error* gocl_build_native(gocl_device* device, const char* binary, uint64_t size,
+                              const char* declarations, const gocl_build_options* options,
+                              gocl_program** program) {
+  return gocl_begin_build_native(device, binary, size, declarations, options, program, nullptr);
+}
+
+gocl_error* gocl_begin_build_native(gocl_device* device, const char* binary, uint64_t size,
+                                    const char* declarations, const gocl_build_options* options,
+                                    gocl_program** program, gocl_pending* pending) {
+  return guarded([&] {
+    gocl_program*& out = GOCL_REQUIRED(program);
+    const auto& runtime = GOCL_REQUIRED(device).runtime;
+    std::string_view bytes(size > 0 ? &GOCL_REQUIRED(binary) : "", size);
+    auto task = std::make_unique<HostTask>([runtime, bytes, declarations, options, &out] {
+      gocl_build_options chosen = options != nullptr ? *options : gocl_build_options{};
+      if (chosen.from != GOCL_FROM_SOURCE || chosen.compile_only != 0)
+        refuse({"a binary's declarations are source, and it cannot be compile-only"});
+      BuildSpec declared = make_build_spec(declarations != nullptr ? declarations : "", chosen);
+      if (declarations == nullptr) declared.input.clear();
+      out = new gocl_program{runtime, Program::load_native(runtime->device, bytes, std::move(declared))};
+      return nullptr;
+    });
+    task->needs.identity = hash_bytes(bytes);
+    run_build(runtime, std::move(task), pending);
+  });
+}
+
 const gocl_program_info* gocl_program_describe(gocl_program* program) {
   return program != nullptr ? &program->program->info() : nullptr;
 }

@@ -15,6 +15,8 @@
   X(clCreateProgramWithBuiltInKernels) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) \
   X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clGetKernelInfo) \
   X(clGetKernelArgInfo) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clReleaseKernel) \
+  X(clGetContextInfo) X(clGetMemObjectInfo) X(clGetImageInfo) X(clRetainDevice) X(clRetainContext) \
+  X(clRetainMemObject) \
   X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clSetEventCallback) X(clRetainEvent) \
   X(clReleaseEvent) X(clEnqueueNDRangeKernel) X(clEnqueueMarkerWithWaitList) X(clEnqueueReadBuffer) \
   X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) \
@@ -25,7 +27,7 @@
 // Null in a loader for OpenCL 1.2.
 #define GOCL_OPTIONAL_CALLS(X) \
   X(clSVMAlloc) X(clSVMFree) X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo) X(clCreatePipe) \
-  X(clCreateProgramWithIL) X(clSetProgramSpecializationConstant)
+  X(clCreateProgramWithIL) X(clSetProgramSpecializationConstant) X(clCreateCommandQueueWithProperties)
 // clang-format on
 
 // Calls a function that returns a status, or one that takes it last, and throws on failure.

@@ -4,7 +4,8 @@
 
 namespace gocl {
 
-Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(hardware)) {
+Device::Device(std::shared_ptr<const Hardware> hardware, OwnedContext its_context)
+    : hardware_(std::move(hardware)), context_(std::move(its_context)) {
   os::SignalGuard signals;
   if (quirks().simulated) serializes_calls = true;
   std::future<void> compiler_loaded;  // while the context is made, which takes far longer
@@ -16,7 +17,8 @@ Device::Device(std::shared_ptr<const Hardware> hardware) : hardware_(std::move(h
   }
   const cl_context_properties properties[] = {
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(hardware_->platform), 0};
-  context_ = OwnedContext(GOCL_CREATE(clCreateContext, properties, 1, &hardware_->id, nullptr, nullptr));
+  if (!context_)
+    context_ = OwnedContext(GOCL_CREATE(clCreateContext, properties, 1, &hardware_->id, nullptr, nullptr));
   const Hardware* root = hardware_.get();
   while (root->parent) root = root->parent.get();
   // Remembered, since the trial would wait behind any running kernel.
@@ -30,6 +32,17 @@ HostMemory Device::allocate_pages(size_t size) const {
   HostMemory pages(os::allocate_pages(size), [size](std::byte* start) { os::free_pages(start, size); });
   if (!pages) fail(GOCL_ERROR_OUT_OF_MEMORY, {"the system refused ", size, " bytes"});
   return pages;
+}
+
+cl_command_queue Device::device_queue() {
+  hardware_->require(GOCL_HAS_DEVICE_QUEUE, "device-side queues");
+  constexpr cl_bitfield kProperties[] = {
+      CL_QUEUE_PROPERTIES,
+      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT, 0};
+  std::lock_guard lock(device_queue_mutex_);
+  if (!device_queue_ || is_dead(device_queue_.get()))
+    device_queue_.reset(GOCL_CREATE(clCreateCommandQueueWithProperties, context(), id(), +kProperties));
+  return device_queue_.get();
 }
 
 // A remote device calls itself a CPU too, so this is tried.

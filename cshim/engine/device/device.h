@@ -13,7 +13,8 @@ class Device {
   // An in-order OpenCL queue with one user at a time, so that a call waits for its own work alone.
   using QueueLease = ObjectPool<OwnedQueue, 32>::Lease;
 
-  explicit Device(std::shared_ptr<const Hardware> hardware);
+  // With no context, it makes its own.
+  explicit Device(std::shared_ptr<const Hardware> hardware, OwnedContext its_context = nullptr);
 
   const Hardware& hardware() const { return *hardware_; }
   const std::shared_ptr<const Hardware>& shared_hardware() const { return hardware_; }
@@ -38,6 +39,9 @@ class Device {
     cl_command_queue_properties properties = profiled ? CL_QUEUE_PROFILING_ENABLE : 0;
     return OwnedQueue(GOCL_CREATE(clCreateCommandQueue, context(), id(), properties));
   }
+
+  // The default queue on the device, into which kernels enqueue kernels. It is made when first asked for.
+  cl_command_queue device_queue();
 
   // Runs one GOCL_COMMAND and waits for it. A failure of the wait names `blamed`.
   void run(auto command, const char* blamed = "clFinish") {
@@ -90,6 +94,8 @@ class Device {
   Alive alive_{stats_, &gocl_stats::devices};
   OwnedContext context_;
   ObjectPool<OwnedQueue, 32> queues_, profiled_queues_;
+  std::mutex device_queue_mutex_;
+  OwnedQueue device_queue_;
   size_t wrap_alignment_ = 0;
   std::atomic<bool> lost_{false};
 };

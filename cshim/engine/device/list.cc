@@ -43,6 +43,14 @@ std::vector<cl_device_id> list_devices(cl_platform_id platform) {
   return ids;
 }
 
+std::shared_ptr<const Hardware> describe_part(const std::shared_ptr<const Hardware>& whole, cl_device_id id) {
+  auto part = std::make_shared<Hardware>(whole->supervisor, whole->platform, id, whole->info.platform,
+                                         whole->info.index);
+  part->parent = whole;
+  if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
+  return part;
+}
+
 }  // namespace
 
 HardwareList find_hardware(const std::shared_ptr<Supervisor>& supervisor) {
@@ -108,6 +116,10 @@ Hardware::Hardware(std::shared_ptr<Supervisor> its_supervisor, cl_platform_id pl
   offer(GOCL_HAS_HALF, is_one_of("cl_khr_fp16", extensions));
   offer(GOCL_HAS_SVM, !supervisor && api.clSVMAlloc.direct && wide(CL_DEVICE_SVM_CAPABILITIES) != 0);
   offer(GOCL_HAS_PIPES, (supervisor || api.clCreatePipe.direct) && word(CL_DEVICE_MAX_PIPE_ARGS) != 0);
+  offer(GOCL_HAS_DEVICE_QUEUE, (supervisor || api.clCreateCommandQueueWithProperties.direct) &&
+                                   word(CL_DEVICE_MAX_ON_DEVICE_QUEUES) != 0);
+  offer(GOCL_HAS_PARTIAL_GROUPS,
+        version.starts_with("OpenCL 2.") || word(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0);
   auto languages = [&] { return optional_info<std::array<char, 512>>(id, CL_DEVICE_IL_VERSION); };
   offer(GOCL_HAS_SPIRV, (supervisor || api.clCreateProgramWithIL.direct) &&
                             std::string_view(languages().data()).contains("SPIR-V"));
@@ -149,6 +161,16 @@ const HardwareList& list_hardware() {
   return list;
 }
 
+std::shared_ptr<const Hardware> hardware_of(cl_device_id id) {
+  for (const auto& hardware : list_hardware()) {
+    if (hardware->id == id) return hardware;
+  }
+  auto* parent = optional_info<cl_device_id>(id, CL_DEVICE_PARENT_DEVICE);
+  if (parent == nullptr) refuse({"the context's device is none of those that the OpenCL loader lists"});
+  GOCL_CALL(clRetainDevice, id);  // for good, like those below
+  return describe_part(hardware_of(parent), id);
+}
+
 HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, int64_t compute_units) {
   const gocl_device_info& info = whole->info;
   if (compute_units < 1 || compute_units > info.compute_units) {
@@ -173,12 +195,7 @@ HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, in
     whole->parts[compute_units] = ids;
   }
   HardwareList parts;
-  for (cl_device_id id : whole->parts[compute_units]) {
-    auto part = std::make_shared<Hardware>(whole->supervisor, whole->platform, id, info.platform, info.index);
-    part->parent = whole;
-    if (part->quirks.sub_devices_lack_regions) part->info.features &= ~uint32_t{GOCL_HAS_IMAGES};
-    parts.push_back(std::move(part));
-  }
+  for (cl_device_id id : whole->parts[compute_units]) parts.push_back(describe_part(whole, id));
   return kept = parts;
 }
 

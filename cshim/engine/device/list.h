@@ -64,6 +64,8 @@ inline bool isolates_all() { return is_switched_on("GOCL_ISOLATE"); }
 // The best device that meets the options, or GOCL_DEVICE where they choose nothing. Throws, listing what
 // there is, when none does.
 std::shared_ptr<const Hardware> choose_hardware(const HardwareList& all, const gocl_open_options& options);
+// For a device or a sub-device that another library has found or made.
+std::shared_ptr<const Hardware> hardware_of(cl_device_id id);
 HardwareList partition_hardware(const std::shared_ptr<const Hardware>& whole, int64_t compute_units);
 
 struct Answer {

@@ -44,6 +44,8 @@ struct Quirks {
   bool sub_devices_lack_regions = false;
   // Sub-buffers that overlap must be released newest first: see memory/sub_buffers.h.
   bool orders_sub_buffers = false;
+  // A sub-buffer may start at any byte.
+  bool takes_unaligned_sub_buffers = false;
   // An interpreter: host addresses mean nothing to its kernels, it is not safe for two threads, and it is
   // never the best device.
   bool simulated = false;
@@ -111,7 +113,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     quirks.binaries_are_ptx = quirks.prints_on_missing_include = true;
     quirks.orders_sub_buffers = quirks.allocates_lazily = true;
 #ifdef __linux__
-    quirks.starts_unflushed = quirks.shows_faults_to_polls = true;
+    quirks.starts_unflushed = quirks.shows_faults_to_polls = quirks.takes_unaligned_sub_buffers = true;
 #endif
     quirks.of_kernels = GOCL_QUIRK_RUNS_PTX;
     quirks.longest_kernel_name = 255;

@@ -4,10 +4,15 @@
 
 namespace gocl {
 
+// gocl_stats cannot grow, as callers allocate it.
+struct Counters : gocl_stats {
+  int64_t bytes_realigned;
+};
+
 // The counters of one device. Each change also reaches those of the process.
 class Stats {
  public:
-  using Counter = int64_t gocl_stats::*;
+  using Counter = int64_t Counters::*;
 
   static Stats& of_process() {
     static Stats stats;
@@ -19,15 +24,15 @@ class Stats {
     if (this != &of_process()) of_process().add(counter, amount);
   }
 
-  gocl_stats read() const {
+  Counters read() const {
     std::array<int64_t, sizeof values_ / sizeof(int64_t)> copy;
     const auto* from = reinterpret_cast<const int64_t*>(&values_);
     for (int64_t& value : copy) value = __atomic_load_n(from++, __ATOMIC_RELAXED);
-    return std::bit_cast<gocl_stats>(copy);
+    return std::bit_cast<Counters>(copy);
   }
 
  private:
-  gocl_stats values_{};
+  Counters values_{};
 };
 
 // A member that counts its owner as alive.

@@ -20,7 +20,7 @@ using Mailboxes = std::array<Mailbox, 64>;
 // Gives up after `patience`. The other side and the driver may want this core, so it yields; but where the
 // cores are busy that loses a whole time slice, and a thread that sleeps is served sooner.
 void spin_until(auto is_done, Nanos patience) {
-  static const Nanos keep_core = (os::core_count() > 4 ? 20 : 1) * kMicrosecond;
+  static const Nanos keep_core = (os::core_count() > 4 ? 200 : 1) * kMicrosecond;
   static std::atomic<Nanos> crowded_until{0};
   for (Nanos start = now(), time = start; !is_done() && time - start < patience;) {
     bool yields = time - start >= keep_core;
@@ -80,9 +80,10 @@ class Channel {
 
   // Most answers, and in a stream of calls most requests, come sooner than a thread wakes.
   bool await() {
+    static const Nanos patience = os::core_count() > 4 ? 2 * kMillisecond : 100 * kMicrosecond;
     uint32_t seen = 0;
     auto has_changed = [&] { return ((seen = box_->turn) & ~kAsleep) != turn_; };
-    for (spin_until(has_changed, 100 * kMicrosecond); !has_changed();) {
+    for (spin_until(has_changed, patience); !has_changed();) {
       if (box_->turn.compare_exchange_strong(seen, turn_ + kAsleep))
         os::sleep_on(box_->turn, turn_ + kAsleep);
     }

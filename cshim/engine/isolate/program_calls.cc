@@ -9,7 +9,9 @@ cl_int program_info(cl_program program, cl_uint name, size_t size, void* value, 
   Output output = name == CL_PROGRAM_BINARIES ? Output{*static_cast<char**>(value), binary_size, true}
                                               : Output{value, size};
   cl_int status = get_info<Call::clGetProgramInfo>(program, size, output, needed, program, name);
-  if (name == CL_PROGRAM_BINARY_SIZES)
+  if (name == CL_PROGRAM_BINARY_SIZES && value == nullptr)
+    check_answer(*Remote::of(program).worker, *needed, sizeof binary_size);
+  if (name == CL_PROGRAM_BINARY_SIZES && size == sizeof binary_size)
     check_answer(*Remote::of(program).worker, binary_size = load_bytes<size_t>(value), kLargestAnswer);
   return status;
 }

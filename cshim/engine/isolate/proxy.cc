@@ -67,6 +67,12 @@ void install_device_calls() {
   };
   api.clReleaseContext.proxy = release<Call::clReleaseContext>;
   forward<Call::clCreateCommandQueue>(api.clCreateCommandQueue);
+  api.clCreateCommandQueueWithProperties.proxy = [](cl_context context, cl_device_id device,
+                                                    const cl_bitfield* properties, cl_int* status) {
+    return RemoteCall(context).run<cl_command_queue>(Call::clCreateCommandQueueWithProperties, context,
+                                                     device, Input{properties, 3 * sizeof *properties},
+                                                     status);
+  };
   api.clReleaseCommandQueue.proxy = release<Call::clReleaseCommandQueue>;
   api.clFlush.proxy = [](cl_command_queue) { return CL_SUCCESS; };  // the worker flushes each command
   forward<Call::clEnqueueMarkerWithWaitList>(api.clEnqueueMarkerWithWaitList);

@@ -23,6 +23,9 @@ Launch::Launch(Runtime& runtime, const gocl_command& command, Mode mode)
     bool is_svm = memory != nullptr && memory->svm() != nullptr;
     if (is_svm && !svm_) svm_.emplace(*runtime.svm);
     if (mode == kExecute || (mode == kTrial && memory != nullptr)) bindings[i].is_apart = true;
+    if (memory != nullptr && memory->flags() != 0) check_access(i);
+    if (arg.kind == GOCL_ARG_DEVICE_QUEUE)
+      runtime.device->hardware().require(GOCL_HAS_DEVICE_QUEUE, "device-side queues");
     if (mode == kTrial && memory != nullptr && (memory->is_pipe() || is_svm))
       refuse_argument(*kernel_, i, describe_argument(arg), {"a pipe or SVM cannot be copied for tuning"});
   }
@@ -44,12 +47,30 @@ void Launch::check_count(const gocl_command& command, size_t wanted, Mode mode) 
                    mode == kExecute ? " before its result" : "", ", got ", command.arg_count});
 }
 
-// A slice that no sub-buffer can cover runs on a copy, whose return would undo writes made beside it.
+// A driver need not notice that a kernel breaks the flags with which another library made its memory.
+void Launch::check_access(size_t index) const {
+  const Memory& memory = *bindings[index].memory;
+  const Param& param = kernel_->signature().params[index];
+  if ((memory.flags() & CL_MEM_READ_ONLY) != 0 && bindings[index].is_output())
+    refuse_argument(*kernel_, index, memory.describe(),
+                    {"its cl_mem is CL_MEM_READ_ONLY, so the parameter must be const or read_only"});
+  if ((memory.flags() & CL_MEM_WRITE_ONLY) != 0 && (memory.is_image() ? param.readable : !param.writable))
+    refuse_argument(*kernel_, index, memory.describe(),
+                    {"its cl_mem is CL_MEM_WRITE_ONLY, so a kernel cannot read it"});
+}
+
 void Launch::check_overlaps() const {
   for (size_t i = 0; i < bindings.size(); ++i) {
     const Memory* memory = bindings[i].memory.get();
-    if (memory == nullptr || memory->raw() != nullptr || memory->svm() != nullptr || !bindings[i].is_output())
-      continue;
+    if (memory == nullptr || !bindings[i].is_output()) continue;
+    for (size_t j = 0; memory->is_image() && j < bindings.size(); ++j) {
+      const Param& param = kernel_->signature().params[j];
+      if (j != i && param.readable && bindings[j].memory && memory->overlaps(*bindings[j].memory))
+        refuse_argument(*kernel_, i, memory->describe(),
+                        {"the same image is read as ", param.name, "; write to another image"});
+    }
+    if (memory->raw() != nullptr || memory->svm() != nullptr) continue;
+    // It may run on a copy, whose return would undo writes made beside it.
     for (const Binding& other : bindings) {
       if (!other.memory || !other.is_output() || !memory->overlaps(*other.memory)) continue;
       if (other.memory->offset() == memory->offset() && other.size == memory->size()) continue;
@@ -93,6 +114,8 @@ void Launch::set_argument(cl_kernel instance, cl_uint index, cl_mem mem) {
     GOCL_CALL(clSetKernelArg, instance, index, sizeof mask, &mask);
   } else if (binding.kind == GOCL_ARG_SAMPLER) {
     set_object_argument(instance, index, runtime_.samplers.get(*runtime_.device, binding.size));
+  } else if (binding.kind == GOCL_ARG_DEVICE_QUEUE) {
+    set_object_argument(instance, index, runtime_.device->device_queue());
   } else if (binding.memory && binding.memory->svm() != nullptr) {
     GOCL_CALL(clSetKernelArgSVMPointer, instance, index, binding.memory->svm());
     // It may hold pointers into any other.

@@ -39,6 +39,7 @@ void Launch::plan(const gocl_grid& grid) {
   const Hardware& hardware = runtime_.device->hardware();
   PlanLimits limits{hardware.info,        kernel_->info(),       kernel_->has_fact(kIgnoresGroups),
                     largest_safe_group(), hardware.address_bits, !kernel_->has_fact(kLoopFree)};
+  limits.has_partial_groups = kernel_->signature().has_partial_groups;
   if (hardware.is_cpu() && grid.group[0] == 0) {
     // A group of its own may speed a 2D or 3D grid up several times, but saves a line only a second launch.
     uint64_t hash =
@@ -91,6 +92,7 @@ void Launch::start(Stream& stream) {
     meets_new_shape_ = true;
   }
   if (runtime_.checks_overruns && !device.is_isolated()) notice_.emplace(kernel_->info().name);
+  if (kernel_->signature().may_enqueue) device.device_queue();  // for get_default_queue
   stream.times_copies = false;
   memory_.prepare({runtime_, *kernel_, plan_, stream, is_inline()});
   if (needs.host_bytes > 0 && stream.is_cancelled()) return;  // its uploads may have been cut short

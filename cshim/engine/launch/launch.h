@@ -28,6 +28,7 @@ class Launch : public DeviceTask {
 
  private:
   void check_count(const gocl_command& command, size_t wanted, Mode mode) const;
+  void check_access(size_t index) const;
   void check_overlaps() const;
   bool is_inline() const { return running_ != kernel_.get(); }
   void set_arguments(Kernel::Instance& instance);

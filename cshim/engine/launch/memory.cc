@@ -18,6 +18,22 @@ bool is_same_memory(const Binding& a, const Binding& b) {
   return a.kind == GOCL_ARG_SLICE && a.host == b.host;
 }
 
+// Whether a slice off the base alignment does in place just what it would on a copy.
+bool may_stay_unaligned(const SlabVector<Binding>& all, const Signature& signature, size_t index) {
+  const Binding& slice = all[index];
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (!all[i].memory || !slice.memory->overlaps(*all[i].memory)) continue;
+    const Param& param = signature.params[i];
+    // A kernel may cast the pointer to a wider type.
+    size_t alignment =
+        (param.facts & kOnlyIndexed) != 0 ? std::max<size_t>(param.type->align, 1) : kWidestAlignment;
+    if (is_same_memory(all[i], slice) || i == index ? slice.memory->offset() % alignment != 0
+                                                    : slice.writes || all[i].writes)
+      return false;
+  }
+  return true;
+}
+
 // Whole numbers come back, as one put together from the bytes of two would be a value that nothing wrote.
 void return_changes(const Binding& binding, const std::byte* before, const std::byte* after, Stream& stream) {
   size_t row = binding.kind == GOCL_ARG_PICTURE ? binding.picture.stride : binding.size;
@@ -172,6 +188,12 @@ void LaunchMemory::place_memory(const Context& context, size_t index) {
     placement.image = copy.inline_image();
   }
   if (!memory.is_buffer() || memory.svm() != nullptr || memory.size() == 0) return;
+  if (placement.mem == nullptr && (placement.is_output || !placement.writes) &&
+      may_stay_unaligned(bindings_, context.kernel.signature(), index))
+    placement.mem = memory.unaligned();
+  if (placement.mem == nullptr)
+    context.stream.device().stats().add(
+        &Counters::bytes_realigned, static_cast<int64_t>(memory.size() * (placement.comes_back() ? 2 : 1)));
   bool guarded = context.runtime.checks_overruns;
   for (size_t other = 0; other < placements_.size() && guarded; ++other) {
     const Memory::Ptr& its = bindings_[other].memory;

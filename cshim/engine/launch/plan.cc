@@ -13,10 +13,18 @@ std::string describe(const Sizes& sizes, uint32_t dims) {
 
 uint64_t volume(const Sizes& sizes) { return checked_product(checked_product(sizes[0], sizes[1]), sizes[2]); }
 
+void check_reach(const PlanLimits& limits, const Plan& plan) {
+  uint64_t reach = limits.address_bits == 32 ? UINT32_MAX : INT64_MAX / 2;
+  for (uint32_t d = 0; d < plan.dims; ++d) {
+    if (plan.whole.size[d] + plan.whole.offset[d] > reach)
+      refuse({"dimension ", d, " of the grid reaches past the device's limit of ", reach});
+  }
+}
+
 void read_grid(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
   const gocl_kernel_info& kernel = limits.kernel;
   NdRange& whole = plan.whole;
-  if (grid.spmd != 0) {
+  if (grid.spmd != GOCL_GRID_EXACT && grid.spmd != GOCL_GRID_ROUND_UP) {
     whole.group = {std::min(kernel.group_multiple, limits.largest_choice), 1, 1};
     if (kernel.required_group[0] != 0) std::copy_n(kernel.required_group, 3, whole.group.begin());
     plan.dims = whole.group[2] > 1 ? 3 : whole.group[1] > 1 ? 2 : 1;
@@ -27,7 +35,6 @@ void read_grid(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
   plan.dims = grid.dims;
   bool grouped = std::any_of(grid.group, grid.group + grid.dims, [](int64_t size) { return size != 0; });
   if (grouped) whole.group = {1, 1, 1};
-  uint64_t reach = limits.address_bits == 32 ? UINT32_MAX : INT64_MAX / 2;
   for (uint32_t d = 0; d < grid.dims; ++d) {
     if (grid.size[d] < 0 || grid.offset[d] < 0 || (grouped && grid.group[d] < 1)) {
       refuse({"dimension ", d, " of the grid has size ", grid.size[d], ", offset ", grid.offset[d],
@@ -36,9 +43,8 @@ void read_grid(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
     whole.size[d] = grid.size[d];
     whole.offset[d] = grid.offset[d];
     if (grouped) whole.group[d] = grid.group[d];
-    if (whole.size[d] + whole.offset[d] > reach)
-      refuse({"dimension ", d, " of the grid reaches past the device's limit of ", reach});
   }
+  check_reach(limits, plan);
 }
 
 void check_group(const PlanLimits& limits, Plan& plan) {
@@ -61,11 +67,30 @@ void check_group(const PlanLimits& limits, Plan& plan) {
     refuse({"a group of ", describe(whole.group, plan.dims), " exceeds the kernel's limit of ",
             kernel.max_group_size, " work-items"});
   }
-  for (uint32_t d = 0; d < 3; ++d) {
-    if (whole.size[d] % whole.group[d] == 0) continue;
+}
+
+// With no group given, the grid grows to multiples in which a good one can be found.
+void round_up(const PlanLimits& limits, Plan& plan) {
+  NdRange& whole = plan.whole;
+  const Sizes good = plan.items == whole.size[0] ? Sizes{256, 1, 1} : Sizes{32, 8, 1};
+  for (uint32_t d = 0; d < plan.dims; ++d) {
+    size_t multiple = whole.group[0] != 0 ? whole.group[d] : std::min(good[d], whole.size[d]);
+    whole.size[d] += (multiple - whole.size[d] % multiple) % multiple;
+  }
+  check_reach(limits, plan);
+  plan.items = volume(whole.size);
+}
+
+void check_division(const PlanLimits& limits, const Plan& plan) {
+  const NdRange& whole = plan.whole;
+  for (uint32_t d = 0; d < 3 && whole.group[0] != 0; ++d) {
+    if (whole.size[d] % whole.group[d] == 0 || (limits.has_partial_groups && d < plan.dims)) continue;
     uint32_t dims = std::max(plan.dims, d + 1);
+    bool device_could = (limits.device.features & GOCL_HAS_PARTIAL_GROUPS) != 0;
     refuse({"the grid ", describe(whole.size, dims), " is not a multiple of the ",
-            required[0] != 0 ? "required " : "", "group ", describe(whole.group, dims)});
+            limits.kernel.required_group[0] != 0 ? "required " : "", "group ", describe(whole.group, dims),
+            d < plan.dims ? "; round it up if the kernel checks its bounds" : "",
+            d < plan.dims && device_could ? ", or build with -cl-std=CL3.0" : ""});
   }
 }
 
@@ -129,7 +154,8 @@ class Planner {
 
   void add(const Sizes& offset, const Sizes& size, const Sizes& group) {
     plan_.ranges[plan_.count++] = {offset, size, group};
-    plan_.groups += size[0] / group[0] * (size[1] / group[1]) * (size[2] / group[2]);
+    auto along = [&](size_t d) { return (size[d] + group[d] - 1) / group[d]; };
+    plan_.groups += along(0) * along(1) * along(2);
   }
 
   // The most that dimension d may take, beside `used` work-items in the others.
@@ -214,6 +240,8 @@ void plan_launch(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
   plan.items = volume(plan.whole.size);
   if (plan.items == 0) return;
   check_group(limits, plan);
+  if (grid.spmd == GOCL_GRID_ROUND_UP) round_up(limits, plan);
+  check_division(limits, plan);
   Planner(limits, plan).choose_ranges();
   if (plan.groups > kMostGroups)
     refuse({"the grid has ", plan.groups, " work-groups; the limit is ", kMostGroups});

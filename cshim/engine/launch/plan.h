@@ -1,4 +1,5 @@
-// Turns a grid into NDRanges that run exactly its work-items.
+// Turns a grid into NDRanges that run exactly its work-items, once it has been rounded up if it asks for
+// that.
 #pragma once
 
 #include "base/error.h"
@@ -30,7 +31,8 @@ struct PlanLimits {
   uint64_t largest_choice = UINT64_MAX;
   unsigned address_bits = 64;
   bool has_loops = true;
-  bool may_compile = false;  // a group that suits only this grid is worth a CPU's compilation
+  bool may_compile = false;         // a group that suits only this grid is worth a CPU's compilation
+  bool has_partial_groups = false;  // the program lets a group not divide the grid
 };
 
 // Refuses a grid that the device cannot run, naming the limit.

@@ -8,8 +8,9 @@
 namespace gocl {
 
 struct Runtime {
-  Runtime(std::shared_ptr<const Hardware> hardware, uint64_t budget, std::string_view cache_dir)
-      : device(std::make_shared<Device>(std::move(hardware))),
+  Runtime(std::shared_ptr<const Hardware> hardware, uint64_t budget, std::string_view cache_dir,
+          OwnedContext context = nullptr)
+      : device(std::make_shared<Device>(std::move(hardware), std::move(context))),
         pool(std::make_shared<MemoryPool>(device, budget)),
         staging(device),
         programs(device, cache_dir) {
@@ -22,7 +23,7 @@ struct Runtime {
   Samplers samplers;
   std::shared_ptr<SvmList> svm = std::make_shared<SvmList>();
   ProgramCache programs;
-  const bool checks_overruns = is_switched_on("GOCL_CHECK");
+  bool checks_overruns = is_switched_on("GOCL_CHECK");
 };
 
 }  // namespace gocl

@@ -115,8 +115,9 @@ std::string match_elements(const gocl_type& wanted, const gocl_type& given, size
   bool same_scalar = wanted.scalar == given.scalar ||
                      (wanted.scalar == GOCL_CHAR && given.scalar == GOCL_UCHAR) ||
                      (wanted.scalar == GOCL_HALF && given.scalar == GOCL_USHORT);
-  if (!same_scalar || (given.lanes > 1 && !same_lanes(wanted, given))) return mismatch(wanted, given);
-  if (given.lanes > 1 && given.size != wanted.size)
+  bool both_vectors = given.lanes > 1 && wanted.lanes > 1;
+  if (!same_scalar || (both_vectors && !same_lanes(wanted, given))) return mismatch(wanted, given);
+  if (both_vectors && given.size != wanted.size)
     return cat({mismatch(wanted, given), ", which takes the room of 4 lanes"});
   return require_whole(wanted, given, size);
 }

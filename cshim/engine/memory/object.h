@@ -14,6 +14,8 @@ inline size_t size_of_elements(const gocl_type* type, int64_t count, const char*
   return checked_product(type->size, count);
 }
 
+inline constexpr size_t kWidestAlignment = sizeof(cl_long16);
+
 class Memory : NonCopyable {
  public:
   using Ptr = std::shared_ptr<const Memory>;
@@ -44,17 +46,21 @@ class Memory : NonCopyable {
     }
     memory->storage_ = std::make_shared<Storage>(pool, spec);
     if (kind == GOCL_SVM) memory->storage_ = svm.add(memory->storage_);
-    memory->type_ = memory->storage_->types.copy(*type);
+    memory->keep_type(*type);
     return memory;
   }
 
   static Ptr create_image(const std::shared_ptr<MemoryPool>& pool, const gocl_image_spec& spec) {
-    auto memory = std::make_shared<Memory>();
-    memory->storage_ =
-        std::make_shared<Storage>(pool, BlockSpec::of_image(settle_image_spec(pool->device(), spec)));
-    memory->size_ = memory->block().spec().size;
-    return memory;
+    return image_over(
+        std::make_shared<Storage>(pool, BlockSpec::of_image(settle_image_spec(pool->device(), spec))));
   }
+
+  // Over a cl_mem of the pool's context: see foreign.cc.
+  static Ptr import_buffer(const std::shared_ptr<MemoryPool>& pool, cl_mem mem, const gocl_type* type,
+                           int64_t count);
+  static Ptr import_image(const std::shared_ptr<MemoryPool>& pool, cl_mem mem);
+  // raw(), which may come back through those.
+  cl_mem export_raw() const;
 
   Ptr slice(int64_t low, int64_t high) const {
     if (!is_buffer()) refuse({"only a buffer can be sliced"});
@@ -62,15 +68,25 @@ class Memory : NonCopyable {
     auto count = static_cast<int64_t>(size_ / type_->size);
     if (low < 0 || high < low || high > count)
       refuse({"slice [", low, ":", high, "] is out of range for a buffer of ", count, " elements"});
-    auto part = std::make_shared<Memory>();
-    part->storage_ = storage_;
+    auto part = buffer_over(storage_, offset_ + low * type_->size, (high - low) * type_->size);
+    part->types_ = types_;
     part->type_ = type_;
-    part->size_ = (high - low) * type_->size;
-    part->offset_ = part->size_ > 0 ? offset_ + low * type_->size : 0;
-    size_t start = part->offset_;
-    if (start > 0 && start % device().hardware().base_alignment == 0 && svm() == nullptr)
-      part->part_ = storage_->parts.acquire(device(), block().mem(), {start, start + part->size_});
     return part;
+  }
+
+  Ptr as(const gocl_type* type) const {
+    if (!is_buffer()) refuse({"only a buffer can be seen as another type"});
+    require_contents();
+    if (size_ % size_of_elements(type, 1, "a buffer") != 0)
+      refuse({"the ", size_, " bytes of ", describe(), " are not a whole number of ", name_of(*type),
+              ", which takes ", type->size});
+    if (size_t alignment = std::min<size_t>(type->size & -type->size, kWidestAlignment);
+        offset_ % alignment != 0)
+      refuse({"the slice starts at byte ", offset_, ", and ", name_of(*type), " must start at a multiple of ",
+              alignment});
+    auto other = buffer_over(storage_, offset_, size_);
+    other->keep_type(*type);
+    return other;
   }
 
   void require_contents() const {
@@ -91,8 +107,13 @@ class Memory : NonCopyable {
   size_t size() const { return size_; }
   Location location() const { return Location::of_block(block(), offset_); }
   std::byte* svm() const { return block().svm() != nullptr ? block().svm() + offset_ : nullptr; }
-  // What a kernel takes; null for a slice that starts where no sub-buffer can.
-  cl_mem raw() const { return offset_ == 0 ? block().mem() : part_; }
+  // What any kernel takes; null for a slice that starts off the base alignment.
+  cl_mem raw() const {
+    return offset_ == 0 ? block().mem() : offset_ % device().hardware().base_alignment == 0 ? part_ : nullptr;
+  }
+  // Such a slice where it lies, for a kernel that needs no more alignment than it has. Null on most GPUs.
+  cl_mem unaligned() const { return wrapped_ ? wrapped_.get() : part_; }
+  cl_mem_flags flags() const { return storage_->flags; }
   bool overlaps(const Memory& other) const {
     return storage_ == other.storage_ && offset_ < other.offset_ + other.size_ &&
            other.offset_ < offset_ + size_;
@@ -105,10 +126,39 @@ class Memory : NonCopyable {
   const uint64_t serial = next_serial();
 
  private:
+  static Ptr image_over(std::shared_ptr<Storage> storage) {
+    auto image = std::make_shared<Memory>();
+    image->storage_ = std::move(storage);
+    image->size_ = image->block().spec().size;
+    return image;
+  }
+
+  // It has no type yet.
+  static std::shared_ptr<Memory> buffer_over(std::shared_ptr<Storage> storage, size_t start, size_t size) {
+    auto part = std::make_shared<Memory>();
+    part->storage_ = std::move(storage);
+    part->size_ = size;
+    part->offset_ = size > 0 ? start : 0;
+    if (part->offset_ == 0 || part->svm() != nullptr) return part;
+    Device& device = part->device();
+    Block& block = part->block();
+    if (start % device.hardware().base_alignment == 0 ||
+        (device.quirks().takes_unaligned_sub_buffers && !device.plain_only)) {
+      part->part_ = part->storage_->parts.acquire(device, block.mem(), {start, start + size});
+    } else if (block.host() != nullptr && start % device.wrap_alignment() == 0) {
+      part->wrapped_ = wrap_host_memory(device, block.host() + start, size);
+    }
+    return part;
+  }
+
+  void keep_type(const gocl_type& type) { type_ = (types_ = std::make_shared<TypeStore>())->copy(type); }
+
   std::shared_ptr<Storage> storage_;
+  std::shared_ptr<TypeStore> types_;
   const gocl_type* type_ = nullptr;
   size_t offset_ = 0, size_ = 0;
   cl_mem part_ = nullptr;
+  OwnedMem wrapped_;
 };
 
 }  // namespace gocl

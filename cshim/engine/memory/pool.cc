@@ -18,16 +18,40 @@ uint64_t cost_of(const BlockSpec& spec) {
   return spec.kind == BlockSpec::kPinned || spec.kind == BlockSpec::kScratch ? 0 : spec.size;
 }
 
+// "1000000", "512M", "1.5G", "2GB" or "2GiB". Each unit is 1024 of the one before.
+uint64_t parse_size(const std::string& text) {
+  std::string_view rest = trim(text);
+  auto take = [&](std::string_view letters) {
+    size_t found = rest.empty() ? rest.npos : letters.find(static_cast<char>(rest.back() | 32));
+    if (found != rest.npos) rest.remove_suffix(1);
+    return found + 1;
+  };
+  take("b");
+  bool is_binary = take("i") != 0;
+  size_t shift = 10 * take("kmgt");
+  rest = trim(rest);
+  std::string_view decimals = rest.contains('.') ? rest.substr(rest.find('.') + 1) : "0";
+  uint64_t whole = 0, part = 0;
+  if (!parse_number(rest.substr(0, rest.find('.')), whole) || !parse_number(decimals, part) ||
+      decimals.size() > 6 || whole >= UINT64_MAX >> shift || (shift == 0 && (is_binary || part != 0)))
+    refuse({"GOCL_MEMORY=", text, " is not a number of bytes, such as 500000000, 512M or 1.5G"});
+  part <<= shift;
+  for (size_t i = 0; i < decimals.size(); ++i) part /= 10;
+  return (whole << shift) + part;
+}
+
 uint64_t settle_budget(uint64_t budget, const Device& device) {
-  std::string variable = environment("GOCL_MEMORY");
-  if (budget == 0 && !variable.empty() && !parse_number(variable, budget))
-    refuse({"GOCL_MEMORY=", variable, " is not a number of bytes"});
+  if (std::string variable = environment("GOCL_MEMORY"); budget == 0 && !variable.empty())
+    budget = parse_size(variable);
   return budget != 0 ? budget : device.info().global_memory;
 }
 
 }  // namespace
 
-void ReturnToPool::operator()(Block* block) const { pool->give_back(std::unique_ptr<Block>(block), list); }
+void ReturnToPool::operator()(Block* block) const {
+  std::unique_ptr<Block> owned(block);
+  if (pool != nullptr) pool->give_back(std::move(owned), list);
+}
 
 MemoryPool::MemoryPool(std::shared_ptr<Device> device, uint64_t budget)
     : device_(std::move(device)),

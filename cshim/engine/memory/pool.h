@@ -18,7 +18,7 @@ class MemoryPool;
 struct ReturnToPool {
   void operator()(Block* block) const;
 
-  MemoryPool* pool = nullptr;
+  MemoryPool* pool = nullptr;  // null for another library's memory
   size_t list = 0;
 };
 

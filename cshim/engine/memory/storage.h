@@ -8,17 +8,20 @@ namespace gocl {
 
 // What a buffer shares with its slices.
 struct Storage {
-  Storage(std::shared_ptr<MemoryPool> its_pool, const BlockSpec& spec)
+  Storage(std::shared_ptr<MemoryPool> its_pool, BlockLease its_block)
       : pool(std::move(its_pool)),
-        block(pool->lease(spec)),
+        block(std::move(its_block)),
         alive(pool->device().stats(),
-              spec.kind == BlockSpec::kImage ? &gocl_stats::images : &gocl_stats::buffers) {}
+              block->spec().kind == BlockSpec::kImage ? &gocl_stats::images : &gocl_stats::buffers) {}
+  Storage(const std::shared_ptr<MemoryPool>& its_pool, const BlockSpec& spec)
+      : Storage(its_pool, its_pool->lease(spec)) {}
 
+  std::shared_ptr<Storage> origin;  // of another device on the same context, which has the block in its pool
   std::shared_ptr<MemoryPool> pool;
   BlockLease block;
   SubBuffers parts;
   Alive alive;
-  TypeStore types;
+  cl_mem_flags flags = 0;        // of another library's memory
   const void* order_key = this;  // commands are ordered by it, and all of SVM has one
 };
 

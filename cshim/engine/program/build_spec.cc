@@ -86,6 +86,12 @@ std::string BuildSpec::key() const {
   return cat({from, compile_only ? "c" : "b", trusts_const ? "t" : "", flags, "\n", constants, "\n", input});
 }
 
+bool BuildSpec::asks_for_newer_language() const {
+  return from == GOCL_FROM_SPIRV || std::ranges::any_of(split(flags, ' '), [](std::string_view flag) {
+           return flag.starts_with("-cl-std=") && !flag.contains("L1.") && !flag.contains("l1.");
+         });
+}
+
 BuildSpec make_build_spec(std::string_view input, const gocl_build_options& options) {
   BuildSpec spec;
   std::string defines;

@@ -18,6 +18,8 @@ struct BuildSpec {
 
   // Equal for build specs that build the same program.
   std::string key() const;
+  // Than OpenCL C 1.x.
+  bool asks_for_newer_language() const;
 };
 
 BuildSpec make_build_spec(std::string_view input, const gocl_build_options& options);

@@ -278,12 +278,19 @@ Error kernel_failure(std::string_view name, std::string_view cause, const std::s
 
 std::string binary_of(cl_program program) {
   os::SignalGuard signals;
-  std::string binary(GOCL_INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES), '\0');
-  if (binary.empty()) fail(GOCL_ERROR_UNSUPPORTED, {"the driver has no binary for this program"});
-  char* bytes = binary.data();
-  GOCL_CALL(clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof bytes, static_cast<void*>(&bytes),
+  // There is a size for each device of the context, and the program is built for one.
+  std::string listed = GOCL_BYTES(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+  std::vector<std::string> binaries(listed.size() / sizeof(size_t));
+  std::vector<char*> rooms(binaries.size());
+  for (size_t i = 0; i < binaries.size(); ++i) {
+    binaries[i].resize(load_bytes<size_t>(&listed[i * sizeof(size_t)]));
+    rooms[i] = binaries[i].data();
+  }
+  auto built = std::ranges::find_if_not(binaries, &std::string::empty);
+  if (built == binaries.end()) fail(GOCL_ERROR_UNSUPPORTED, {"the driver has no binary for this program"});
+  GOCL_CALL(clGetProgramInfo, program, CL_PROGRAM_BINARIES, listed.size(), static_cast<void*>(rooms.data()),
             nullptr);
-  return binary;
+  return std::move(*built);
 }
 
 OwnedProgram load_binary(Device& device, std::string_view binary, const std::string& flags) {
@@ -293,9 +300,7 @@ OwnedProgram load_binary(Device& device, std::string_view binary, const std::str
   size_t size = binary.size();
   OwnedProgram program(
       GOCL_CREATE(clCreateProgramWithBinary, device.context(), 1, &id, &size, &bytes, nullptr));
-  Attempt built = attempt(device, std::move(program), flags);
-  check(built.status, built.call);
-  return std::move(built.program);
+  return attempt(device, std::move(program), flags).conclude(flags).handle;
 }
 
 }  // namespace gocl

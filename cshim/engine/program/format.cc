@@ -9,6 +9,8 @@ constexpr uint64_t kFormatVersion = 2;
 constexpr uint32_t kVariablesBit = 1 << 8;
 constexpr uint32_t kPicturesBit = 1 << 9;
 constexpr uint32_t kFailureBit = 1 << 10;
+constexpr uint32_t kPartialGroupsBit = 1 << 11;
+constexpr uint32_t kEnqueueBit = 1 << 12;
 constexpr int kPrivateShift = 16;
 
 [[noreturn]] void refuse_damaged() { refuse({"the saved program is cut short or damaged"}); }
@@ -84,6 +86,8 @@ std::string encode_program(const SavedProgram& program, const Signatures& signat
   for (const Signature& kernel : signatures.kernels) {
     uint32_t number = kernel.facts | (signatures.has_variables ? kVariablesBit : 0) |
                       (kernel.misreads_pictures ? kPicturesBit : 0) | (kernel.failure ? kFailureBit : 0) |
+                      (kernel.has_partial_groups ? kPartialGroupsBit : 0) |
+                      (kernel.may_enqueue ? kEnqueueBit : 0) |
                       static_cast<uint32_t>(std::bit_width(kernel.private_bytes)) << kPrivateShift;
     out(kernel.name, kernel.symbol, number, kernel.params.size());
     for (const Param& param : kernel.params) code_param(out, param);
@@ -108,6 +112,8 @@ SavedProgram decode_program(std::string_view bytes) {
     uint32_t number = in.word();
     kernel.facts = number % kVariablesBit;
     kernel.misreads_pictures = (number & kPicturesBit) != 0;
+    kernel.has_partial_groups = (number & kPartialGroupsBit) != 0;
+    kernel.may_enqueue = (number & kEnqueueBit) != 0;
     if (version > 1 && (number & kFailureBit) != 0)
       kernel.failure = kernel_failure(kernel.name, "it failed before the program was saved", program.log);
     program.signatures.has_variables = version == 1 || (number & kVariablesBit) != 0;

@@ -2,6 +2,17 @@
 
 namespace gocl {
 
+void note_language(const Device& device, std::span<const BuildSpec* const> parts, Signatures& signatures) {
+  bool all_partial = std::ranges::all_of(parts, [](const BuildSpec* part) {
+    return part->asks_for_newer_language() && !part->flags.contains("-cl-uniform-work-group-size");
+  });
+  bool any_newer = std::ranges::any_of(parts, &BuildSpec::asks_for_newer_language);
+  for (Signature& kernel : signatures.kernels) {
+    kernel.has_partial_groups = all_partial && device.hardware().has(GOCL_HAS_PARTIAL_GROUPS);
+    kernel.may_enqueue = any_newer && device.hardware().has(GOCL_HAS_DEVICE_QUEUE);
+  }
+}
+
 Program::Ptr Program::build(const std::shared_ptr<Device>& device, BuildSpec spec) {
   if (spec.from == GOCL_FROM_BINARY) return load(device, decode_program(spec.input), {});
   Signatures signatures = spec.from == GOCL_FROM_SPIRV ? read_spirv(spec.input) : Signatures{};
@@ -12,6 +23,7 @@ Program::Ptr Program::build(const std::shared_ptr<Device>& device, BuildSpec spe
   if (!spec.compile_only && spec.from != GOCL_FROM_SPIRV)
     signatures = read_signatures(*device, compiled, origins);
   signatures.has_variables = !spec.trusts_const && may_have_variables(*device, compiled.handle.get(), spec);
+  note_language(*device, std::array{&std::as_const(spec)}, signatures);
   return std::make_shared<Program>(device, std::move(spec), std::move(compiled), std::move(signatures));
 }
 
@@ -43,6 +55,9 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
   handles = handles_of(objects, alive);
   Compiled linked = gocl::link(*device, handles, flags);
   Signatures signatures = read_signatures(*device, linked, origins);
+  std::vector<const BuildSpec*> parts(origins.size());
+  std::ranges::transform(origins, parts.begin(), &Origin::spec);
+  note_language(*device, parts, signatures);
   // No cache holds it, so only a worker's death makes that worth finding out.
   signatures.has_variables = !device->is_isolated() || std::ranges::any_of(objects, [&](const Ptr& object) {
     return may_have_variables(
@@ -70,12 +85,15 @@ Program::Ptr Program::load(const std::shared_ptr<Device>& device, SavedProgram s
                     std::move(saved.log)};
   auto program =
       std::make_shared<Program>(device, std::move(spec), std::move(compiled), std::move(saved.signatures));
-  if (!saved.binary.empty())
-    program->rebuild_by([device, binary = std::move(saved.binary), flags = saved.flags] {
-      Compiling timed(*device->supervisor());
-      return load_binary(*device, binary, flags);
-    });
+  if (!saved.binary.empty()) program->rebuild_from(std::move(saved.binary));
   return program;
+}
+
+void Program::rebuild_from(std::string binary) {
+  rebuild_by([this, binary = std::move(binary)] {
+    Compiling timed(*device_->supervisor());
+    return load_binary(*device_, binary, spec_.flags);
+  });
 }
 
 void Program::rebuild_by(std::function<OwnedProgram()> build) {

@@ -10,6 +10,12 @@ namespace gocl {
 void separate_variables(const Device& device, BuildSpec& spec);
 bool may_have_variables(Device& device, cl_program program, const BuildSpec& spec);
 
+// Notes what the languages of a program's parts allow on this device.
+void note_language(const Device& device, std::span<const BuildSpec* const> parts, Signatures& signatures);
+
+// Gives each kernel that is only declared an empty body, so that the compiler describes it.
+std::string with_bodies(std::string_view source);
+
 class Program {
  public:
   using Ptr = std::shared_ptr<Program>;
@@ -17,6 +23,9 @@ class Program {
   static Ptr build(const std::shared_ptr<Device>& device, BuildSpec spec);
   static Ptr link(const std::shared_ptr<Device>& device, const std::vector<Ptr>& objects,
                   const std::string& flags);
+  // A driver's own binary, with the flags of `declared`. Unless that has a source, the driver is asked for
+  // the signatures.
+  static Ptr load_native(const std::shared_ptr<Device>& device, std::string_view binary, BuildSpec declared);
   // `spec` is what the saved program was built from, as far as that is known.
   static Ptr load(const std::shared_ptr<Device>& device, SavedProgram saved, BuildSpec spec);
 
@@ -45,6 +54,7 @@ class Program {
                                             std::vector<std::shared_ptr<_cl_program>>& held);
   // Sets how a new worker gets the program.
   void rebuild_by(std::function<OwnedProgram()> build);
+  void rebuild_from(std::string binary);
 
   std::shared_ptr<Device> device_;
   Alive alive_{device_->stats(), &gocl_stats::programs};

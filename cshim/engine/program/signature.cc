@@ -30,13 +30,14 @@ std::string element_name(const Param& param) {
   return param.type_name.substr(0, param.type_name.size() - (param.type_name.ends_with('*') ? 1 : 0));
 }
 
-// Settles the kinds that go by a type's name. False if the name is no image's or sampler's.
+// Settles the kinds that go by a type's name. False if the name is no image's, sampler's or queue's.
 bool settle_opaque(Param& param, std::string_view name) {
   auto shapes = split("image2d_t image1d_t image3d_t image1d_array_t image2d_array_t", ' ');
   bool is_image = param.kind == GOCL_PARAM_IMAGE && name.starts_with("image") && name.ends_with("_t");
   if (is_image) param.image_shape = std::ranges::find(shapes, name) - shapes.begin();
   if (name == "sampler_t") param.kind = GOCL_PARAM_SAMPLER;
-  return is_image || name == "sampler_t";
+  if (name == "queue_t") param.kind = GOCL_PARAM_QUEUE;
+  return is_image || is_one_of(name, "sampler_t queue_t");
 }
 
 Param read_param(cl_kernel kernel, cl_uint index) {
@@ -97,7 +98,7 @@ void resolve_types(Device& device, const Origin& origin, bool sole, Signatures& 
       if (!declarations) declarations.emplace(origin.spec->input);
       std::string name = element_name(param);
       if (settle_opaque(param, declarations->resolve({"", name})[0].type) || param.kind == GOCL_PARAM_IMAGE) {
-        if (!device.quirks().misreads_typedef_images) continue;
+        if (!device.quirks().misreads_typedef_images || param.kind == GOCL_PARAM_QUEUE) continue;
         device.hardware().lacks({"a typedef of an image or a sampler as a kernel's parameter (", param.name,
                                  " of ", kernel.name, ")"});
       }

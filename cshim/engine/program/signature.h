@@ -32,6 +32,8 @@ struct Signature {
   // A bound on a work-item's private arrays. With no source to read, it is a guess that few exceed.
   uint64_t private_bytes = 65535;
   bool misreads_pictures = false;  // see Compiled
+  // The device and the program's language let a group not divide the grid, and let a kernel enqueue others.
+  bool has_partial_groups = false, may_enqueue = false;
   std::optional<Error> failure{};  // why the driver could not create it, in a program that has built
 };
 

@@ -16,6 +16,7 @@ enum SpirvOp : uint32_t {
   kOpTypeArray = 28,
   kOpTypeStruct = 30,
   kOpTypePointer = 32,
+  kOpTypeQueue = 37,
   kOpTypePipe = 38,
   kOpConstant = 43,
   kOpFunction = 54,
@@ -130,8 +131,8 @@ class SpirvReader {
       uint32_t access = in.operands.size() > 8 ? in[8] : 0;
       param.readable = access != 1;
       param.writable = access != 0;
-    } else if (in.op == kOpTypeSampler) {
-      param.kind = GOCL_PARAM_SAMPLER;
+    } else if (in.op == kOpTypeSampler || in.op == kOpTypeQueue) {
+      param.kind = in.op == kOpTypeQueue ? GOCL_PARAM_QUEUE : GOCL_PARAM_SAMPLER;
     } else {
       param.type = in.op == kOpTypeVoid || in.op == kOpTypePipe ? builtin_type("void")
                                                                 : signatures.types.add_unknown("opaque");
@@ -140,6 +141,7 @@ class SpirvReader {
     bool is_pointer = param.is_pointer() || param.kind == GOCL_PARAM_LOCAL;
     param.type_name = param.type != nullptr            ? cat({param.type->name, is_pointer ? "*" : ""})
                       : param.kind == GOCL_PARAM_IMAGE ? "image"
+                      : param.kind == GOCL_PARAM_QUEUE ? "queue_t"
                                                        : "sampler_t";
     return param;
   }

@@ -4,14 +4,6 @@
 namespace gocl {
 namespace {
 
-// OpenCL C 1.x has no such variables.
-bool asks_for_newer_language(const BuildSpec& spec) {
-  return spec.from == GOCL_FROM_SPIRV ||
-         std::ranges::any_of(split(spec.flags, ' '), [](std::string_view flag) {
-           return flag.starts_with("-cl-std=") && !flag.contains("L1.") && !flag.contains("l1.");
-         });
-}
-
 bool is_proved_to_have_none(const BuildSpec& spec) {
   return spec.from == GOCL_FROM_SOURCE && spec.plain && !Outline(spec.input).may_have_variables;
 }
@@ -26,7 +18,7 @@ bool declares_variable(std::string_view ptx) {
 }  // namespace
 
 void separate_variables(const Device& device, BuildSpec& spec) {
-  if (!device.quirks().shares_variables || !asks_for_newer_language(spec) || is_proved_to_have_none(spec))
+  if (!device.quirks().shares_variables || !spec.asks_for_newer_language() || is_proved_to_have_none(spec))
     return;
   static std::atomic<uint64_t> builds{0};
   append(spec.flags, {" -DGOCL_BUILD=", ++builds});
@@ -35,7 +27,7 @@ void separate_variables(const Device& device, BuildSpec& spec) {
 bool may_have_variables(Device& device, cl_program program, const BuildSpec& spec) {
   const Quirks& quirks = device.quirks();
   if (quirks.binaries_are_ptx) return !spec.compile_only && declares_variable(binary_of(program));
-  bool asked = asks_for_newer_language(spec);
+  bool asked = spec.asks_for_newer_language();  // OpenCL C 1.x has no such variables
   if (spec.from == GOCL_FROM_BUILTIN || (!asked && !quirks.prefers_newest_language)) return false;
   size_t size = 0;
   cl_int status = api.clGetProgramBuildInfo(program, device.id(), CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE,

@@ -21,7 +21,7 @@ void fuzz(std::string_view input) {
       gocl::read_spirv({reinterpret_cast<const char*>(words.data()), 4 * words.size()});
   for (const gocl::Signature& kernel : signatures.kernels) {
     for (const gocl::Param& param : kernel.params) {
-      if (param.kind != GOCL_PARAM_IMAGE && param.kind != GOCL_PARAM_SAMPLER) gocl::validate_type(param.type);
+      if (param.has_type()) gocl::validate_type(param.type);
     }
   }
 }
