@@ -8,10 +8,10 @@ import (
 )
 
 const counting = `
-kernel void count(global int* visits, global int* sizes, int width, int height) {
+kernel void count(global int* visits, global int4* sizes, int width, int height) {
 	int x = get_global_id(0), y = get_global_id(1);
 	if (x < width && y < height) atomic_inc(visits + y * width + x);
-	if (x == width - 1 && y == height - 1) vstore4((int4)(get_global_size(0), get_global_size(1), get_local_size(0), get_local_size(1)), 0, sizes);
+	if (x == width - 1 && y == height - 1) *sizes = (int4)(get_global_size(0), get_global_size(1), get_local_size(0), get_local_size(1));
 }
 kernel __attribute__((reqd_work_group_size(4, 2, 1))) void fixed(global int* visits, int width, int height) {
 	if (get_global_id(0) < width && get_global_id(1) < height) atomic_inc(visits);
@@ -58,8 +58,8 @@ func TestPartialGroups(t *testing.T) {
 	if !d.Info().PartialGroups {
 		return
 	}
-	refused(kernelOn(t, d, counting, "count", gocl.Flags("-cl-std=CL3.0 -cl-uniform-work-group-size")))
-	program := must(d.Build(ctx, counting, gocl.Flags("-cl-std=CL3.0")))
+	refused(kernelOn(t, d, counting, "count", gocl.Flags("-cl-std=CL2.0 -cl-uniform-work-group-size")))
+	program := must(d.Build(ctx, counting, gocl.Flags("-cl-std=CL2.0")))
 	for _, p := range []*gocl.Program{program, must(d.BuildBinary(ctx, must(program.Binary())))} {
 		k := must(p.Kernel("count"))
 		if sizes := visitAll(t, k, grid, 13, 7); sizes != [4]int32{13, 7, 1, 1} {

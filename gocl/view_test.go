@@ -80,7 +80,7 @@ func TestUnalignedSlices(t *testing.T) {
 
 	read, changed := copied(common, "square", 100, part, out), copied(common, "increment", 100, part)
 	isCPU := d.SharesMemory() || os.Getenv("GOCL_ISOLATE") == "1" && d.Info().Type == gocl.CPU
-	if inPlace := read == 0; changed != 2*read || read > 1 || !inPlace && (isCPU && pools(d) || strings.Contains(d.Info().Name, "H100")) {
+	if inPlace := read == 0; changed != 2*read || read > 1 || !inPlace && (isCPU && pools(d) || strings.HasPrefix(d.Info().Name, "NVIDIA H")) {
 		t.Errorf("the slice was copied %d times to be read, and %d times to be changed", read, changed)
 	}
 	wantSame(t, contents(t, out)[:100], squaresOf(values[1:101]))

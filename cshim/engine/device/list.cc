@@ -5,13 +5,13 @@
 namespace gocl {
 namespace {
 
-// Zero where the device's version of OpenCL has no such query.
+// `otherwise` where the device's version of OpenCL has no such query.
 template <class T>
-T optional_info(cl_device_id id, cl_device_info name) {
+T optional_info(cl_device_id id, cl_device_info name, T otherwise = {}) {
   T value{};
   cl_int status = api.clGetDeviceInfo(id, name, sizeof value, &value, nullptr);
   if (status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES) fail_call(status, "clGetDeviceInfo");
-  return status == CL_SUCCESS ? value : T{};
+  return status == CL_SUCCESS ? value : otherwise;
 }
 
 std::vector<cl_platform_id> list_platforms(Supervisor* supervisor) {
@@ -118,8 +118,9 @@ Hardware::Hardware(std::shared_ptr<Supervisor> its_supervisor, cl_platform_id pl
   offer(GOCL_HAS_PIPES, (supervisor || api.clCreatePipe.direct) && word(CL_DEVICE_MAX_PIPE_ARGS) != 0);
   offer(GOCL_HAS_DEVICE_QUEUE, (supervisor || api.clCreateCommandQueueWithProperties.direct) &&
                                    word(CL_DEVICE_MAX_ON_DEVICE_QUEUES) != 0);
-  offer(GOCL_HAS_PARTIAL_GROUPS,
-        version.starts_with("OpenCL 2.") || word(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0);
+  // Every device of 2.x has them, and need not know the query.
+  offer(GOCL_HAS_PARTIAL_GROUPS, optional_info<cl_uint>(id, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT,
+                                                        version.starts_with("OpenCL 2.") ? 1 : 0) != 0);
   auto languages = [&] { return optional_info<std::array<char, 512>>(id, CL_DEVICE_IL_VERSION); };
   offer(GOCL_HAS_SPIRV, (supervisor || api.clCreateProgramWithIL.direct) &&
                             std::string_view(languages().data()).contains("SPIR-V"));

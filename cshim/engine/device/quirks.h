@@ -44,7 +44,7 @@ struct Quirks {
   bool sub_devices_lack_regions = false;
   // Sub-buffers that overlap must be released newest first: see memory/sub_buffers.h.
   bool orders_sub_buffers = false;
-  // A sub-buffer may start at any byte.
+  // A sub-buffer may start at any byte. That is not documented, so a refusal is no error.
   bool takes_unaligned_sub_buffers = false;
   // An interpreter: host addresses mean nothing to its kernels, it is not safe for two threads, and it is
   // never the best device.
@@ -63,6 +63,8 @@ struct Quirks {
   bool reports_variables = false;
   // A binary is PTX, which declares each program-scope variable in plain text.
   bool binaries_are_ptx = false;
+  // The process aborts on a binary that lacks rusticl's header.
+  bool aborts_on_foreign_binaries = false;
   // An include that is not found makes the driver print a line on the host's stderr.
   bool prints_on_missing_include = false;
   // Programs that are built alike have the same program-scope variables.
@@ -128,7 +130,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     quirks.quiet_flags = "-fno-caret-diagnostics";
     quirks.working_folder_flags = " -working-directory=";
   } else if (platform_name == "rusticl") {
-    quirks.holds_its_caller = true;
+    quirks.holds_its_caller = quirks.aborts_on_foreign_binaries = true;
     quirks.of_kernels = GOCL_QUIRK_LIMITS_LOOPS_AND_LOCAL_MEMORY;
     quirks.misreports_image_formats = quirks.misreports_times = release < 23;
     if (release < 23) quirks.working_folder_flags = " -working-directory=";

@@ -142,9 +142,13 @@ class Memory : NonCopyable {
     if (part->offset_ == 0 || part->svm() != nullptr) return part;
     Device& device = part->device();
     Block& block = part->block();
-    if (start % device.hardware().base_alignment == 0 ||
-        (device.quirks().takes_unaligned_sub_buffers && !device.plain_only)) {
-      part->part_ = part->storage_->parts.acquire(device, block.mem(), {start, start + size});
+    bool is_aligned = start % device.hardware().base_alignment == 0;
+    if (is_aligned || (device.quirks().takes_unaligned_sub_buffers && !device.plain_only)) {
+      try {
+        part->part_ = part->storage_->parts.acquire(device, block.mem(), {start, start + size});
+      } catch (const Error& error) {
+        if (is_aligned || error.status != CL_MISALIGNED_SUB_BUFFER_OFFSET) throw;
+      }
     } else if (block.host() != nullptr && start % device.wrap_alignment() == 0) {
       part->wrapped_ = wrap_host_memory(device, block.host() + start, size);
     }

@@ -41,4 +41,11 @@ inline bool is_cut_short(std::string_view binary) {
   return is_short;
 }
 
+// Before it had a name at its start, it had three words: version 1, the size of what follows them, and a
+// kind.
+inline bool is_rusticl_binary(std::string_view binary) {
+  return binary.starts_with("rusticl") || (binary.size() > 12 && load_bytes<uint32_t>(binary.data()) == 1 &&
+                                           load_bytes<uint32_t>(binary.data() + 4) == binary.size() - 12);
+}
+
 }  // namespace gocl

@@ -64,6 +64,8 @@ Program::Ptr Program::load_native(const std::shared_ptr<Device>& device, std::st
   if (is_cut_short(binary)) refuse({"the binary is cut short"});
   Compiled compiled;
   try {
+    if (device->quirks().aborts_on_foreign_binaries && !is_rusticl_binary(binary))
+      fail_call(CL_INVALID_BINARY, "");
     compiled.handle = load_binary(*device, binary, declared.flags);
   } catch (const Error& error) {
     if (error.status != CL_INVALID_BINARY && error.status != CL_INVALID_VALUE) throw;
