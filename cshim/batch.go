@@ -40,6 +40,8 @@ const (
 	CMYK     = C.GOCL_PIXELS_CMYK
 	Paletted = C.GOCL_PIXELS_PALETTED
 	YCbCr    = C.GOCL_PIXELS_YCBCR
+	Alpha    = C.GOCL_PIXELS_ALPHA
+	Alpha16  = C.GOCL_PIXELS_ALPHA16
 )
 
 // Grid has the layout of a gocl_grid.
@@ -60,7 +62,7 @@ type Picture struct {
 	ChromaX, ChromaY                 int
 	Pixels, Cb, Cr                   []byte
 	Stride, ChromaStride             int
-	Palette                          *[256][4]byte
+	Palette                          *[2][256][4]byte // premultiplied, and straight
 	IsCopy                           bool
 }
 
@@ -212,6 +214,9 @@ func (b *Batch) AddPicture(p *Picture) {
 		left: C.int32_t(p.Left), top: C.int32_t(p.Top), chroma_x: C.uint32_t(p.ChromaX), chroma_y: C.uint32_t(p.ChromaY),
 		pixels: plane(p.Pixels), stride: C.uint64_t(p.Stride),
 		is_copy: flag(p.IsCopy), cb: plane(p.Cb), cr: plane(p.Cr), chroma_stride: C.uint64_t(p.ChromaStride), palette: b.pin(unsafe.Pointer(p.Palette)),
+	}
+	if p.Palette != nil {
+		c.cb = unsafe.Pointer(&p.Palette[1])
 	}
 	b.next(C.GOCL_ARG_PICTURE, Type{}).data = unsafe.Pointer(c)
 }

@@ -39,7 +39,8 @@ func ExecuteAs[T any](program, programName string, platform, device int, progArg
 // ExecuteImage is [Execute] for a kernel whose last parameter is a write_only image2d_t. The last image
 // among the arguments sets the grid and the result's bounds, unless a [Grid] does.
 //
-// The bytes of an *image.RGBA pass untouched. Other images arrive as image/draw would convert them.
+// The bytes of an *image.RGBA pass untouched. Other images arrive as image/draw would convert them, and
+// those of 16 bits keep them all. For a result of another type, use [Kernel.Run].
 func ExecuteImage(program, programName string, platform, device int, progArgs ...any) (*image.RGBA, error) {
 	pixels, result, err := execute(cshim.Type{}, kernelKey{program, programName, platform, device}, progArgs)
 	if err != nil {

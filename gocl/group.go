@@ -54,9 +54,9 @@ func BuildGroup(ctx context.Context, devices []*Device, source, kernel string, o
 // indices of that dimension are called rows, also where it is the only one.
 //
 // Each shard is a launch of its own: its ids start at 0, and slices marked with [Split], [SplitIn] or
-// [SplitOut] start at its first row. [ShardStart] and [ShardLen] tell the kernel where the shard lies.
-// Other slices and images must be read-only, and are sent once to each device. A [Progress] may stand
-// anywhere among the arguments.
+// [SplitOut] start at its first row, as do images marked with [SplitImage]. [ShardStart] and [ShardLen] tell
+// the kernel where the shard lies. Other slices and images must be read-only, and are sent once to each
+// device. A [Progress] may stand anywhere among the arguments.
 //
 // A device that fails or falls behind loses its shard to the others, so a shard may be run more than once,
 // but takes effect once. Run returns nil only if every row is done. After an error, the rows that Progress

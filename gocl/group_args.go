@@ -14,6 +14,7 @@ type ShardArg struct {
 	slice       Arg
 	elementSize int
 	position    func(rowSpan) int // instead of a slice
+	image       image.Image       // instead of a slice; sortArg then makes that its bytes
 }
 
 // ShardStart and ShardLen give an integer parameter the shard's first row and its number of rows.
@@ -61,7 +62,9 @@ func sortArg(arg any, param Param, rows int) (sorted any, covers []byte, fault s
 	}
 	switch a := arg.(type) {
 	case ShardArg:
-		if a.slice.count > 0 && (rows == 0 || a.slice.count%rows != 0) {
+		if a.image != nil {
+			return sortSplitImage(a.image, param, rows)
+		} else if a.slice.count > 0 && (rows == 0 || a.slice.count%rows != 0) {
 			return nil, nil, fmt.Sprintf("%d elements do not divide into the grid's %d rows", a.slice.count, rows)
 		} else if param.ReadOnly && a.slice.access == cshim.InOut {
 			a.slice.access = cshim.In
@@ -84,9 +87,9 @@ func sortArg(arg any, param Param, rows int) (sorted any, covers []byte, fault s
 		return nil, nil, "it belongs to one device; a group takes slices and Go images"
 	case image.Image:
 		if param.Kind == ImageParam && !param.ReadOnly {
-			return nil, nil, "every shard would write the image; take a uchar4 pointer and pass SplitOut(img.Pix)"
-		} else if param.Kind == ImageParam {
-			return sharedArg{a}, nil, ""
+			return nil, nil, "every shard would write the image; mark it with SplitImage"
+		} else if p, fault := pictureOf(a); param.Kind == ImageParam && fault == "" {
+			return sharedArg{a}, p.Pixels, ""
 		}
 	}
 	return arg, covers, ""
@@ -119,6 +122,7 @@ func sortArgs(kernel *Kernel, args []any, rows int) ([]any, error) {
 			}
 		}
 	}
+	keepStraightAlpha(sorted)
 	return sorted, nil
 }
 

@@ -62,8 +62,7 @@ func roomWithin(ctx context.Context, d *Device, value any) (io.Closer, error) {
 func roomFor(d *Device, value any) (io.Closer, error) {
 	slice, isSlice := value.(Arg)
 	if !isSlice {
-		size := value.(image.Image).Bounds().Size()
-		return NewBlankImage(d, ImageSpec{Width: size.X, Height: size.Y})
+		return NewBlankImage(d, specFor(value.(image.Image)))
 	}
 	m, err := allocate(d, float64(slice.count*slice.element.raw.Info().Size), func(raw cshim.Device) (cshim.Memory, error) {
 		return raw.NewMemory(cshim.Buffer, slice.element.raw, slice.count, nil)
@@ -75,6 +74,13 @@ func roomFor(d *Device, value any) (io.Closer, error) {
 type shardPart struct {
 	access       int
 	rows, copied []byte
+}
+
+func newShardPart(access int, rows []byte) shardPart {
+	if access != cshim.InOut {
+		return shardPart{access: access, rows: rows}
+	}
+	return shardPart{access, rows, copyOfRows(rows)}
 }
 
 var shardCopies sync.Pool // of *[]byte
@@ -98,13 +104,12 @@ func (r *shardRunner) runShard(ctx context.Context, shard rowSpan) error {
 		} else if whole.position != nil {
 			args[i] = whole.position(shard)
 			continue
+		} else if whole.image != nil {
+			args[i], parts = whole.imagePart(shard, r.job.rows, parts)
+			continue
 		}
 		own := whole.part(shard, r.job.rows)
-		part := shardPart{access: own.slice.access, rows: own.bytes()}
-		if part.access == cshim.InOut {
-			part.copied = copyOfRows(part.rows)
-		}
-		args[i], parts = own.slice, append(parts, part)
+		args[i], parts = own.slice, append(parts, newShardPart(own.slice.access, own.bytes()))
 	}
 	err := r.run(ctx, r.job.gridOf(shard), args...)
 	for _, part := range parts {

@@ -37,13 +37,13 @@ type Image struct {
 	origin image.Point
 }
 
-// NewImage makes a 2D image of 8-bit RGBA that holds img, converted as image/draw would.
+// NewImage makes a 2D image of RGBA that holds img, premultiplied as image/draw would. Its channels are
+// Unorm16 if img has 16-bit colours, and otherwise Unorm8.
 func NewImage(d *Device, img image.Image) (*Image, error) {
 	if v := reflect.ValueOf(img); !v.IsValid() || (v.Kind() == reflect.Pointer && v.IsNil()) {
 		return nil, invalid("the image is nil")
 	}
-	bounds := img.Bounds()
-	m, err := NewBlankImage(d, ImageSpec{Width: bounds.Dx(), Height: bounds.Dy()})
+	m, err := NewBlankImage(d, specFor(img))
 	if err != nil {
 		return nil, err
 	}
@@ -51,8 +51,16 @@ func NewImage(d *Device, img image.Image) (*Image, error) {
 		m.memory.handle.close()
 		return nil, err
 	}
-	m.origin = bounds.Min
+	m.origin = img.Bounds().Min
 	return m, nil
+}
+
+func specFor(img image.Image) ImageSpec {
+	spec := ImageSpec{Width: img.Bounds().Dx(), Height: img.Bounds().Dy()}
+	if hasDeepColours(img) {
+		spec.Format.Type = Unorm16
+	}
+	return spec
 }
 
 // NewBlankImage makes an image of zeros.
@@ -83,18 +91,20 @@ func (m *Image) memoryHandle() (*handle[cshim.Memory], string) {
 // Spec describes the image, with its defaults filled in.
 func (m *Image) Spec() ImageSpec { return orClosed(m).spec }
 
-// Read copies the image to dst: a slice of its channels' type or of bytes, or an *image.RGBA of its size.
-// For a part of the image, [Copy] a [Box].
+// Read copies the image to dst: a slice of its channels' type, or a Go image of its size. That is an RGBA,
+// NRGBA, Gray or Alpha, of 8 or 16 bits; grey takes the first channel. The device's colours count as
+// premultiplied. For a part of the image, [Copy] a [Box].
 func (m *Image) Read(ctx context.Context, dst any) error {
 	return orClosed(m).memory.do(ctx, "image", cshim.Copy, dst, m)
 }
 
-// Write copies src to the image: a slice of its channels' type or of bytes, or any Go image of its size.
+// Write copies src to the image: a slice of its channels' type, or any Go image of its size, which is
+// premultiplied. Here and in [Image.Read], bytes stand for any channels but Unorm16 and Unsigned16.
 func (m *Image) Write(ctx context.Context, src any) error {
 	return orClosed(m).memory.do(ctx, "image", cshim.Copy, m, src)
 }
 
-// RGBA reads a 2D image of 8-bit RGBA as a new Go image, with the bounds of the one that it was made from.
+// RGBA reads a 2D image of RGBA as a new 8-bit Go image, with the bounds of the one that it was made from.
 func (m *Image) RGBA(ctx context.Context) (*image.RGBA, error) {
 	m = orClosed(m)
 	size := image.Pt(m.spec.Width, m.spec.Height)

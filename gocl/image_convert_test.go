@@ -30,7 +30,8 @@ func scramble(rng *rand.Rand, slices ...[]byte) {
 func noisyImages(rng *rand.Rand, r image.Rectangle) map[string]croppable {
 	rgba, nrgba, rgba64, nrgba64 := image.NewRGBA(r), image.NewNRGBA(r), image.NewRGBA64(r), image.NewNRGBA64(r)
 	gray, gray16, cmyk, paletted := image.NewGray(r), image.NewGray16(r), image.NewCMYK(r), image.NewPaletted(r, nil)
-	scramble(rng, rgba.Pix, nrgba.Pix, rgba64.Pix, nrgba64.Pix, gray.Pix, gray16.Pix, cmyk.Pix, paletted.Pix)
+	alpha, alpha16 := image.NewAlpha(r), image.NewAlpha16(r)
+	scramble(rng, alpha.Pix, alpha16.Pix, rgba.Pix, nrgba.Pix, rgba64.Pix, nrgba64.Pix, gray.Pix, gray16.Pix, cmyk.Pix, paletted.Pix)
 	for range 256 {
 		var c [4]byte
 		scramble(rng, c[:])
@@ -38,7 +39,7 @@ func noisyImages(rng *rand.Rand, r image.Rectangle) map[string]croppable {
 	}
 	all := map[string]croppable{
 		"RGBA": rgba, "NRGBA": nrgba, "RGBA64": rgba64, "NRGBA64": nrgba64,
-		"Gray": gray, "Gray16": gray16, "CMYK": cmyk, "Paletted": paletted,
+		"Gray": gray, "Gray16": gray16, "Alpha": alpha, "Alpha16": alpha16, "CMYK": cmyk, "Paletted": paletted,
 	}
 	for ratio := image.YCbCrSubsampleRatio444; ratio <= image.YCbCrSubsampleRatio410; ratio++ {
 		m := image.NewYCbCr(r, ratio)
@@ -57,9 +58,14 @@ func checkConvertsAsDraw(t *testing.T, name string, src image.Image) {
 	draw.Draw(want, want.Rect, src, want.Rect.Min, draw.Src)
 	onDevice, err := gocl.NewImage(device(t), src)
 	mustDo(t, err)
-	got := must(onDevice.RGBA(ctx))
-	mustDo(t, onDevice.Close())
-	checkSameImage(t, fmt.Sprintf("%s %v", name, want.Rect), got, want)
+	defer onDevice.Close()
+	checkSameImage(t, fmt.Sprintf("%s %v", name, want.Rect), must(onDevice.RGBA(ctx)), want)
+	if spec := onDevice.Spec(); spec.Format.Type == gocl.Unorm16 {
+		narrow := must(gocl.NewBlankImage(device(t), gocl.ImageSpec{Width: spec.Width, Height: spec.Height}))
+		defer narrow.Close()
+		mustDo(t, narrow.Write(ctx, src))
+		wantSame(t, must(narrow.RGBA(ctx)).Pix, want.Pix)
+	}
 }
 
 func checkSameImage(t *testing.T, name string, got, want *image.RGBA) {
@@ -125,9 +131,11 @@ func TestConversionMatchesDrawForEveryColourAndAlpha(t *testing.T) {
 func TestConversionMatchesDrawForOtherImageTypes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	bounds := image.Rect(3, -2, 20, 9)
-	alpha, withAlpha := image.NewAlpha(bounds), image.NewNYCbCrA(bounds, image.YCbCrSubsampleRatio420)
-	scramble(rng, alpha.Pix, withAlpha.Y, withAlpha.Cb, withAlpha.Cr, withAlpha.A)
-	checkConvertsAsDraw(t, "Alpha", alpha)
+	withAlpha := image.NewNYCbCrA(bounds, image.YCbCrSubsampleRatio420)
+	scramble(rng, withAlpha.Y, withAlpha.Cb, withAlpha.Cr, withAlpha.A)
+	for name, src := range noisyImages(rng, bounds) {
+		checkConvertsAsDraw(t, "a wrapped "+name, struct{ image.Image }{src})
+	}
 	checkConvertsAsDraw(t, "NYCbCrA", withAlpha)
 }
 

@@ -106,7 +106,7 @@ func TestImageRegionsAndBuffers(t *testing.T) {
 		return in.RGBAAt(x, y)
 	})
 	wantError(t, d.Do(ctx, gocl.Copy(rows, region(6, 0))), "reaches 9 in dimension 0 of an image that has 8")
-	wantError(t, m.Read(ctx, image.NewGray(in.Rect)), "only an RGBA image")
+	wantError(t, m.Read(ctx, image.NewCMYK(in.Rect)), "can only be an RGBA, NRGBA, Gray or Alpha")
 	wantError(t, errorOf(gocl.NewImage(d, nil)), "nil")
 	wantError(t, errorOf(gocl.NewImage(d, image.White)), "allows 1 to")
 }

@@ -77,8 +77,8 @@ func TestRunWritesAGoImageAsItDoesASlice(t *testing.T) {
 		}
 		return was.RGBAAt(x, y)
 	})
-	wantError(t, k.Run(ctx, gocl.Over(5, 4), in, in, image.NewNRGBA(in.Rect)), "only an RGBA image")
-	wantError(t, k.Run(ctx, gocl.Over(5, 4), in, in, image.NewAlpha(in.Rect)), "only an RGBA image")
+	wantError(t, k.Run(ctx, gocl.Over(5, 4), in, in, image.NewCMYK(in.Rect)), "can write only an RGBA, NRGBA, Gray or Alpha")
+	wantError(t, k.Run(ctx, gocl.Over(5, 4), in, in, struct{ image.Image }{in}), "can write only")
 }
 
 const grids = `

@@ -12,12 +12,12 @@ import (
 
 // addImage describes a Go image's pixels where they lie, so that the engine converts them on the way.
 func (c *call) addImage(img image.Image) {
-	picture, fault := pictureOf(img)
+	p, fault := pictureOf(img)
 	if fault != "" {
 		c.batch.AddForeign(reflect.TypeOf(img).String(), fault)
 		return
 	}
-	c.batch.AddPicture(&picture)
+	c.batch.AddPicture(&p.Picture)
 }
 
 var chromaRatios = map[image.YCbCrSubsampleRatio][2]int{
@@ -27,7 +27,13 @@ var chromaRatios = map[image.YCbCrSubsampleRatio][2]int{
 
 const tooFewPixels = "the image has fewer pixels than its bounds and stride need"
 
-func pictureOf(img image.Image) (p cshim.Picture, fault string) {
+// A picture is a Go image's pixels where they lie, from its first byte to its last.
+type picture struct {
+	cshim.Picture
+	rowBytes int
+}
+
+func pictureOf(img image.Image) (p picture, fault string) {
 	if v := reflect.ValueOf(img); v.Kind() == reflect.Pointer && v.IsNil() {
 		return p, "the image is nil"
 	}
@@ -36,11 +42,11 @@ func pictureOf(img image.Image) (p cshim.Picture, fault string) {
 		return p, ""
 	}
 	// Beyond any device, and refused here so that an endless image such as image.Uniform is never drawn.
-	const longestSide, mostPixels = 1 << 20, min(1<<32, math.MaxInt/4)
+	const longestSide, mostPixels = 1 << 20, min(1<<32, math.MaxInt/8)
 	if uint(r.Dx()) > longestSide || uint(r.Dy()) > longestSide || int64(r.Dx())*int64(r.Dy()) > mostPixels {
 		return p, "the image's size, " + r.Size().String() + ", is more than any device allows"
 	}
-	p = cshim.Picture{Width: r.Dx(), Height: r.Dy(), Left: r.Min.X, Top: r.Min.Y}
+	p.Picture = cshim.Picture{Width: r.Dx(), Height: r.Dy(), Left: r.Min.X, Top: r.Min.Y}
 	pixelBytes := 1
 	switch m := img.(type) {
 	case *image.RGBA:
@@ -55,6 +61,10 @@ func pictureOf(img image.Image) (p cshim.Picture, fault string) {
 		p.Layout, p.Pixels, p.Stride = cshim.Gray, m.Pix, m.Stride
 	case *image.Gray16:
 		p.Layout, p.Pixels, p.Stride, pixelBytes = cshim.Gray16, m.Pix, m.Stride, 2
+	case *image.Alpha:
+		p.Layout, p.Pixels, p.Stride = cshim.Alpha, m.Pix, m.Stride
+	case *image.Alpha16:
+		p.Layout, p.Pixels, p.Stride, pixelBytes = cshim.Alpha16, m.Pix, m.Stride, 2
 	case *image.CMYK:
 		p.Layout, p.Pixels, p.Stride, pixelBytes = cshim.CMYK, m.Pix, m.Stride, 4
 	case *image.Paletted:
@@ -70,9 +80,9 @@ func pictureOf(img image.Image) (p cshim.Picture, fault string) {
 			return p, tooFewPixels
 		}
 	default:
-		drawn := image.NewRGBA(r)
-		draw.Draw(drawn, r, img, r.Min, draw.Src)
-		p.Layout, p.Pixels, p.Stride, p.IsCopy, pixelBytes = cshim.RGBA, drawn.Pix, drawn.Stride, true, 4
+		p, fault = pictureOf(redrawn(img))
+		p.IsCopy = true
+		return p, fault
 	}
 	row := p.Width * pixelBytes
 	if p.Height == 1 {
@@ -81,15 +91,51 @@ func pictureOf(img image.Image) (p cshim.Picture, fault string) {
 	if p.Stride < row || len(p.Pixels) < row || (len(p.Pixels)-row)/p.Stride < p.Height-1 {
 		return p, tooFewPixels
 	}
+	p.Pixels, p.rowBytes = p.Pixels[:(p.Height-1)*p.Stride+row], row
 	return p, ""
 }
 
-func paletteOf(palette color.Palette) *[256][4]byte {
-	entries := new([256][4]byte)
-	for i, entry := range palette[:min(len(palette), len(entries))] {
+func hasDeepColours(img image.Image) bool {
+	m := img.ColorModel()
+	return m == color.RGBA64Model || m == color.NRGBA64Model || m == color.Gray16Model || m == color.Alpha16Model
+}
+
+func hasStraightAlpha(img image.Image) bool {
+	m := img.ColorModel()
+	return m == color.NRGBAModel || m == color.NRGBA64Model
+}
+
+// redrawn copies an image to a type that the engine knows, and that holds all of its colour model.
+func redrawn(img image.Image) image.Image {
+	r := img.Bounds()
+	var copied draw.Image
+	switch deep, straight := hasDeepColours(img), hasStraightAlpha(img); {
+	case deep && straight:
+		copied = image.NewNRGBA64(r)
+	case deep:
+		copied = image.NewRGBA64(r)
+	case straight:
+		copied = image.NewNRGBA(r)
+	default:
+		drawn := image.NewRGBA(r)
+		draw.Draw(drawn, r, img, r.Min, draw.Src)
+		return drawn
+	}
+	// Draw would premultiply on the way.
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			copied.Set(x, y, img.At(x, y))
+		}
+	}
+	return copied
+}
+
+func paletteOf(palette color.Palette) *[2][256][4]byte {
+	entries := new([2][256][4]byte)
+	for i, entry := range palette[:min(len(palette), len(entries[0]))] {
 		if entry != nil {
-			c := color.RGBAModel.Convert(entry).(color.RGBA)
-			entries[i] = [4]byte{c.R, c.G, c.B, c.A}
+			c, n := color.RGBAModel.Convert(entry).(color.RGBA), color.NRGBAModel.Convert(entry).(color.NRGBA)
+			entries[0][i], entries[1][i] = [4]byte{c.R, c.G, c.B, c.A}, [4]byte{n.R, n.G, n.B, n.A}
 		}
 	}
 	return entries

@@ -80,12 +80,14 @@ void bind_checked(Runtime& runtime, Kernel& kernel, const Param& param, const go
     bind_elements(runtime, kernel, param, *arg.type, binding);
   } else if (arg.kind == GOCL_ARG_MEMORY) {
     binding.size = binding.memory->size();
-    if (!binding.memory->is_image()) bind_elements(runtime, kernel, param, *binding.memory->type(), binding);
+    if (binding.memory->is_image())
+      return check_image_functions(kernel, param, binding.memory->block().spec().image);
+    bind_elements(runtime, kernel, param, *binding.memory->type(), binding);
   } else if (arg.kind == GOCL_ARG_SAMPLER) {
     if (const char* fault = Samplers::fault_of(arg.count)) refuse({fault});
     binding.size = arg.count;
   } else if (arg.kind == GOCL_ARG_PICTURE) {
-    bind_picture(runtime, kernel, arg, binding);
+    bind_picture(runtime, kernel, param, arg, binding);
   }
 }
 

@@ -30,13 +30,9 @@ struct Binding {
   TypeStore types;
   std::string value;
   Memory::Ptr memory;
-  gocl_picture picture{};
+  Picture picture{};
   std::vector<uint32_t> palette;  // the picture's own copy
 };
-
-inline bool is_writable(const gocl_picture& picture) {
-  return picture.layout == GOCL_PIXELS_RGBA && picture.is_copy == 0;
-}
 
 // These throw a GOCL_ERROR_ARGUMENT that names the parameter.
 void bind_argument(Runtime& runtime, Kernel& kernel, size_t index, const gocl_arg& arg, Binding& binding);
@@ -46,7 +42,12 @@ void bind_argument(Runtime& runtime, Kernel& kernel, size_t index, const gocl_ar
 std::string describe_argument(const gocl_arg& arg);
 // Refuses a picture that contradicts itself, and copies it with its palette.
 void keep_picture(const gocl_arg& arg, Binding& binding);
-void bind_picture(Runtime& runtime, const Kernel& kernel, const gocl_arg& arg, Binding& binding);
+void bind_picture(Runtime& runtime, const Kernel& kernel, const Param& param, const gocl_arg& arg,
+                  Binding& binding);
+// Once all are bound: a launch's pictures arrive with straight alpha if an output has it.
+void settle_alpha(const Kernel& kernel, SlabVector<Binding>& bindings);
+// Refuses an image that suits none of the functions with which the kernel is known to read or write it.
+void check_image_functions(const Kernel& kernel, const Param& param, const gocl_image_spec& spec);
 // Refuses a null handle, or another device's.
 const Memory::Ptr& memory_of(const Runtime& runtime, const gocl_arg& arg);
 

@@ -14,9 +14,6 @@ struct Operand {
     if (arg.kind == GOCL_ARG_MEMORY) binding.memory = memory_of(runtime, arg);
     if (arg.kind == GOCL_ARG_PICTURE) {
       keep_picture(arg, binding);
-      location = Location::of_picture(binding.picture);
-      format = kRgba8;
-      cut_pixels({binding.picture.width, binding.picture.height, 1}, box, role);
     } else if (arg.kind == GOCL_ARG_SLICE) {
       binding.size = size_of_elements(type = arg.type, arg.count, role);
       if (arg.data == nullptr && arg.count > 0) refuse({"the ", role, " has no data"});
@@ -33,6 +30,23 @@ struct Operand {
     } else {
       refuse({"the ", role, " must be a slice, a buffer or an image, not ", describe_argument(arg)});
     }
+  }
+
+  // A picture has no location until it is given the format of the other side.
+  void convert_for(const Operand& other, const gocl_box& box, const char* role, Binding& binding) {
+    Picture& picture = binding.picture;
+    uint32_t scalar = other.type != nullptr ? other.type->scalar : uint32_t{GOCL_OPAQUE};
+    format = other.type == nullptr ? other.format : scalar == GOCL_USHORT ? kRgba16 : kRgba8;
+    if (scalar == GOCL_FLOAT) format.type = CL_FLOAT;
+    if (!picture.converts_to(format)) {
+      refuse(
+          {"the images' formats differ: a picture on the host needs RGBA, or one channel if it is grey or "
+           "alpha, "
+           "of Unorm8, Unorm16, floats, or unsigned integers as wide as its own"});
+    }
+    picture.format = format;
+    location = Location::of_picture(picture, binding.host);
+    cut_pixels({picture.width, picture.height, 1}, box, role);
   }
 
   size_t span() const { return location.pitched(extent).span(extent); }
@@ -68,7 +82,7 @@ struct Operand {
               " of an image that has ", whole[d]});
     }
     if (location.picture != nullptr && size[0] != whole[0])
-      refuse({"the ", role, " is not RGBA, so take a sub-image instead of a box"});
+      refuse({"the ", role, " has to be converted, so take a sub-image instead of a box"});
     size_t pixel = pixel_size(format);
     location = location.moved(box.origin[0] * pixel, box.origin[1], box.origin[2]);
     extent = {size[0] * pixel, size[1], size[2]};

@@ -10,11 +10,17 @@ void check_arg_count(const gocl_command& command, uint32_t wanted) {
 
 void check_contents(const Operand& to, const Operand& from) {
   if (to.type == nullptr && from.type == nullptr) {
-    if (!same_format(to.format, from.format))
-      refuse({"the images' formats differ; a picture on the host is 8-bit normalised RGBA"});
+    if (!same_format(to.format, from.format)) refuse({"the images' formats differ"});
   } else if (to.type == nullptr || from.type == nullptr) {
     const gocl_type& type = to.type != nullptr ? *to.type : *from.type;
-    uint32_t channel = channel_scalar(to.type == nullptr ? to.format : from.format);
+    gocl_format format = to.type == nullptr ? to.format : from.format;
+    uint32_t channel = channel_scalar(format);
+    bool is_slice = (to.type != nullptr ? to : from).location.mem == nullptr;
+    if (is_slice && type.scalar == GOCL_UCHAR && is_any(format.type, {CL_UNORM_INT16, CL_UNSIGNED_INT16})) {
+      refuse(
+          {"bytes do not say in which order they hold 16-bit channels, and a Go image's are not in the "
+           "device's; pass the image itself, or a slice of ushort"});
+    }
     if (!is_number(type) || type.scalar == channel || type.scalar == GOCL_UCHAR ||
         (type.scalar == GOCL_USHORT && channel == GOCL_HALF))
       return;
@@ -53,7 +59,10 @@ class Copy : public DeviceTask {
     Operand to(runtime, command.args[0], command.boxes[0], "destination", bindings[0]);
     Operand from(runtime, command.args[1], command.boxes[1], "source", bindings[1]);
     if (!bindings[0].memory && !bindings[1].memory) refuse({"neither side is on the device"});
-    if (!is_writable(bindings[0].picture)) refuse({"only an RGBA image can be a destination"});
+    if (!bindings[0].picture.is_writable()) refuse({"the destination can only be ", kWritablePictures});
+    if (bindings[0].kind == GOCL_ARG_PICTURE)
+      to.convert_for(from, command.boxes[0], "destination", bindings[0]);
+    if (bindings[1].kind == GOCL_ARG_PICTURE) from.convert_for(to, command.boxes[1], "source", bindings[1]);
     check_contents(to, from);
     bool same_shape = to.extent.row_bytes == from.extent.row_bytes && to.extent.rows == from.extent.rows;
     if (to.extent.bytes() != from.extent.bytes() || (to.shaped && from.shaped && !same_shape))
@@ -191,6 +200,7 @@ std::unique_ptr<Task> make_task(Runtime& runtime, const gocl_command& command) {
     if (command.kind == GOCL_FILL) return std::make_unique<Fill>(runtime, command);
     if (command.kind != GOCL_LAUNCH) return std::make_unique<Migration>(runtime, command);
     auto launch = std::make_unique<Launch>(runtime, command, Launch::kRun);
+    settle_alpha(launch->kernel(), launch->bindings);
     launch->plan(command.grid);
     launch->declare_needs();
     return launch;

@@ -5,20 +5,21 @@
 
 namespace gocl {
 
-inline Extent extent_of(const gocl_picture& picture) {
-  return {size_t{picture.width} * pixel_size(kRgba8), picture.height};
+inline Extent extent_of(const Picture& picture) {
+  return {size_t{picture.width} * pixel_size(picture.format), picture.height};
 }
 
 // OpenCL has no empty image.
-inline gocl_image_spec image_spec_of(const gocl_picture& picture) {
+inline gocl_image_spec image_spec_of(const Picture& picture) {
   bool is_empty = picture.width == 0 || picture.height == 0;
-  return {GOCL_IMAGE_2D, kRgba8, is_empty ? 1 : picture.width, is_empty ? 1 : picture.height, 1};
+  return {GOCL_IMAGE_2D, picture.format, is_empty ? 1 : picture.width, is_empty ? 1 : picture.height, 1};
 }
 
 // Whether every image is RGBA8 that the host can address, and no sampler is linear.
 inline bool suits_inline_variant(const SlabVector<Binding>& bindings) {
   return std::ranges::all_of(bindings, [](const Binding& binding) {
     if (binding.kind == GOCL_ARG_SAMPLER) return (binding.size & GOCL_SAMPLE_LINEAR) == 0;
+    if (binding.kind == GOCL_ARG_PICTURE) return same_format(binding.picture.format, kRgba8);
     return !binding.memory || !binding.is_image() || binding.memory->block().host() != nullptr;
   });
 }
@@ -26,7 +27,7 @@ inline bool suits_inline_variant(const SlabVector<Binding>& bindings) {
 // Whether a kernel on the picture's own pixels does just what it would on a copy of them.
 inline bool may_use_in_place(const Binding& picture, const SlabVector<Binding>& all,
                              bool may_write_in_place) {
-  if (picture.size == 0 || picture.picture.layout != GOCL_PIXELS_RGBA) return false;
+  if (picture.size == 0 || !picture.picture.is_verbatim()) return false;
   if (picture.writes && !(picture.comes_back() && may_write_in_place)) return false;
   return std::ranges::none_of(all, [&](const Binding& other) {
     if (&other == &picture || !other.is_host() || !picture.overlaps(other)) return false;
@@ -36,10 +37,10 @@ inline bool may_use_in_place(const Binding& picture, const SlabVector<Binding>& 
 
 // The picture's own pixels, which are zeroed if it is only an output.
 inline InlineImage use_in_place(const Binding& binding) {
-  const gocl_picture& picture = binding.picture;
+  const Picture& picture = binding.picture;
   if (binding.access == GOCL_OUT) {
     Extent extent = extent_of(picture);
-    if (Location::of_picture(picture).is_tight(extent)) extent = {extent.bytes()};
+    if (Location::of_picture(picture, binding.host).is_tight(extent)) extent = {extent.bytes()};
     for (size_t row = 0; row < extent.rows; ++row)
       fill_on_host(binding.host + row * picture.stride, extent.row_bytes, {"\0", 1});
   }
@@ -50,22 +51,23 @@ inline InlineImage use_in_place(const Binding& binding) {
 // An image that holds the picture, or zeros if the picture is only an output. It lasts as long as the
 // stream's other leases.
 inline Block& send_picture(Stream& stream, const Binding& binding) {
-  const gocl_picture& picture = binding.picture;
+  const Picture& picture = binding.picture;
   bool empty = binding.size == 0;
   if (empty) stream.device().hardware().require(GOCL_HAS_IMAGES, "images");
   Block& image = stream.lease(BlockSpec::of_image(image_spec_of(picture)));
   if (empty || binding.access == GOCL_OUT) {
     stream.clear(image, 0);
   } else {
-    stream.upload(Location::of_block(image), Location::of_picture(picture), extent_of(picture));
+    stream.upload(Location::of_block(image), Location::of_picture(picture, binding.host), extent_of(picture));
   }
   return image;
 }
 
 // Downloads the image to `pixels`, which are laid out as the binding's picture is.
 inline void fetch_picture(Stream& stream, const Binding& binding, const Block& image, std::byte* pixels) {
-  stream.download({.host = pixels, .row_pitch = binding.picture.stride, .is_new = binding.is_result},
-                  Location::of_block(image), extent_of(binding.picture));
+  Location to = Location::of_picture(binding.picture, pixels);
+  to.is_new = binding.is_result;
+  stream.download(to, Location::of_block(image), extent_of(binding.picture));
 }
 
 }  // namespace gocl

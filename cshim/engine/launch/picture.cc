@@ -3,14 +3,33 @@
 #include "launch/memory.h"
 
 namespace gocl {
+namespace {
+
+constexpr size_t kPaletteSize = 256;
+
+void keep_palette(Picture& picture, std::vector<uint32_t>& palette) {
+  palette.resize(2 * kPaletteSize);
+  auto* straight = reinterpret_cast<std::byte*>(&palette[kPaletteSize]);
+  picture.palette = std::memcpy(palette.data(), picture.palette, kPaletteSize * sizeof(uint32_t));
+  if (picture.cb != nullptr) {
+    std::memcpy(straight, picture.cb, kPaletteSize * sizeof(uint32_t));
+    return;
+  }
+  Picture entries{};
+  entries.width = kPaletteSize;
+  entries.pixels = palette.data();
+  entries.is_straight = true;
+  unpack_row(entries, 0, straight);
+}
+
+}  // namespace
 
 void keep_picture(const gocl_arg& arg, Binding& binding) {
-  constexpr size_t kPixelBytes[] = {4, 4, 8, 8, 1, 2, 4, 1, 1};
   if (arg.data == nullptr) refuse({"the picture is null"});
-  gocl_picture& picture = binding.picture = *static_cast<const gocl_picture*>(arg.data);
-  if (picture.layout >= std::size(kPixelBytes)) refuse({"unknown pixel layout ", picture.layout});
+  Picture& picture = binding.picture = {*static_cast<const gocl_picture*>(arg.data)};
+  if (picture.layout >= std::size(kPixelLayouts)) refuse({"unknown pixel layout ", picture.layout});
   if (picture.width == 0 || picture.height == 0) return;
-  size_t row_bytes = picture.width * kPixelBytes[picture.layout];
+  size_t row_bytes = size_t{picture.width} * picture.traits().bytes;
   auto is_ratio = [](uint32_t pixels) { return pixels == 1 || pixels == 2 || pixels == 4; };
   if (picture.pixels == nullptr || picture.stride < row_bytes ||
       (picture.layout == GOCL_PIXELS_PALETTED && picture.palette == nullptr) ||
@@ -18,23 +37,60 @@ void keep_picture(const gocl_arg& arg, Binding& binding) {
                                                !is_ratio(picture.chroma_x) || !is_ratio(picture.chroma_y)))) {
     refuse({"the picture lacks pixels, or its rows overlap"});
   }
-  binding.element = number_type(GOCL_UINT, 1);
+  binding.element = number_type(GOCL_UCHAR + 2 * std::countr_zero(picture.traits().bytes), 1);  // a pixel
   binding.host = static_cast<std::byte*>(picture.pixels);
   binding.size = checked_product(picture.stride, picture.height - 1) + row_bytes;
-  if (picture.layout != GOCL_PIXELS_PALETTED) return;
-  binding.palette.resize(256);
-  picture.palette = std::memcpy(binding.palette.data(), picture.palette, 256 * sizeof(uint32_t));
+  if (picture.layout == GOCL_PIXELS_PALETTED) keep_palette(picture, binding.palette);
 }
 
-void bind_picture(Runtime& runtime, const Kernel& kernel, const gocl_arg& arg, Binding& binding) {
+void bind_picture(Runtime& runtime, const Kernel& kernel, const Param& param, const gocl_arg& arg,
+                  Binding& binding) {
   if (kernel.signature().misreads_pictures)
     refuse({"here read_imageui and its kin cannot use its bytes; use read_imagef, or an integer image"});
   keep_picture(arg, binding);
-  const gocl_picture& picture = binding.picture;
-  if (binding.comes_back() && !is_writable(picture)) refuse({"a kernel can write only an RGBA image"});
+  Picture& picture = binding.picture;
+  if (binding.comes_back() && !picture.is_writable()) refuse({"a kernel can write only ", kWritablePictures});
+  picture.format = picture.traits().is_deep ? kRgba16 : kRgba8;
+  check_image_functions(kernel, param, image_spec_of(picture));
   if (binding.size == 0) return;
-  gocl_image_spec spec{GOCL_IMAGE_2D, kRgba8, picture.width, picture.height, 1};
-  runtime.pool->check_size(BlockSpec::of_image(settle_image_spec(*runtime.device, spec)).size);
+  runtime.pool->check_size(
+      BlockSpec::of_image(settle_image_spec(*runtime.device, image_spec_of(picture))).size);
+}
+
+void settle_alpha(const Kernel& kernel, SlabVector<Binding>& bindings) {
+  auto find_output = [&](PixelLayout::Colour colour) {
+    return std::ranges::find_if(bindings, [&](const Binding& binding) {
+      return binding.kind == GOCL_ARG_PICTURE && binding.comes_back() && binding.size > 0 &&
+             binding.picture.traits().colour == colour;
+    });
+  };
+  auto straight = find_output(PixelLayout::kStraight);
+  if (straight == bindings.end()) return;
+  if (auto other = find_output(PixelLayout::kPremultiplied); other != bindings.end()) {
+    refuse_argument(kernel, other - bindings.begin(), "a 2D image",
+                    {"its alpha is premultiplied, but that of argument ", straight - bindings.begin() + 1,
+                     " is straight; give the outputs one kind of alpha"});
+  }
+  for (Binding& binding : bindings) binding.picture.is_straight = true;
+}
+
+void check_image_functions(const Kernel& kernel, const Param& param, const gocl_image_spec& spec) {
+  uint32_t used = param.facts & kUsedAsAny, scalar = color_scalar(spec.format);
+  uint32_t fits = scalar == GOCL_FLOAT ? kUsedAsFloat : scalar == GOCL_INT ? kUsedAsInt : kUsedAsUint;
+  // See integer_images.cc.
+  bool has_bytes = spec.shape == GOCL_IMAGE_2D && spec.format.type == CL_UNORM_INT8 &&
+                   !kernel.signature().misreads_pictures;
+  if (used == 0 || (used & fits) != 0 || has_bytes) return;
+  auto function = [&](uint32_t uses) {
+    return cat({param.readable ? "read_image" : "write_image", (uses & kUsedAsFloat) != 0  ? "f"
+                                                               : (uses & kUsedAsUint) != 0 ? "ui"
+                                                                                           : "i"});
+  };
+  uint32_t channel = channel_scalar(spec.format);
+  if (channel == GOCL_OPAQUE) return;  // another library's image, in a format that gocl does not know
+  refuse({"the kernel calls ", function(used), " on it, but its ",
+          scalar == GOCL_FLOAT && is_integer(channel) ? "normalised " : "", "channels of ",
+          number_type(channel, 1)->name, " need ", function(fits)});
 }
 
 void LaunchMemory::place_picture(const Context& context, size_t index) {

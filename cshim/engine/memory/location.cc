@@ -36,14 +36,14 @@ void copy_bytes(const Location& to, size_t offset, const std::byte* from, size_t
 void copy_box(const Location& to, const Location& from, const Extent& extent) {
   std::unique_ptr<std::byte[]> row;
   if (from.picture != nullptr && to.skips_cache) row.reset(new (std::nothrow) std::byte[extent.row_bytes]);
-  if (row) {
+  if (from.picture != nullptr) {
     for (size_t i = 0; i < extent.rows; ++i) {
-      copy_box(Location::of_host(row.get()), from.moved(0, i), {extent.row_bytes});
-      copy_bytes(to, i * to.row_pitch, row.get(), extent.row_bytes);
+      unpack_row(*from.picture, from.origin[1] + i, row ? row.get() : to.host + i * to.row_pitch);
+      if (row) copy_bytes(to, i * to.row_pitch, row.get(), extent.row_bytes);
     }
-  } else if (from.picture != nullptr) {
-    convert_rows(*from.picture, from.origin[1], extent.rows, reinterpret_cast<unsigned char*>(to.host),
-                 to.row_pitch);
+  } else if (to.picture != nullptr) {
+    for (size_t i = 0; i < extent.rows; ++i)
+      pack_row(*to.picture, from.host + i * from.row_pitch, to.host + i * to.row_pitch);
   } else if (to.is_tight(extent) && from.is_tight(extent)) {
     copy_bytes(to, 0, from.host, extent.bytes());
   } else {
@@ -72,9 +72,8 @@ Location Location::of_block(const Block& block, size_t offset) {
   return location;
 }
 
-Location Location::of_picture(const gocl_picture& picture) {
-  if (picture.layout != GOCL_PIXELS_RGBA) return {.picture = &picture};
-  return {.host = static_cast<std::byte*>(picture.pixels), .row_pitch = picture.stride};
+Location Location::of_picture(const Picture& picture, std::byte* pixels) {
+  return {.host = pixels, .picture = picture.is_verbatim() ? nullptr : &picture, .row_pitch = picture.stride};
 }
 
 Location Location::moved(size_t bytes, size_t rows, size_t planes) const {
@@ -100,9 +99,10 @@ void copy_on_this_thread(const Location& to, const Location& from, const Extent&
 
 void copy_on_host(const Location& to, const Location& from, const Extent& extent) {
   size_t bytes = extent.bytes();
-  if (bytes < kParallelFrom / (from.picture != nullptr ? 4 : 1)) return copy_on_this_thread(to, from, extent);
+  bool converts = from.picture != nullptr || to.picture != nullptr;
+  if (bytes < kParallelFrom / (converts ? 4 : 1)) return copy_on_this_thread(to, from, extent);
   // Shares are cut along the outermost dimension.
-  int axis = extent.planes > 1 ? 2 : extent.rows > 1 || from.picture != nullptr ? 1 : 0;
+  int axis = extent.planes > 1 ? 2 : extent.rows > 1 || converts ? 1 : 0;
   size_t length = axis == 2 ? extent.planes : axis == 1 ? extent.rows : extent.row_bytes;
   size_t step = std::max<size_t>(1, share_size(bytes) / (bytes / length));
   parallel_for((length + step - 1) / step, [&](size_t share) {
@@ -113,7 +113,7 @@ void copy_on_host(const Location& to, const Location& from, const Extent& extent
     Location part = to.moved(at[0], at[1], at[2]);
     part.skips_cache = part.skips_cache || bytes >= kBeyondCaches;
     // A cancellation waits for one share, so a single large plane or row is cut up in turn.
-    bool is_large = axis > 0 && from.picture == nullptr && bytes / length > kLargestShare;
+    bool is_large = axis > 0 && !converts && bytes / length > kLargestShare;
     (is_large ? copy_on_host : copy_on_this_thread)(part, from.moved(at[0], at[1], at[2]),
                                                     {size[0], size[1], size[2]});
   });

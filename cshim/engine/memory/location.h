@@ -2,6 +2,7 @@
 #pragma once
 
 #include "memory/block.h"
+#include "memory/image/picture.h"
 
 namespace gocl {
 
@@ -15,7 +16,8 @@ struct Extent {
 struct Location {
   static Location of_host(void* start) { return {.host = static_cast<std::byte*>(start)}; }
   static Location of_block(const Block& block, size_t offset = 0);
-  static Location of_picture(const gocl_picture& picture);
+  // `pixels` are the picture's own or, for a destination, laid out as those are.
+  static Location of_picture(const Picture& picture, std::byte* pixels);
 
   // The location so many bytes, rows and planes further on. Images move by whole pixels.
   Location moved(size_t bytes, size_t rows = 0, size_t planes = 0) const;
@@ -41,7 +43,7 @@ struct Location {
   }
 
   std::byte* host = nullptr;
-  const gocl_picture* picture = nullptr;  // pixels that must be converted, from row origin[1]
+  const Picture* picture = nullptr;  // if `host` holds pixels that must be converted, in whole rows
   cl_mem mem = nullptr;
   size_t offset = 0;                       // in a buffer
   const gocl_image_spec* image = nullptr;  // if `mem` is one

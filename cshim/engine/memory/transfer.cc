@@ -9,8 +9,6 @@ constexpr size_t kLargestInlineWrite = 16 << 10;
 constexpr size_t kBestPattern = 8;
 constexpr size_t kLargestFill = 1 << 30;
 
-bool is_reachable(const Location& place) { return place.host != nullptr || place.picture != nullptr; }
-
 }  // namespace
 
 // Drivers disagree on what pitches mean for all but 2D images, and one in a worker cannot reach the caller's
@@ -58,7 +56,7 @@ void Stream::upload(Location to, Location from, const Extent& extent) {
   to = to.pitched(extent);
   from = from.pitched(extent);
   if (from.mem == nullptr) device().stats().add(&gocl_stats::bytes_to_device, extent.bytes());
-  if (is_reachable(to)) return copy_on_host(to, from, extent);
+  if (to.host != nullptr) return copy_on_host(to, from, extent);
   bool tiny = extent.bytes() <= kLargestInlineWrite && to.image == nullptr && driver_takes(to, from, extent);
   if (tiny || is_direct(to, from, extent)) return transfer(to, from, extent, true);
   if (!is_small(extent) && stage(to, from, extent, true)) return;
@@ -80,7 +78,7 @@ void Stream::download(Location to, Location from, const Extent& extent) {
   to.cancellation = cancellation_;
   from = from.pitched(extent);
   device().stats().add(&gocl_stats::bytes_to_host, extent.bytes());
-  if (!is_reachable(from)) {
+  if (from.host == nullptr) {
     if (cancellation_ == nullptr && is_direct(from, to, extent)) return transfer(from, to, extent, false);
     // A worker may die at any moment, so it hands over everything before the caller's slices change.
     if (is_small(extent) || (worker && !to.is_new)) return download_copy({to, from, extent});
@@ -96,7 +94,7 @@ void Stream::download_copy(const Download& download) {
 
 void Stream::deliver(const Download& download) {
   const auto& [to, from, extent] = download;
-  if (is_reachable(from)) return copy_on_host(to, from, extent);
+  if (from.host != nullptr) return copy_on_host(to, from, extent);
   if (stage(from, to, extent, false)) return;
   cancellation_ != nullptr || !driver_takes(from, to, extent) ? download_copy(download)
                                                               : transfer(from, to, extent, false);

@@ -66,7 +66,7 @@ class DiskCache {
   static constexpr uint64_t kMaxBytes = 256 << 20;
   static constexpr size_t kMaxFiles = 2048;
   // Part of every key. Raise it when gocl would derive other signatures or facts from the same source.
-  static constexpr std::string_view kAnalysisVersion = "4 ";
+  static constexpr std::string_view kAnalysisVersion = "5 ";
 
   bool can_hold(const BuildSpec& spec) const {
     return !dir_.empty() && spec.complete && !spec.compile_only &&

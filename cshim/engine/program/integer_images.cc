@@ -1,5 +1,6 @@
-// OpenCL leaves read_imageui and its kin undefined on an image of normalised bytes, which every Go image
-// is. Only the compiler knows which image reaches which call, so the calls themselves look at the format.
+// OpenCL leaves read_imageui and its kin undefined on a normalised image, which every Go image is. Here they
+// give and take bytes. Only the compiler knows which image reaches which call, so the calls themselves look
+// at the format.
 #include "program/compile.h"
 
 namespace gocl {
@@ -22,15 +23,19 @@ constexpr ImageType kImageTypes[] = {
 // The overloads of read_image and write_image with this suffix, for one type of image.
 std::string overloads(std::string_view suffix, std::string_view colour, const ImageType& shape) {
   constexpr std::string_view kHead = "GOCL_STATIC __attribute__((always_inline, overloadable)) ";
-  constexpr std::string_view kIfBytes = "if (get_image_channel_data_type(image) == CLK_UNORM_INT8) ";
+  // Of 16 bits it is the top byte, so that no kernel that expects bytes indexes past a table.
+  constexpr std::string_view kIfBytes =
+      "int type = get_image_channel_data_type(image), is_deep = type == CLK_UNORM_INT16; "
+      "if (type == CLK_UNORM_INT8 || is_deep) ";
   bool is_2d = shape.type == "image2d_t";
   auto read = [&](std::string_view access, std::string_view at, bool samples) {
     std::string_view args = samples ? "(image, sampler, at)" : "(image, at)";
-    return cat(
-        {kHead, colour, " gocl_read_image", suffix, "(", access, " ", shape.type, " image, ",
-         samples ? "sampler_t sampler, " : "", at, " at) { ",
-         is_2d ? cat({kIfBytes, "return convert_", colour, "(read_imagef", args, " * 255.0f + 0.5f); "}) : "",
-         "return read_image", suffix, args, "; }\n"});
+    return cat({kHead, colour, " gocl_read_image", suffix, "(", access, " ", shape.type, " image, ",
+                samples ? "sampler_t sampler, " : "", at, " at) { ",
+                is_2d ? cat({kIfBytes, "return convert_", colour, "(read_imagef", args,
+                             " * (is_deep ? 65535.0f : 255.0f) + 0.5f) >> (is_deep ? 8 : 0); "})
+                      : "",
+                "return read_image", suffix, args, "; }\n"});
   };
   auto write = [&](std::string_view access) {
     return cat(

@@ -1,152 +1,166 @@
-// Turns the pixel layouts of Go's image package into premultiplied RGBA8.
-#include "memory/image/format.h"
-
-// The loops below are plain C++ shaped for the vectoriser, which GCC holds back at -O2.
-#if defined(__clang__)
-#define GOCL_VECTORISE __attribute__((flatten))
-#else
-#define GOCL_VECTORISE __attribute__((flatten, optimize("tree-vectorize", "vect-cost-model=dynamic")))
-#endif
+// Converts between pictures and a device's formats. All but the commonest pairs go by way of 16-bit RGBA, in
+// runs that stay in the first cache.
+#include "memory/image/rgba8.h"
+#include "memory/image/vectorise.h"
 
 namespace gocl {
-namespace {
 namespace pixel {
+namespace {
 
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel is a word with red in its low byte");
+constexpr size_t kDeepRun = 512;
 
-using Byte = unsigned char;
-constexpr uint32_t kOpaque = 0xff000000;
+// A pixel is a word with red in its low 16 bits.
+using Deep = uint64_t;
+constexpr Deep kDeepOpaque = Deep{0xffff} << 48;
 
-uint32_t load(const Byte* from) { return load_bytes<uint32_t>(from); }
-
-// Writes pixel_at(x) for each x below count.
-void fill(Byte* __restrict rgba, size_t count, auto pixel_at) {
-  for (size_t x = 0; x < count; ++x) {
-    const uint32_t word = pixel_at(x);
-    std::memcpy(rgba + 4 * x, &word, sizeof word);
+// Writes change(value) for each of `count` values.
+template <class From, class To>
+void transform(const void* __restrict from, void* __restrict to, size_t count, auto change) {
+  for (size_t i = 0; i < count; ++i) {
+    const auto value =
+        static_cast<To>(change(load_bytes<From>(static_cast<const Byte*>(from) + i * sizeof(From))));
+    std::memcpy(static_cast<Byte*>(to) + i * sizeof(To), &value, sizeof value);
   }
 }
 
-// The colours of `word` times its top byte. The multiplier gives Go's c*a*0x101/0xff>>8 for all c and a.
-uint32_t scale_colours(uint32_t word) {
-  const uint32_t factor = (word >> 24) * 33025;
-  const auto scaled = [&](int at) { return ((word >> at & 0xff) * factor >> 23) << at; };
-  return scaled(0) | scaled(8) | scaled(16);
+constexpr auto kSwap = [](uint16_t sample) { return static_cast<uint16_t>(sample << 8 | sample >> 8); };
+constexpr auto kWiden = [](Byte sample) { return sample * 0x101; };
+constexpr auto kNarrow = [](uint16_t sample) { return sample >> 8; };
+
+// NaN becomes 0.
+int from_real(float level) {
+  return static_cast<int>((level > 0 ? level < 1 ? level : 1 : 0) * 65535 + 0.5F);
+}
+float to_real(uint16_t sample) { return static_cast<float>(sample) / 65535; }
+
+// A half's bits are those of a float that is 2^112 times smaller. Above infinity's lie NaNs and negative
+// numbers.
+int from_half(uint32_t bits) {
+  return from_real(std::bit_cast<float>(bits > 0x7c00 ? 0 : bits << 13) * 0x1p112F);
+}
+uint32_t to_half(uint16_t sample) {
+  return (std::bit_cast<uint32_t>(to_real(sample) * 0x1p-112F) + 0x1000) >> 13;
 }
 
-uint32_t from_nrgba(uint32_t word) { return scale_colours(word) | (word & kOpaque); }
-uint32_t from_gray(uint32_t gray) { return gray | gray << 8 | gray << 16 | kOpaque; }
-
-// Each argument holds two big-endian samples.
-uint32_t from_rgba64(uint32_t red_green, uint32_t blue_alpha) {
-  const auto high_bytes = [](uint32_t pair) { return (pair & 0xff) | (pair >> 8 & 0xff00); };
-  return high_bytes(red_green) | high_bytes(blue_alpha) << 16;
+void load_samples(const Picture& picture, const Byte* from, void* to, size_t count) {
+  picture.traits().is_deep ? transform<uint16_t, uint16_t>(from, to, count, kSwap)
+                           : transform<Byte, uint16_t>(from, to, count, kWiden);
 }
 
-uint32_t from_nrgba64(uint32_t red_green, uint32_t blue_alpha) {
-  const auto sample = [](uint32_t pair) { return (pair << 8 & 0xff00) | (pair >> 8 & 0xff); };
-  const uint32_t alpha = sample(blue_alpha >> 16);
-  const auto scaled = [&](uint32_t pair) {
-    const uint32_t product = sample(pair) * alpha;
-    return (product + (product >> 16) + 1) >> 24;  // product / 0xffff >> 8
-  };
-  return scaled(red_green) | scaled(red_green >> 16) << 8 | scaled(blue_alpha) << 16 | alpha >> 8 << 24;
+void store_samples(const Picture& picture, const void* from, Byte* to, size_t count) {
+  picture.traits().is_deep ? transform<uint16_t, uint16_t>(from, to, count, kSwap)
+                           : transform<uint16_t, Byte>(from, to, count, kNarrow);
 }
 
-// JFIF's equations in 16.16 fixed point.
-uint32_t from_ycbcr(int32_t y, int32_t cb, int32_t cr) {
-  const int32_t luma = y * 0x10101;
-  const auto channel = [&](int32_t chroma) {
-    const int32_t level = (luma + chroma) >> 16;
-    const int32_t positive = level < 0 ? 0 : level;
-    return static_cast<uint32_t>(positive > 255 ? 255 : positive);
-  };
-  cb -= 128;
-  cr -= 128;
-  return channel(91881 * cr) | channel(-22554 * cb - 46802 * cr) << 8 | channel(116130 * cb) << 16 | kOpaque;
+void load_channels(uint32_t scalar, const Byte* from, void* to, size_t count) {
+  if (scalar == GOCL_UCHAR) return transform<Byte, uint16_t>(from, to, count, kWiden);
+  if (scalar == GOCL_FLOAT)
+    return transform<float, uint16_t>(from, to, count, [](float v) { return from_real(v); });
+  if (scalar == GOCL_HALF)
+    return transform<uint16_t, uint16_t>(from, to, count, [](uint16_t v) { return from_half(v); });
+  std::memcpy(to, from, 2 * count);
 }
 
-// Returns one sample a pixel: each of `samples` repeated `step` times, in `scratch` unless step is 1.
-const Byte* spread(const Byte* samples, size_t count, int64_t step, Byte* __restrict scratch) {
-  if (step == 1) return samples;
-  if (step == 2) {
-    for (size_t i = 0; i < count; ++i) scratch[2 * i] = scratch[2 * i + 1] = samples[i];
-  } else {
-    fill(scratch, count, [=](size_t i) { return samples[i] * 0x01010101U; });
-  }
-  return scratch;
+void store_channels(uint32_t scalar, const void* from, Byte* to, size_t count) {
+  if (scalar == GOCL_UCHAR) return transform<uint16_t, Byte>(from, to, count, kNarrow);
+  if (scalar == GOCL_FLOAT)
+    return transform<uint16_t, float>(from, to, count, [](uint16_t v) { return to_real(v); });
+  if (scalar == GOCL_HALF)
+    return transform<uint16_t, uint16_t>(from, to, count, [](uint16_t v) { return to_half(v); });
+  std::memcpy(to, from, 2 * count);
 }
 
-void convert_ycbcr_row(const gocl_picture& picture, size_t row, const Byte* luma, Byte* rgba) {
-  constexpr int64_t kRun = 1024;
-  alignas(32) Byte scratch[2][kRun + 8];
-  const int64_t step_x = picture.chroma_x;
-  const int64_t step_y = picture.chroma_y;
-  const int64_t chroma_row = (picture.top + static_cast<int64_t>(row)) / step_y - picture.top / step_y;
-  const int64_t right = int64_t{picture.left} + picture.width;
-  for (int64_t x = picture.left; x < right;) {
-    // Go's division rounds towards zero, so samples line up differently on each side of it.
-    const int64_t side_end = x < 0 && right > 0 ? 0 : right;
-    const int64_t count = side_end - x < kRun ? side_end - x : kRun;
-    const int64_t phase = (x < 0 ? x - 1 : x) & (step_x - 1);
-    const size_t first = chroma_row * picture.chroma_stride + (x / step_x - picture.left / step_x);
-    const size_t samples = (phase + count + step_x - 1) / step_x;
-    auto* cb = spread(static_cast<const Byte*>(picture.cb) + first, samples, step_x, scratch[0]) + phase;
-    auto* cr = spread(static_cast<const Byte*>(picture.cr) + first, samples, step_x, scratch[1]) + phase;
-    fill(rgba, count, [=](size_t i) { return from_ycbcr(luma[i], cb[i], cr[i]); });
-    x += count;
-    luma += count;
-    rgba += 4 * count;
+// Writes scale(colour, alpha) for each colour.
+void rescale(uint16_t* samples, size_t count, auto scale) {
+  for (size_t i = 0; i < 4 * count; i += 4) {
+    const int32_t alpha = samples[i + 3];
+    samples[i] = scale(samples[i], alpha);
+    samples[i + 1] = scale(samples[i + 1], alpha);
+    samples[i + 2] = scale(samples[i + 2], alpha);
+    samples[i + 3] = alpha;  // a store with no gaps is one that vectors can make
   }
 }
 
-GOCL_VECTORISE void convert_row(const gocl_picture& picture, size_t row, Byte* rgba) {
-  const Byte* in = static_cast<const Byte*>(picture.pixels) + row * picture.stride;
-  const Byte* palette = static_cast<const Byte*>(picture.palette);
-  const size_t width = picture.width;
-  switch (picture.layout) {
-    case GOCL_PIXELS_NRGBA:
-      return fill(rgba, width, [=](size_t x) { return from_nrgba(load(in + 4 * x)); });
-    case GOCL_PIXELS_CMYK:
-      return fill(rgba, width, [=](size_t x) { return scale_colours(~load(in + 4 * x)) | kOpaque; });
-    case GOCL_PIXELS_RGBA64:
-      return fill(rgba, width, [=](size_t x) { return from_rgba64(load(in + 8 * x), load(in + 8 * x + 4)); });
-    case GOCL_PIXELS_NRGBA64:
-      return fill(rgba, width,
-                  [=](size_t x) { return from_nrgba64(load(in + 8 * x), load(in + 8 * x + 4)); });
-    case GOCL_PIXELS_GRAY:
-      return fill(rgba, width, [=](size_t x) { return from_gray(in[x]); });
-    case GOCL_PIXELS_GRAY16:
-      return fill(rgba, width, [=](size_t x) { return from_gray(in[2 * x]); });
-    case GOCL_PIXELS_PALETTED:
-      return fill(rgba, width, [=](size_t x) { return load(palette + size_t{4} * in[x]); });
-    case GOCL_PIXELS_YCBCR:
-      return convert_ycbcr_row(picture, row, in, rgba);
-    default:
-      std::memcpy(rgba, in, 4 * width);
+// Both round down, as Go does. A colour above its alpha is no premultiplied one, and saturates.
+void change_alpha(uint16_t* samples, size_t count, bool to_straight) {
+  if (!to_straight)
+    return rescale(samples, count, [](uint32_t colour, uint32_t alpha) { return scale_deep(colour, alpha); });
+  rescale(samples, count, [](int32_t colour, int32_t alpha) {
+    return static_cast<int32_t>((colour < alpha ? colour : alpha) * 65535.0 / (alpha > 0 ? alpha : 1));
+  });
+}
+
+// What a row's conversion has to know of the device's format.
+struct Texel {
+  explicit Texel(gocl_format format)
+      : scalar(channel_scalar(format)), size(pixel_size(format)), channels(size / kScalarSizes[scalar]) {}
+
+  uint32_t scalar;
+  size_t size, channels;
+};
+
+bool alpha_differs(const Picture& picture) {
+  PixelLayout::Colour colour = picture.traits().colour;
+  if (colour == PixelLayout::kGrey || colour == PixelLayout::kEncoded) return false;
+  return picture.is_straight != (colour == PixelLayout::kStraight);
+}
+
+void unpack_deep(const Picture* picture, size_t row, Texel texel, Byte* texels) {
+  alignas(32) uint16_t samples[4 * kDeepRun], single[kDeepRun];
+  alignas(32) Byte decoded[4 * kDeepRun];
+  const PixelLayout layout = picture->traits();
+  const Byte* in = static_cast<const Byte*>(picture->pixels) + row * picture->stride;
+  for (size_t x = 0; x < picture->width; x += kDeepRun) {
+    const size_t count = picture->width - x < kDeepRun ? picture->width - x : kDeepRun;
+    const Byte* from = in + x * layout.bytes;
+    if (layout.colour == PixelLayout::kEncoded) {
+      to_rgba8(picture, row, x, count, decoded);
+      load_samples(*picture, decoded, samples, 4 * count);
+    } else if (!layout.has_one_channel() || texel.channels == 1) {
+      load_samples(*picture, from, samples, texel.channels * count);
+    } else {
+      load_samples(*picture, from, single, count);
+      const Deep alpha = layout.colour == PixelLayout::kGrey ? kDeepOpaque : 0;
+      transform<uint16_t, Deep>(single, samples, count,
+                                [=](Deep v) { return v | v << 16 | v << 32 | v << 48 | alpha; });
+    }
+    if (alpha_differs(*picture)) change_alpha(samples, count, picture->is_straight);
+    store_channels(texel.scalar, samples, texels + x * texel.size, texel.channels * count);
   }
 }
 
-// Not on Windows, where GCC misaligns the stack for AVX.
-#if defined(__x86_64__) && !defined(_WIN32)
-GOCL_VECTORISE __attribute__((target("avx2"))) void convert_row_avx2(const gocl_picture& picture, size_t row,
-                                                                     Byte* rgba) {
-  convert_row(picture, row, rgba);
+void pack_deep(const Picture* picture, Texel texel, const Byte* texels, Byte* pixels) {
+  alignas(32) uint16_t samples[4 * kDeepRun], single[kDeepRun];
+  const PixelLayout layout = picture->traits();
+  for (size_t x = 0; x < picture->width; x += kDeepRun) {
+    const size_t count = picture->width - x < kDeepRun ? picture->width - x : kDeepRun;
+    Byte* to = pixels + x * layout.bytes;
+    load_channels(texel.scalar, texels + x * texel.size, samples, texel.channels * count);
+    if (layout.has_one_channel() && texel.channels > 1) {
+      const int shift = layout.colour == PixelLayout::kAlpha ? 48 : 0;
+      transform<Deep, uint16_t>(samples, single, count, [=](Deep all) { return all >> shift; });
+      store_samples(*picture, single, to, count);
+      continue;
+    }
+    if (alpha_differs(*picture)) change_alpha(samples, count, !picture->is_straight);
+    store_samples(*picture, samples, to, texel.channels * count);
+  }
 }
 
-auto best_row_converter() { return __builtin_cpu_supports("avx2") ? convert_row_avx2 : convert_row; }
-#else
-auto best_row_converter() { return convert_row; }
-#endif
-
-}  // namespace pixel
 }  // namespace
+}  // namespace pixel
 
-void convert_rows(const gocl_picture& picture, size_t first_row, size_t rows, unsigned char* rgba,
-                  size_t rgba_stride) {
-  if (picture.width == 0) return;
-  const auto convert = pixel::best_row_converter();
-  for (size_t i = 0; i < rows; ++i) convert(picture, first_row + i, rgba + i * rgba_stride);
+void unpack_row(const Picture& picture, size_t row, std::byte* texels) {
+  auto* out = reinterpret_cast<pixel::Byte*>(texels);
+  if (same_format(picture.format, kRgba8) && !(picture.is_straight && pixel::alpha_differs(picture)))
+    return run_vectorised<pixel::to_rgba8>(&picture, row, size_t{0}, size_t{picture.width}, out);
+  run_vectorised<pixel::unpack_deep>(&picture, row, pixel::Texel(picture.format), out);
+}
+
+void pack_row(const Picture& picture, const std::byte* texels, std::byte* pixels) {
+  run_vectorised<pixel::pack_deep>(&picture, pixel::Texel(picture.format),
+                                   reinterpret_cast<const pixel::Byte*>(texels),
+                                   reinterpret_cast<pixel::Byte*>(pixels));
 }
 
 }  // namespace gocl

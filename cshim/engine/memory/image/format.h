@@ -6,6 +6,7 @@
 namespace gocl {
 
 inline constexpr gocl_format kRgba8 = {CL_RGBA, CL_UNORM_INT8};
+inline constexpr gocl_format kRgba16 = {CL_RGBA, CL_UNORM_INT16};
 
 inline bool is_any(uint32_t code, std::initializer_list<uint32_t> codes) {
   return std::ranges::contains(codes, code);
@@ -43,11 +44,5 @@ inline size_t pixel_size(gocl_format format) {
   if (is_any(format.order, {CL_RG, CL_RA})) return 2 * size;
   return is_any(format.order, {CL_R, CL_A, CL_INTENSITY, CL_LUMINANCE}) ? size : 0;
 }
-
-// Writes `rows` rows of `picture`, from `first_row` on, as premultiplied RGBA8: the bytes that Go's draw.Src
-// gives. `rgba` is where `first_row` goes, and needs no alignment. Threads may convert separate bands at
-// once.
-void convert_rows(const gocl_picture& picture, size_t first_row, size_t rows, unsigned char* rgba,
-                  size_t rgba_stride);
 
 }  // namespace gocl

@@ -67,7 +67,8 @@ inline gocl_image_spec settle_image_spec(Device& device, gocl_image_spec spec) {
     }
     ++i;
   }
-  if (same_format(spec.format, kRgba8)) return spec;  // which every device with images has
+  // Every device with images has these.
+  if (same_format(spec.format, kRgba8) || same_format(spec.format, kRgba16)) return spec;
   for (gocl_format format : supported_formats(device, spec.shape)) {
     if (same_format(format, spec.format)) return spec;
   }

@@ -23,6 +23,7 @@ class ItemReader {
     for (size_t i = item_.first; is_understood && i < item_.end; ++i) is_understood = read_token(i);
     if (item_.is_function()) {
       std::string_view name = at(item_.name).text;
+      for (auto [image, position] : images_) facts_.params[image] = facts_.images[position];
       if (is_understood && outline_.function_mentions.at(name) == 1) file_.functions[name] = facts_;
       return;
     }
@@ -33,6 +34,11 @@ class ItemReader {
 
  private:
   static constexpr uint32_t kAllFacts = kIgnoresGroups | kLoopFree | kSilent;
+
+  struct Bracket {
+    size_t open = 0, commas = 0;
+    bool declares = false;  // the statement in it is a declaration
+  };
 
   const Token& at(size_t index) const { return token_at(outline_.code, index); }
 
@@ -51,12 +57,14 @@ class ItemReader {
     bool is_tag = token == "struct" && at(index + 1) != "{" && at(index + 2) != "{";
     if (is_tag || token == "[" || file_.array_types.contains(token.text)) may_hold_array_ = true;
     if (token.kind == Token::kIdentifier) return read_word(index);
-    if (token.opens()) declares_.push_back(0);
-    if (token.closes()) declares_.pop_back();
-    if (token == ";") declares_.back() = 0;
-    if (token == "," && item_.is_function() && declares_.size() == 2) may_hold_array_ = false;
+    if (token.opens()) brackets_.push_back({index});
+    if (token.closes()) brackets_.pop_back();
+    if (token == ";") brackets_.back().declares = false;
+    if (token == ",") ++brackets_.back().commas;
+    if (token == "," && item_.is_function() && brackets_.size() == 2) may_hold_array_ = false;
     bool ends_struct = token == "}" && at(item_.first) == "typedef";
-    expects_name_ = (token == "*" && expects_name_) || (token == "," && declares_.back() != 0) || ends_struct;
+    expects_name_ =
+        (token == "*" && expects_name_) || (token == "," && brackets_.back().declares) || ends_struct;
     return true;
   }
 
@@ -98,13 +106,19 @@ class ItemReader {
 
   bool declare(size_t index) {
     std::string_view name = at(index).text;
-    declares_.back() = 1;
+    brackets_.back().declares = true;
     own_names_.insert(name);
-    if (declares_.size() == 1) outer_names_.insert(name);
+    if (brackets_.size() == 1) outer_names_.insert(name);
     // A second thing of a parameter's name would take more than this reader to tell apart.
     if (auto param = facts_.params.find(name); param != facts_.params.end()) {
       param->second = 0;
-    } else if (index < item_.body && declares_.size() == 2) {
+      note_image_use(name, kUsedAsAny);
+    } else if (index < item_.body && brackets_.size() == 2) {
+      std::string_view type = at(index - 1).text;
+      if (type.starts_with("image") && classify_word(type) == Word::kType) {
+        images_[name] = brackets_.back().commas;
+        facts_.images[brackets_.back().commas] = 0;
+      }
       // An array in an element becomes a pointer with no & to show it.
       facts_.params[name] = may_hold_array_ || !at(index + 1).is(", )") ? 0 : kOnlyIndexed | kOnlyRead;
     }
@@ -120,7 +134,26 @@ class ItemReader {
     if (!ends_condition && (at(after) == "(" || outline_.macros.contains(at(after).text))) return false;
     if (auto param = facts_.params.find(at(index).text); param != facts_.params.end())
       param->second &= facts_of_use(index);
+    if (images_.contains(at(index).text)) note_image_use(at(index).text, functions_reached(index));
     return true;
+  }
+
+  void note_image_use(std::string_view name, uint32_t uses) {
+    if (auto image = images_.find(name); image != images_.end()) facts_.images[image->second] |= uses;
+  }
+
+  // The kinds of function that an image reaches from here.
+  uint32_t functions_reached(size_t index) const {
+    const Bracket& call = brackets_.back();
+    if (!at(index - 1).is("( ,") || !at(index + 1).is(", )") || at(call.open) != "(") return kUsedAsAny;
+    const Token& callee = at(call.open - 1);
+    if (callee.is("get_image_width get_image_height get_image_dim")) return 0;
+    if (callee.is("read_imagef write_imagef")) return kUsedAsFloat;
+    if (callee.is("read_imagei write_imagei")) return kUsedAsInt;
+    if (callee.is("read_imageui write_imageui")) return kUsedAsUint;
+    auto helper = file_.functions.find(callee.text);
+    bool is_followed = helper != file_.functions.end() && helper->second.images.contains(call.commas);
+    return is_followed ? helper->second.images.at(call.commas) : uint32_t{kUsedAsAny};
   }
 
   uint32_t facts_of_use(size_t index) const {
@@ -142,7 +175,8 @@ class ItemReader {
   FileScope& file_;
   Facts facts_{kAllFacts, {}};
   Names own_names_, outer_names_;
-  std::vector<char> declares_{0};  // for each open bracket, whether the statement in it is a declaration
+  std::map<std::string_view, size_t> images_;  // the positions of the parameters that are
+  std::vector<Bracket> brackets_{Bracket{}};   // that are open
   bool expects_name_ = false;
   bool may_hold_array_ = false;  // the typedef or the parameter that is being read
 };

@@ -1,6 +1,6 @@
 // What can be proved about a kernel from its text. A fact only chooses between paths that give the same
-// bytes. Nothing is proved unless every word of the kernel, and of what it calls, is one of words.cc
-// or was declared with them.
+// bytes, or refuses a call that OpenCL leaves undefined. Nothing is proved unless every word of the kernel,
+// and of what it calls, is one of words.cc or was declared with them.
 #pragma once
 
 #include "base/type.h"
@@ -19,11 +19,17 @@ enum KernelFact : uint32_t {
 enum ParamFact : uint32_t {
   kOnlyIndexed = 1,  // appears only as name[...], and no element's address is taken
   kOnlyRead = 2,     // no element is assigned, nor can be through another pointer
+  // Of an image: all the kinds of function that may read or write it. With none, nothing is known.
+  kUsedAsFloat = 4,
+  kUsedAsInt = 8,
+  kUsedAsUint = 16,
+  kUsedAsAny = kUsedAsFloat | kUsedAsInt | kUsedAsUint,
 };
 
 struct Facts {
   uint32_t kernel = 0;
   std::map<std::string_view, uint32_t> params;  // by name
+  std::map<size_t, uint32_t> images{};          // their kUsedAs bits, by position
 };
 
 // For each function that is understood, by name. The names lie in the source. It takes linear time.
