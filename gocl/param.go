@@ -43,8 +43,8 @@ type Param struct {
 
 // Type is an OpenCL C type, as the device's compiler lays it out, with typedefs resolved.
 type Type struct {
-	Name        string // "float4", "Body"
-	Scalar      string // "float"; empty for a struct, a union or void
+	Name        string // "float4", "Body"; "void*" for a member that is a pointer, whatever it points to
+	Scalar      string // "float"; empty for a struct, a union, a pointer or void
 	Lanes       int
 	Size, Align int     // in bytes; void has size 0, and so has a type that the compiler gives no layout for
 	Fields      []Field // of a struct; an array has one, with no name

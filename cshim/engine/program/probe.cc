@@ -102,6 +102,8 @@ class Probe {
       bool is_array = meaning.array_dims > 0;
       const std::string& type = depth == 0 && is_array ? meaning.type : declared.type;
       ProbeNode node{declared.name, type.contains("#") ? "struct" : type, rows_.size(), is_array, {}};
+      // What it points to is not followed, so a struct may point to its own type.
+      if (meaning.pointers > 0) node.type_name = "void*";
       rows_.emplace_back();
       std::string one = whole;
       for (uint32_t i = 0; i < std::min(meaning.array_dims, 32U); ++i) one += "[0]";

@@ -36,6 +36,8 @@ func (s *structs) typeOf(t *gocl.Type, fallback string) (goType, error) {
 	case len(t.Fields) == 1 && t.Fields[0].Name == "":
 		element, err := s.typeOf(t.Fields[0].Type, fallback)
 		return goType{fmt.Sprintf("[%d]%s", t.Fields[0].Count, element.name), element.align}, err
+	case isPointer(t):
+		return goType{fmt.Sprint("uint", 8*t.Size), t.Size}, nil
 	case !ok:
 		return s.structOf(t, fallback)
 	case t.Lanes <= 1:
@@ -139,5 +141,7 @@ func (s *structs) parameterOf(p gocl.Param, names scope) (parameter, error) {
 	}
 	return as("[]"+t.name, "*gocl.Buffer["+t.name+"]")
 }
+
+func isPointer(t *gocl.Type) bool { return strings.HasSuffix(t.Name, "*") }
 
 func isVoid(t *gocl.Type) bool { return t == nil || t.Size == 0 }

@@ -87,7 +87,7 @@ class Declarations {
   }
 
   // Reads `words * name[..][..]`. The last word before the name is the type, unless it has one already.
-  static bool parse_declarator(Tokens tokens, Declared& declared) {
+  static bool parse_declarator(Tokens tokens, bool is_member, Declared& declared) {
     for (size_t i = 0; i < tokens.size(); ++i) {
       const Token& token = tokens[i];
       if (token == "[") {
@@ -95,6 +95,9 @@ class Declarations {
         i = closing_bracket(tokens, i);
       } else if (token == "*") {
         ++declared.pointers;
+      } else if (is_member && token == "(" && token_at(tokens, i + 1) == "*") {
+        // In `(*name)[4]`, what follows the bracket is only pointed to.
+        tokens = tokens.first(closing_bracket(tokens, i));
       } else if (token.kind != Token::kIdentifier || token.in_directive) {
         return false;
       } else if (!token.is("const volatile restrict") && declared.array_dims == 0) {
@@ -127,8 +130,8 @@ class Declarations {
     while (at < declaration.size()) {
       size_t end = next_outside(declaration, at, ",");
       Declared declared{"", type, 0, 0, "defined " + mark};
-      if (!parse_declarator(declaration.subspan(at, end - at), declared) || declared.type.empty() ||
-          declared.name.empty())
+      if (!parse_declarator(declaration.subspan(at, end - at), depth > 0, declared) ||
+          declared.type.empty() || declared.name.empty())
         return false;
       type = declared.type;
       out.push_back(std::move(declared));

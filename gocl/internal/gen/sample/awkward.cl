@@ -22,3 +22,29 @@ kernel void mirror(read_only image2d_t image, sampler_t how, write_only image2d_
   int2 at = (int2)(get_global_id(0), get_global_id(1));
   write_imagef(mirrored, at, read_imagef(image, how, (int2)(get_image_width(image) - 1 - at.x, at.y)));
 }
+
+struct Owner;
+typedef global struct Node* Link;
+
+typedef struct Node {
+  int value;
+  global struct Node* next;
+  Link children[2];
+  global struct Owner* owner;
+  global const float (*rows)[4];
+} Node;
+
+struct Owner {
+  char weight;
+  global Node* first;
+};
+
+// Links the nodes into a list, and follows its pointers.
+kernel void walk(global Node* nodes, int count, global struct Owner* owner, global int* sum) {
+  owner->first = nodes;
+  for (int i = 0; i < count; i++) {
+    nodes[i].owner = owner;
+    if (i > 0) nodes[i - 1].next = nodes + i;
+  }
+  for (Link at = owner->first; at; at = at->next) *sum += at->value * at->owner->weight;
+}

@@ -55,6 +55,23 @@ type Packed struct {
 	Count [4]byte
 }
 
+// Node has the layout of the kernels' Node.
+type Node struct {
+	Value    int32
+	_        [4]byte
+	Next     uint64
+	Children [2]uint64
+	Owner    uint64
+	Rows     uint64
+}
+
+// Owner has the layout of the kernels' Owner.
+type Owner struct {
+	Weight int8
+	_      [7]byte
+	First  uint64
+}
+
 // ParticlesKernels holds the kernels of "particles.cl", built for one device. It is safe for concurrent use.
 type ParticlesKernels struct {
 	Program *gocl.Program
@@ -178,7 +195,7 @@ typedef struct Particle {
 // AwkwardKernels holds the kernels of "awkward.cl", built for one device. It is safe for concurrent use.
 type AwkwardKernels struct {
 	Program *gocl.Program
-	kernels [3]*gocl.Kernel
+	kernels [4]*gocl.Kernel
 }
 
 // BuildAwkward builds the embedded source for dev.
@@ -189,7 +206,7 @@ func BuildAwkward(ctx context.Context, dev *gocl.Device, opts ...gocl.BuildOptio
 		return nil, err
 	}
 	k := &AwkwardKernels{Program: program}
-	for i, name := range []string{"close", "mirror", "unpack"} {
+	for i, name := range []string{"close", "mirror", "unpack", "walk"} {
 		if k.kernels[i], err = program.Kernel(name); err != nil {
 			return nil, errors.Join(err, k.Close())
 		}
@@ -240,6 +257,18 @@ func (k *AwkwardKernels) UnpackCall(grid gocl.Grid, packed *gocl.Buffer[Packed],
 	return k.kernels[2].Call(grid, packed, rows)
 }
 
+// Walk runs the kernel walk and waits for it.
+//
+// Links the nodes into a list, and follows its pointers.
+func (k *AwkwardKernels) Walk(ctx context.Context, grid gocl.Grid, nodes []Node, count int32, owner []Owner, sum []int32) error {
+	return k.kernels[3].Run(ctx, grid, nodes, count, owner, sum)
+}
+
+// WalkCall is [AwkwardKernels.Walk] on device memory, as a command for [gocl.Device.Do] or [gocl.Queue.Submit].
+func (k *AwkwardKernels) WalkCall(grid gocl.Grid, nodes *gocl.Buffer[Node], count int32, owner *gocl.Buffer[Owner], sum *gocl.Buffer[int32]) gocl.Command {
+	return k.kernels[3].Call(grid, nodes, count, owner, sum)
+}
+
 const awkwardSource = `#line 1 "<defines>"
 #define SCALE 2
 
@@ -272,6 +301,32 @@ kernel void unpack(global const Packed* packed, global int (*rows)[2][3]) { rows
 kernel void mirror(read_only image2d_t image, sampler_t how, write_only image2d_t mirrored) {
   int2 at = (int2)(get_global_id(0), get_global_id(1));
   write_imagef(mirrored, at, read_imagef(image, how, (int2)(get_image_width(image) - 1 - at.x, at.y)));
+}
+
+struct Owner;
+typedef global struct Node* Link;
+
+typedef struct Node {
+  int value;
+  global struct Node* next;
+  Link children[2];
+  global struct Owner* owner;
+  global const float (*rows)[4];
+} Node;
+
+struct Owner {
+  char weight;
+  global Node* first;
+};
+
+// Links the nodes into a list, and follows its pointers.
+kernel void walk(global Node* nodes, int count, global struct Owner* owner, global int* sum) {
+  owner->first = nodes;
+  for (int i = 0; i < count; i++) {
+    nodes[i].owner = owner;
+    if (i > 0) nodes[i - 1].next = nodes + i;
+  }
+  for (Link at = owner->first; at; at = at->next) *sum += at->value * at->owner->weight;
 }
 
 

@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/gocl/gocl/gocl"
 )
@@ -74,6 +75,18 @@ func TestPackedStructsAndArraysFromAComputedInclude(t *testing.T) {
 	err := k.Unpack(t.Context(), gocl.Task(), []Packed{1: {Tag: 9, Count: [4]byte{1, 1}}}, rows)
 	if err != nil || rows[1][5] != 257 {
 		t.Errorf("got %v, %v", rows, err)
+	}
+}
+
+func TestStructsThatPointToThemselvesAndEachOther(t *testing.T) {
+	_, k := build(t, BuildAwkward)
+	nodes := []Node{{Value: 1, Children: [2]uint64{1: 1 << 40}, Rows: 16}, {Value: 2}, {Value: 4}}
+	owners, sum := []Owner{{Weight: 10}}, []int32{0}
+	if err := k.Walk(t.Context(), gocl.Task(), nodes, 3, owners, sum); err != nil || sum[0] != 70 {
+		t.Fatalf("got %v, %v", sum, err)
+	}
+	if first := nodes[0]; first.Next-owners[0].First != uint64(unsafe.Sizeof(first)) || first.Children[1] != 1<<40 {
+		t.Errorf("got %+v and %+v", nodes, owners)
 	}
 }
 
