@@ -22,6 +22,11 @@ const (
 	maxPixels = 25_000_000
 )
 
+// statusClientLeft is nginx's status for a request that nobody waits for any more.
+const statusClientLeft = 499
+
+var errUpload = errors.New("reading the upload")
+
 // A refusal is an error that the client caused and may read.
 type refusal struct {
 	status int
@@ -35,13 +40,15 @@ func refuse(status int, format string, args ...any) error {
 }
 
 // explain gives the status and the text with which to answer a failed request.
-func explain(err error) (int, string) {
+func explain(r *http.Request, err error) (int, string) {
 	var refused refusal
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
 		return http.StatusRequestEntityTooLarge, fmt.Sprintf("the upload is over the limit of %d MiB", maxBytes>>20)
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return http.StatusRequestTimeout, "the upload took too long"
+	case r.Context().Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, errUpload)):
+		return statusClientLeft, "the client closed the connection"
 	case errors.As(err, &refused):
 		return refused.status, refused.Error()
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled), errors.Is(err, gocl.ErrOutOfMemory):
@@ -62,7 +69,7 @@ func readSetting(r *http.Request, f filter) (int, error) {
 func readPicture(body io.Reader) (image.Image, error) {
 	data, err := io.ReadAll(body)
 	if err != nil {
-		return nil, refuse(http.StatusBadRequest, "reading the upload: %w", err)
+		return nil, refuse(http.StatusBadRequest, "%w: %w", errUpload, err)
 	}
 	header, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil || header.Width == 0 || header.Height == 0 {

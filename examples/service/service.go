@@ -53,7 +53,7 @@ func (s service) answer(w http.ResponseWriter, r *http.Request, f filter) {
 	encoded, err := s.process(r, f)
 	status, text := http.StatusOK, ""
 	if err != nil {
-		status, text = explain(err)
+		status, text = explain(r, err)
 	}
 	responses.Add(strconv.Itoa(status), 1)
 	seconds.Add(time.Since(start).Seconds())

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/png"
 	"io"
+	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -132,6 +134,33 @@ func TestDeadlineReachesTheFilter(t *testing.T) {
 	defer server.Close()
 	if status, body := post(server.URL+"/endless?n=1", halves(8, 8, 0, 0)); status != http.StatusServiceUnavailable {
 		t.Errorf("got %d %s", status, body)
+	}
+}
+
+func TestAClientThatLeavesIsNoError(t *testing.T) {
+	var logged bytes.Buffer
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
+	for _, c := range []struct {
+		failure  error
+		isLogged bool
+	}{{context.Canceled, false}, {errors.New("a fault of the service's own"), true}} {
+		ctx, leave := context.WithCancel(t.Context())
+		abandoned := filter{"n", 1, 1, func(ctx context.Context, _ image.Image, _ int) (*image.RGBA, error) {
+			leave()
+			<-ctx.Done()
+			return nil, c.failure
+		}}
+		server := httptest.NewServer(newHandler(map[string]filter{"f": abandoned}, time.Minute))
+		request, _ := http.NewRequestWithContext(ctx, "POST", server.URL+"/f?n=1", bytes.NewReader(halves(8, 8, 0, 0)))
+		read(http.DefaultClient.Do(request))
+		server.Close() // waits for the handler
+		if got := logged.Len() > 0; got != c.isLogged {
+			t.Errorf("%v: the log holds %q", c.failure, &logged)
+		}
+	}
+	if responses.Get("499") == nil {
+		t.Errorf("the counters are %v", responses)
 	}
 }
 
