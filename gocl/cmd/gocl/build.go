@@ -10,16 +10,18 @@ import (
 	"strings"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/feature"
 )
 
 // A builder compiles files as the flags that check, run and gen share ask it to.
 type builder struct {
+	command string
 	flags   string
 	options []gocl.BuildOption
 }
 
 func newBuilder(flags *flag.FlagSet) *builder {
-	b := &builder{}
+	b := &builder{command: flags.Name()}
 	flags.Func("D", "define a macro as `NAME[=VALUE]`; may be repeated", func(definition string) error {
 		name, value, hasValue := strings.Cut(definition, "=")
 		if !hasValue {
@@ -37,34 +39,56 @@ func newBuilder(flags *flag.FlagSet) *builder {
 	return b
 }
 
-// compile gives a program and its warnings, or the errors of one that does not compile.
-func (b *builder) compile(ctx context.Context, dev *gocl.Device, path string) (*gocl.Program, []gocl.Diagnostic, error) {
+// A compilation is what came of compiling a file.
+type compilation struct {
+	File        string
+	Error       string `json:",omitempty"` // a failure that has no line
+	Diagnostics []gocl.Diagnostic
+	Needs       []feature.Need `json:",omitempty"`
+}
+
+// compile gives no program if the file does not compile.
+func (b *builder) compile(ctx context.Context, dev *gocl.Device, path string) (*gocl.Program, compilation) {
+	c := compilation{File: path, Diagnostics: []gocl.Diagnostic{}}
 	program, err := dev.BuildFile(ctx, path, append(b.options, gocl.Flags(b.flags))...)
 	if err == nil {
-		return program, program.Diagnostics(), nil
+		c.Diagnostics = append(c.Diagnostics, program.Diagnostics()...)
+		return program, c
 	}
-	var failure *gocl.BuildError
-	switch {
-	case !errors.As(err, &failure):
-		return nil, nil, err
-	case slices.ContainsFunc(failure.Diagnostics, isError):
-		return nil, failure.Diagnostics, errReported
+	failure, ok := errors.AsType[*gocl.BuildError](err)
+	if !ok {
+		c.Error = message(err)
+		return nil, c
 	}
-	return nil, nil, fmt.Errorf("%s: %s", path, strings.TrimSpace(message(err)))
+	if slices.ContainsFunc(failure.Diagnostics, isError) {
+		c.Diagnostics = failure.Diagnostics
+	} else {
+		c.Error = path + ": " + strings.TrimSpace(message(err))
+	}
+	c.Needs = feature.Describe(dev).Needs(failure, b.flags)
+	return nil, c
 }
 
 func isError(d gocl.Diagnostic) bool { return d.Severity == "error" }
 
-// build compiles a file and prints its diagnostics.
+// build compiles a file for a command, and prints what there is to say of it.
 func (b *builder) build(ctx context.Context, dev *gocl.Device, path string) (*gocl.Program, error) {
-	program, diagnostics, err := b.compile(ctx, dev, path)
-	printDiagnostics(diagnostics)
-	return program, err
+	program, c := b.compile(ctx, dev, path)
+	if c.print(b.command); program == nil {
+		return nil, errReported
+	}
+	return program, nil
 }
 
-func printDiagnostics(diagnostics []gocl.Diagnostic) {
-	for _, d := range diagnostics {
-		fmt.Fprintf(os.Stderr, "%s:%d:%d: %s: %s\n", d.File, d.Line, d.Column, d.Severity, d.Message)
+func (c compilation) print(command string) {
+	for _, d := range c.Diagnostics {
+		fmt.Fprintln(os.Stderr, d)
+	}
+	if c.Error != "" {
+		fmt.Fprintf(os.Stderr, "gocl %s: %s\n", command, c.Error)
+	}
+	for _, need := range c.Needs {
+		fmt.Fprintf(os.Stderr, "gocl %s: %s: %s\n", command, c.File, need.Message)
 	}
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -17,7 +16,8 @@ var checkCommand = command{
 	summary:   "compile files, and print their errors or their kernels",
 	help: `
 Check compiles each file. It prints errors and warnings as file:line:col: message on
-standard error, and the signatures of the kernels on standard output.
+standard error, and the signatures of the kernels on standard output. If a file fails
+for a feature that the device lacks, or that needs a flag, it names the feature.
 
 Examples:
   gocl check kernels/*.cl
@@ -30,11 +30,9 @@ Examples:
 }
 
 type checkedFile struct {
-	File        string
-	OK          bool
-	Error       string `json:",omitempty"` // a failure that has no line
-	Diagnostics []gocl.Diagnostic
-	Kernels     []checkedKernel
+	compilation
+	OK      bool
+	Kernels []checkedKernel
 }
 
 type checkedKernel struct {
@@ -57,13 +55,9 @@ func check(ctx context.Context, b *builder, paths []string, asJSON bool) error {
 	var files []checkedFile
 	var verdict error
 	for _, path := range paths {
-		file := checkedFile{File: path, Diagnostics: []gocl.Diagnostic{}, Kernels: []checkedKernel{}}
-		err := file.fill(ctx, b, dev)
-		if file.OK = err == nil; !file.OK {
+		file := checkFile(ctx, b, dev, path)
+		if !file.OK {
 			verdict = errReported
-			if !errors.Is(err, errReported) {
-				file.Error = message(err)
-			}
 		}
 		files = append(files, file)
 		if !asJSON {
@@ -76,17 +70,18 @@ func check(ctx context.Context, b *builder, paths []string, asJSON bool) error {
 	return verdict
 }
 
-func (f *checkedFile) fill(ctx context.Context, b *builder, dev *gocl.Device) error {
-	program, diagnostics, err := b.compile(ctx, dev, f.File)
-	f.Diagnostics = append(f.Diagnostics, diagnostics...)
-	if err != nil {
-		return err
+func checkFile(ctx context.Context, b *builder, dev *gocl.Device, path string) checkedFile {
+	program, c := b.compile(ctx, dev, path)
+	f := checkedFile{compilation: c, Kernels: []checkedKernel{}}
+	if program == nil {
+		return f
 	}
 	defer program.Close()
 	for _, name := range program.Kernels() {
 		kernel, err := program.Kernel(name)
 		if err != nil {
-			return err
+			f.Error = message(err)
+			return f
 		}
 		checked := checkedKernel{name, signature(kernel), []checkedParam{}}
 		for _, p := range kernel.Params() {
@@ -94,14 +89,12 @@ func (f *checkedFile) fill(ctx context.Context, b *builder, dev *gocl.Device) er
 		}
 		f.Kernels = append(f.Kernels, checked)
 	}
-	return nil
+	f.OK = true
+	return f
 }
 
 func (f *checkedFile) print(withName bool) {
-	printDiagnostics(f.Diagnostics)
-	if f.Error != "" {
-		fmt.Fprintf(os.Stderr, "gocl check: %s\n", f.Error)
-	}
+	f.compilation.print("check")
 	if f.OK && len(f.Kernels) == 0 {
 		fmt.Fprintf(os.Stderr, "%s compiles, but defines no kernel\n", f.File)
 	}
