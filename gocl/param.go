@@ -18,11 +18,12 @@ const (
 	ImageParam
 	SamplerParam
 	PipeParam
+	QueueParam
 )
 
 // String gives "value", "global" and so on.
 func (k ParamKind) String() string {
-	return nameIn([]string{"value", "global", "constant", "local", "image", "sampler", "pipe"}, int(k))
+	return nameIn([]string{"value", "global", "constant", "local", "image", "sampler", "pipe", "queue"}, int(k))
 }
 
 func nameIn(names []string, index int) string {
@@ -38,7 +39,7 @@ type Param struct {
 	TypeName string // as declared, without qualifiers: "float4*", "Body", "image2d_t"
 	Kind     ParamKind
 	ReadOnly bool  // const, constant or read_only
-	Type     *Type // of the value or the element; nil for an image or a sampler
+	Type     *Type // of the value or the element; nil for an image, a sampler or a queue
 }
 
 // Type is an OpenCL C type, as the device's compiler lays it out, with typedefs resolved.

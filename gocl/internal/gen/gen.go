@@ -30,9 +30,11 @@ var templateText string
 
 var bindings = template.Must(template.New("").Funcs(template.FuncMap{"doc": docComment, "literal": literal}).Parse(templateText))
 
+var importOf = map[string]string{"image.Image": "image", "draw.Image": "image/draw"}
+
 type output struct {
 	Package, Flags string
-	UsesImage      bool
+	Imports        []string // of the standard library
 	Structs        []string
 	Programs       []program
 }
@@ -51,7 +53,7 @@ type kernel struct {
 
 // Go gives one Go file for all the programs, which were built with the given compiler flags.
 func Go(pkg, flags string, files []File) ([]byte, error) {
-	out := output{Package: pkg, Flags: flags}
+	out := output{Package: pkg, Flags: flags, Imports: []string{"context", "errors"}}
 	types := &structs{names: newScope(), byName: map[string]goStruct{}}
 	for _, file := range files {
 		p, err := describeProgram(file, types)
@@ -60,9 +62,11 @@ func Go(pkg, flags string, files []File) ([]byte, error) {
 		}
 		out.Programs = append(out.Programs, p)
 		for _, k := range p.Kernels {
-			out.UsesImage = out.UsesImage || slices.ContainsFunc(k.Params, func(p parameter) bool {
-				return strings.Contains(p.HostType, "image.")
-			})
+			for _, param := range k.Params {
+				if path, ok := importOf[param.HostType]; ok && !slices.Contains(out.Imports, path) {
+					out.Imports = append(out.Imports, path)
+				}
+			}
 		}
 	}
 	out.Structs = types.decls

@@ -115,10 +115,12 @@ func (s *structs) parameterOf(p gocl.Param, names scope) (parameter, error) {
 	switch {
 	case p.Kind == gocl.SamplerParam:
 		return as("gocl.Sampler", "gocl.Sampler")
+	case p.Kind == gocl.QueueParam:
+		return as("gocl.DeviceQueue", "gocl.DeviceQueue")
 	case p.TypeName == "image2d_t" && p.ReadOnly:
 		return as("image.Image", "*gocl.Image")
 	case p.TypeName == "image2d_t":
-		return as("*image.RGBA", "*gocl.Image")
+		return as("draw.Image", "*gocl.Image")
 	case p.Kind == gocl.ImageParam:
 		return as("*gocl.Image", "*gocl.Image")
 	case p.Kind == gocl.LocalParam && isVoid(p.Type):

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"image/draw"
 
 	"github.com/gocl/gocl/gocl"
 )
@@ -238,7 +239,7 @@ func (k *AwkwardKernels) CloseCall(grid gocl.Grid, range_ *gocl.Buffer[int32], f
 }
 
 // Mirror runs the kernel mirror and waits for it.
-func (k *AwkwardKernels) Mirror(ctx context.Context, grid gocl.Grid, image image.Image, how gocl.Sampler, mirrored *image.RGBA) error {
+func (k *AwkwardKernels) Mirror(ctx context.Context, grid gocl.Grid, image image.Image, how gocl.Sampler, mirrored draw.Image) error {
 	return k.kernels[1].Run(ctx, grid, image, how, mirrored)
 }
 
