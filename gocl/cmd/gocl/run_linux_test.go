@@ -14,5 +14,5 @@ func TestRunSurvivesAKernelThatCrashes(t *testing.T) {
 	}
 	defer device.Close()
 	s := newShell(t, map[string]string{"bad.cl": "kernel void bad(volatile global int* x) { x[1L << 44] = 1; }"})
-	s.fails("run bad.cl 1,2", 1, "the worker process", "kernel bad")
+	s.with("GOCL_ISOLATE=").fails("run bad.cl 1,2", 1, "the worker process", "kernel bad")
 }

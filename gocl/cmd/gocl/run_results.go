@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -21,10 +22,19 @@ type resultFile struct {
 	encode func() ([]byte, error)
 }
 
-func planResults(launch *operand.Launch, outputs []string) (results, error) {
+func planResults(launch *operand.Launch, outputs, meanings []string) (results, error) {
 	r := results{printed: launch.Results()}
+	for _, text := range meanings {
+		o, meaning, err := chooseOperand(launch, "-as", text)
+		if err != nil {
+			return r, err
+		}
+		if err := o.Mean(meaning); err != nil {
+			return r, usagef("-as %s: %w", text, err)
+		}
+	}
 	for _, output := range outputs {
-		o, path, err := chooseOperand(launch, output)
+		o, path, err := chooseOperand(launch, "-o", output)
 		if err != nil {
 			return r, err
 		}
@@ -43,23 +53,24 @@ func planResults(launch *operand.Launch, outputs []string) (results, error) {
 	return r, nil
 }
 
-var namedOutput = regexp.MustCompile(`^(\w+)=(.*)`)
+var namedValue = regexp.MustCompile(`^(\w+)=(.*)`)
 
-func chooseOperand(launch *operand.Launch, output string) (_ *operand.Operand, path string, _ error) {
-	named := namedOutput.FindStringSubmatch(output)
+// chooseOperand reads a flag's NAME=VALUE, or a bare VALUE, which is for the last result.
+func chooseOperand(launch *operand.Launch, flag, text string) (_ *operand.Operand, value string, _ error) {
+	named := namedValue.FindStringSubmatch(text)
 	if named == nil {
 		all := launch.Results()
 		if len(all) == 0 {
-			return nil, "", usagef("the kernel writes nothing to save in %s", output)
+			return nil, "", usagef("%s %s: the kernel writes nothing", flag, text)
 		}
-		return all[len(all)-1], output, nil
+		return all[len(all)-1], text, nil
 	}
 	for _, o := range launch.Operands {
 		if o.Param.Name == named[1] && o.Writable() {
 			return o, named[2], nil
 		}
 	}
-	return nil, "", usagef("-o %s: the kernel writes no parameter named %s", output, named[1])
+	return nil, "", usagef("%s %s: the kernel writes no parameter named %s", flag, text, named[1])
 }
 
 func (r results) save() error {
@@ -75,13 +86,13 @@ func (r results) save() error {
 	return nil
 }
 
-func (r results) print(times *timings, asJSON bool) error {
+func (r results) print(w io.Writer, times *timings, asJSON bool) error {
 	if asJSON {
 		byName := map[string]*operand.Operand{}
 		for _, o := range r.printed {
 			byName[o.Param.Name] = o
 		}
-		return printJSON(struct {
+		return writeJSON(w, struct {
 			Results map[string]*operand.Operand
 			Time    *timings `json:",omitempty"`
 		}{byName, times})
@@ -93,7 +104,7 @@ func (r results) print(times *timings, asJSON bool) error {
 		}
 		text.Write(o.Text())
 	}
-	_, err := text.WriteTo(os.Stdout)
+	_, err := text.WriteTo(w)
 	if times != nil {
 		fmt.Fprint(os.Stderr, times)
 	}

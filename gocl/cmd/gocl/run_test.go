@@ -2,11 +2,8 @@ package main
 
 import (
 	"fmt"
-	"image"
-	"image/png"
 	"os"
 	"reflect"
-	"strings"
 	"testing"
 
 	"github.com/gocl/gocl/gocl/internal/npy"
@@ -95,20 +92,28 @@ func TestRunOnNumPyFiles(t *testing.T) {
 	s.fails("run several.cl -k shift in.npy 1,1", 1, "in.npy: element 0: 1 is a float, and int takes only integers")
 }
 
-func TestRunOnImages(t *testing.T) {
-	s := runShell(t)
-	var file strings.Builder
-	_ = png.Encode(&file, &image.Gray{Pix: []uint8{0, 55}, Stride: 2, Rect: image.Rect(0, 0, 2, 1)})
-	s.write("in.png", file.String())
-	s.prints("run several.cl -k invert in.png nearest -o out.png", "")
-	out, err := png.Decode(strings.NewReader(s.read("out.png")))
-	if err != nil || out.Bounds().Dx() != 2 || fmt.Sprint(out.At(1, 0)) != "{200 200 200 255}" {
-		t.Errorf("got %v, %v", out, err)
+func TestRunKeepsJSONValidWhenAKernelPrints(t *testing.T) {
+	s := newShell(t, map[string]string{"loud.cl": `kernel void loud(global int* x) { printf("x is %d", x[0]++); }`})
+	for _, isolation := range []string{"GOCL_ISOLATE=", "GOCL_ISOLATE=0"} {
+		_, stdout, stderr := s.with(isolation).run("run -json loud.cl 7")
+		if stdout != `{"Results":{"x":{"Shape":[1],"Type":"int","Values":[8]}}}`+"\n" {
+			t.Errorf("%s: got %q", isolation, stdout)
+		}
+		s.holds(stderr, "x is 7")
 	}
-	s.fails("run several.cl -k invert in.png nearest", 2, "-o out=FILE.png")
-	s.fails("run several.cl -k invert square.cl nearest", 1, "square.cl is not a PNG or JPEG")
-	s.fails("run several.cl -k invert in.png cubic", 1, `"cubic" is none of`)
-	s.fails("run several.cl -k invert zeros:9999999x9999999 nearest", 1, "the device's limit")
+	s.holds(s.succeeds("run loud.cl 7"), "x is 7")
+}
+
+func TestRunNamesFormatsThatItDoesNotRead(t *testing.T) {
+	s := runShell(t)
+	s.write("data.csv", "1,2\n")
+	s.write("zipped.npy", "PK\x03\x04")
+	s.write("phone.jpg", "\x00\x00\x00\x18ftypheic")
+	s.fails("run square.cl data.csv", 1, "data.csv is a CSV table", `numpy.loadtxt("data.csv", delimiter=",")`)
+	s.fails("run square.cl zipped.npy", 1, "zipped.npy is a NumPy .npz archive", "unpack it")
+	s.fails("run square.cl square.cl", 1, "square.cl is a file of no known format")
+	s.fails("run square.cl absent.npy", 1, "open absent.npy")
+	s.fails("run several.cl -k invert phone.jpg nearest", 1, "phone.jpg is a HEIF image", "magick")
 }
 
 func TestRunExplainsWrongArguments(t *testing.T) {
@@ -118,7 +123,7 @@ func TestRunExplainsWrongArguments(t *testing.T) {
 	s.fails("run square.cl", 1, "argument 1 (in float*): missing", "square(global const float* in, global float* out)")
 	s.fails("run square.cl 1 2 3", 1, "too many arguments")
 	s.fails("run square.cl 1,2 3", 1, "in has 2 elements and out has 1")
-	s.fails("run square.cl data.csv", 1, `"data.csv" is not a number`, ".npy file")
+	s.fails("run square.cl data", 1, `"data" is not a number`, ".npy file")
 	s.fails("run square.cl 1,,2", 1, "a number is missing")
 	s.fails("run square.cl 1e39", 1, "does not fit in float")
 	s.fails("run square.cl zeros:9999999x9999999x9999999", 1, "largest buffer")

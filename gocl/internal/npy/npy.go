@@ -1,4 +1,4 @@
-// Package npy reads and writes NumPy's .npy files of integers and floats.
+// Package npy reads and writes NumPy's .npy files of integers, floats, complex numbers and bools.
 package npy
 
 import (
@@ -16,13 +16,6 @@ import (
 	"github.com/gocl/gocl/gocl/internal/scalar"
 )
 
-// Array is an n-dimensional array.
-type Array struct {
-	Type  *scalar.Type
-	Shape []int
-	Data  reflect.Value // a slice of Type.Go, with the last index changing fastest
-}
-
 const (
 	magic   = "\x93NUMPY"
 	maxDims = 64 // NumPy's own limit
@@ -36,7 +29,13 @@ var (
 	errHeader = errors.New("the .npy header is damaged")
 )
 
-// Decode reads a file in either byte order and either index order. Booleans become bytes.
+// The dtypes that a kernel sees as plain numbers of another.
+var storedAs = map[string]struct {
+	dtype   string
+	meaning Meaning
+}{"b1": {"u1", Bool}, "c8": {"f4", Complex}, "c16": {"f8", Complex}}
+
+// Decode reads a file in either byte order and either index order. Bools become bytes.
 func Decode(file []byte) (Array, error) {
 	header, data, err := split(file)
 	if err != nil {
@@ -47,18 +46,20 @@ func Decode(file []byte) (Array, error) {
 		return Array{}, errHeader
 	}
 	dtype := string(descr[2])
-	if dtype == "b1" {
-		dtype = "u1"
+	stored, ok := storedAs[dtype]
+	if !ok {
+		stored.dtype = dtype
 	}
-	t, ok := scalar.Named(dtype)
-	if !ok || t.NumPy != dtype {
-		return Array{}, fmt.Errorf("the array holds %s; save it as plain integers or floats", describe(dtype))
+	t, ok := scalar.Named(stored.dtype)
+	if !ok || t.NumPy != stored.dtype {
+		return Array{}, fmt.Errorf("the array holds %s; save it as integers, floats, complex numbers or bools", describe(dtype))
 	}
+	array := Array{Type: t, Meaning: stored.meaning}
 	shape, count, err := parseShape(string(dims[1]))
 	if err != nil {
 		return Array{}, err
 	}
-	if size := int(t.Go.Size()); len(data)%size != 0 || len(data)/size != count {
+	if size := array.parts() * int(t.Go.Size()); len(data)%size != 0 || len(data)/size != count {
 		return Array{}, fmt.Errorf("the header announces %d values of %d bytes, but %d bytes follow", count, size, len(data))
 	}
 
@@ -66,7 +67,9 @@ func Decode(file []byte) (Array, error) {
 	if string(descr[1]) == ">" {
 		byteOrder = binary.BigEndian
 	}
-	array := Array{t, shape, t.Make(count)}
+	if array.Shape, array.Data = shape, t.Make(count*array.parts()); array.Meaning == Complex {
+		array.Shape = append(array.Shape, 2)
+	}
 	if _, err := binary.Decode(data, byteOrder, array.Data.Interface()); err != nil {
 		return Array{}, err
 	}
@@ -116,31 +119,42 @@ func parseShape(text string) (shape []int, count int, err error) {
 }
 
 func fromColumnMajor(a Array) reflect.Value {
-	rows := a.Type.Make(a.Data.Len())
-	for i := range rows.Len() {
+	rows, parts := a.Type.Make(a.Data.Len()), a.parts()
+	for i := range a.Values() {
 		from, rest := 0, i
-		for _, dim := range slices.Backward(a.Shape) {
+		for _, dim := range slices.Backward(a.ValueShape()) {
 			from, rest = from*dim+rest%dim, rest/dim
 		}
-		rows.Index(i).Set(a.Data.Index(from))
+		for part := range parts {
+			rows.Index(i*parts + part).Set(a.Data.Index(from*parts + part))
+		}
 	}
 	return rows
 }
 
 // Encode gives a file that numpy.load reads.
 func (a Array) Encode() ([]byte, error) {
-	dims := strings.ReplaceAll(strings.Trim(fmt.Sprint(a.Shape), "[]"), " ", ", ")
-	if len(a.Shape) == 1 {
+	dims := strings.ReplaceAll(strings.Trim(fmt.Sprint(a.ValueShape()), "[]"), " ", ", ")
+	if len(a.ValueShape()) == 1 {
 		dims += ","
 	}
-	byteOrder := "<"
-	if a.Type.Go.Size() == 1 {
-		byteOrder = "|"
+	descr, data := "<"+a.Type.NumPy, a.Data.Interface()
+	switch size := a.Type.Go.Size(); {
+	case a.Meaning == Bool:
+		bools := make([]bool, a.Values())
+		for i := range bools {
+			bools[i] = a.IsTrue(i)
+		}
+		descr, data = "|b1", bools
+	case a.Meaning == Complex:
+		descr = fmt.Sprint("<c", 2*size)
+	case size == 1:
+		descr = "|" + a.Type.NumPy
 	}
-	header := fmt.Sprintf("{'descr': '%s%s', 'fortran_order': False, 'shape': (%s), }", byteOrder, a.Type.NumPy, dims)
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", descr, dims)
 	const prefix, alignment = magic + "\x01\x00", 64
 	header += strings.Repeat(" ", alignment-1-(len(prefix)+2+len(header))%alignment) + "\n"
 
 	file := binary.LittleEndian.AppendUint16([]byte(prefix), uint16(len(header)))
-	return binary.Append(append(file, header...), binary.LittleEndian, a.Data.Interface())
+	return binary.Append(append(file, header...), binary.LittleEndian, data)
 }

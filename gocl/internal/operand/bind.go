@@ -52,6 +52,8 @@ func Bind(params []gocl.Param, words []string, grid []int, device gocl.DeviceInf
 			o.reshape(shape)
 		}
 	}
+	l.followComplexInputs()
+	l.followInputPictures()
 	return l, nil
 }
 
@@ -74,7 +76,7 @@ func (l *Launch) settleGrid() (shape []int, err error) {
 	}
 	for _, o := range slices.Backward(sized) {
 		if o.picture != nil {
-			l.Grid = []int{o.picture.Bounds().Dx(), o.picture.Bounds().Dy()}
+			l.Grid = []int{o.picture.Width, o.picture.Height}
 			return nil, nil
 		}
 	}
@@ -90,7 +92,7 @@ func (l *Launch) settleGrid() (shape []int, err error) {
 	if first.lanes() == 1 {
 		return shape, nil
 	}
-	if last := len(shape) - 1; shape[last] == first.lanes() {
+	if last := len(shape) - 1; last >= 0 && shape[last] == first.lanes() {
 		return shape[:last], nil
 	}
 	return nil, nil

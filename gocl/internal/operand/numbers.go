@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,14 @@ func parseList(text string, t *scalar.Type) (npy.Array, error) {
 		}
 		words = append(words, fields...)
 	}
-	list := npy.Array{Type: t, Shape: []int{len(words)}, Data: t.Make(len(words))}
+	list := npy.Array{Type: t, Shape: []int{len(words)}}
+	switch {
+	case slices.ContainsFunc(words, isImaginary):
+		return parseComplexList(words, t)
+	case slices.Contains(words, "true") || slices.Contains(words, "false"):
+		list.Meaning = npy.Bool
+	}
+	list.Data = t.Make(len(words))
 	for i, word := range words {
 		number, err := parseNumber(word)
 		if err != nil {
@@ -36,9 +44,30 @@ func parseList(text string, t *scalar.Type) (npy.Array, error) {
 	return list, nil
 }
 
+// isImaginary knows Python's 2j as well as Go's 2i.
+func isImaginary(word string) bool {
+	return strings.HasSuffix(word, "i") || strings.HasSuffix(word, "j")
+}
+
+func parseComplexList(words []string, t *scalar.Type) (npy.Array, error) {
+	var parts []float64
+	for _, word := range words {
+		value, err := strconv.ParseComplex(strings.ReplaceAll(word, "j", "i"), 128)
+		if err != nil {
+			return npy.Array{}, fmt.Errorf("%.60q %w", word, errNotANumber)
+		}
+		parts = append(parts, real(value), imag(value))
+	}
+	double, _ := scalar.Named("double")
+	return convert(npy.Array{Type: double, Shape: []int{len(words), 2}, Data: reflect.ValueOf(parts), Meaning: npy.Complex}, t)
+}
+
 var errNotANumber = errors.New("is not a number")
 
 func parseNumber(word string) (any, error) {
+	if n, ok := map[string]int64{"false": 0, "true": 1}[word]; ok {
+		return n, nil
+	}
 	base := 10 // a leading zero does not mean octal
 	if strings.Contains(strings.ToLower(word), "0x") {
 		base = 0
@@ -60,21 +89,16 @@ func convert(from npy.Array, t *scalar.Type) (npy.Array, error) {
 	if from.Type == t {
 		return from, nil
 	}
-	to := npy.Array{Type: t, Shape: from.Shape, Data: t.Make(from.Data.Len())}
+	if from.Meaning == npy.Complex && !npy.HasComplex(t) && t != scalar.Half {
+		return npy.Array{}, fmt.Errorf("the numbers are complex, and %s takes only integers; they suit float2 or double2", t.OpenCL)
+	}
+	to := npy.Array{Type: t, Shape: from.Shape, Data: t.Make(from.Data.Len()), Meaning: from.Meaning}
 	for i := range to.Data.Len() {
-		if err := assign(to.Data.Index(i), element(from, i), t); err != nil {
+		if err := assign(to.Data.Index(i), from.At(i), t); err != nil {
 			return npy.Array{}, fmt.Errorf("element %d: %w", i, err)
 		}
 	}
 	return to, nil
-}
-
-// element gives a value whose kind tells what it holds, which that of a Half does not.
-func element(a npy.Array, i int) reflect.Value {
-	if a.Type == scalar.Half {
-		return reflect.ValueOf(gocl.Half(a.Data.Index(i).Uint()).Float32())
-	}
-	return a.Data.Index(i)
 }
 
 // assign rounds a number to a float type, or stores an integer exactly. A float never becomes an integer.

@@ -3,21 +3,21 @@
 package operand
 
 import (
-	"image"
-	"image/draw"
 	"reflect"
 
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/internal/npy"
+	"github.com/gocl/gocl/gocl/internal/picture"
 )
 
 // Operand is the argument for one parameter: an array, a picture, or some other value.
 type Operand struct {
 	Param   gocl.Param
 	array   *npy.Array
-	picture image.Image
+	picture *picture.Picture
 	value   any
-	blank   bool // made here and zeroed, for the kernel to fill
+	meaning *npy.Meaning // of the result, if the user named one
+	blank   bool         // made here and zeroed, for the kernel to fill
 }
 
 // Arg is what Kernel.Run takes.
@@ -26,7 +26,7 @@ func (o *Operand) Arg() any {
 	case o.array != nil:
 		return o.array.Data.Interface()
 	case o.picture != nil:
-		return o.picture
+		return o.picture.Samples()
 	}
 	return o.value
 }
@@ -39,7 +39,7 @@ func (o *Operand) Scratch() any {
 	case o.array != nil:
 		return reflect.AppendSlice(o.array.Type.Make(0), o.array.Data).Interface()
 	}
-	return copyAsRGBA(o.picture)
+	return o.picture.Clone().Samples()
 }
 
 // Writable tells whether the kernel may leave a result in the operand.
@@ -49,10 +49,4 @@ func (o *Operand) Writable() bool {
 
 func writable(p gocl.Param) bool {
 	return !p.ReadOnly && (p.Kind == gocl.GlobalParam || p.Kind == gocl.ImageParam)
-}
-
-func copyAsRGBA(picture image.Image) *image.RGBA {
-	rgba := image.NewRGBA(picture.Bounds())
-	draw.Draw(rgba, rgba.Rect, picture, rgba.Rect.Min, draw.Src)
-	return rgba
 }

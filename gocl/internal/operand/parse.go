@@ -1,12 +1,8 @@
 package operand
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"image"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -53,8 +49,13 @@ func numberType(p gocl.Param) (*scalar.Type, bool) {
 	if p.Type == nil {
 		return nil, false
 	}
+	if isBool(p) {
+		return scalar.Named("uchar")
+	}
 	return scalar.Named(p.Type.Scalar)
 }
+
+func isBool(p gocl.Param) bool { return p.Type.Name == "bool" && p.Type.Size == 1 }
 
 // lanes is how many of the array's scalars make one element of the parameter's type.
 func (o *Operand) lanes() int {
@@ -89,53 +90,18 @@ func (o *Operand) loadArray(word string) error {
 	if err != nil {
 		return err
 	}
+	if isBool(o.Param) {
+		if err := checkBools(array); err != nil {
+			return err
+		}
+	}
+	if array.Meaning == npy.Complex && o.Param.Type.Lanes == 3 {
+		return errors.New("the numbers are complex, and a vector of three holds no whole pairs")
+	}
 	if array.Data.Len()%o.lanes() != 0 {
 		return fmt.Errorf("got %d numbers, but each element takes %d", array.Data.Len(), o.lanes())
 	}
 	o.array = &array
-	return nil
-}
-
-func readArray(word string, t *scalar.Type) (npy.Array, error) {
-	if !strings.EqualFold(filepath.Ext(word), ".npy") {
-		list, err := parseList(word, t)
-		if errors.Is(err, errNotANumber) {
-			err = fmt.Errorf("%w; a pointer takes a list such as 1,2,3, a .npy file, zeros:N or null", err)
-		}
-		return list, err
-	}
-	file, err := os.ReadFile(word)
-	if err != nil {
-		return npy.Array{}, err
-	}
-	array, err := npy.Decode(file)
-	if err == nil {
-		array, err = convert(array, t)
-	}
-	if err != nil {
-		return npy.Array{}, fmt.Errorf("%s: %w", word, err)
-	}
-	return array, nil
-}
-
-func (o *Operand) loadPicture(path string, device gocl.DeviceInfo) error {
-	file, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	header, _, err := image.DecodeConfig(bytes.NewReader(file))
-	if err != nil {
-		return fmt.Errorf("%s is not a PNG or JPEG image", path)
-	}
-	if err := checkPictureSize([]int{header.Width, header.Height}, device); err != nil {
-		return err
-	}
-	if o.picture, _, err = image.Decode(bytes.NewReader(file)); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	if writable(o.Param) {
-		o.picture = copyAsRGBA(o.picture)
-	}
 	return nil
 }
 

@@ -3,11 +3,11 @@ package operand
 import (
 	"errors"
 	"fmt"
-	"image"
 	"slices"
 
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/internal/npy"
+	"github.com/gocl/gocl/gocl/internal/picture"
 )
 
 // zero makes the operand blank memory of the given width, height and depth.
@@ -19,7 +19,7 @@ func (o *Operand) zero(dims []int, device gocl.DeviceInfo) error {
 		if err := checkPictureSize(dims, device); err != nil {
 			return err
 		}
-		o.picture, o.blank = image.NewRGBA(image.Rect(0, 0, dims[0], dims[1])), true
+		o.picture, o.blank = picture.Blank(dims[0], dims[1]), true
 		return nil
 	}
 
@@ -40,6 +40,17 @@ func (o *Operand) zero(dims []int, device gocl.DeviceInfo) error {
 	slices.Reverse(shape) // NumPy puts the fastest dimension last
 	o.reshape(shape)
 	return nil
+}
+
+// followInputPictures gives each zeroed picture the depth and the type of those that were read.
+func (l *Launch) followInputPictures() {
+	var inputs []*picture.Picture
+	for _, o := range l.filter(func(o *Operand) bool { return o.IsImage() && !o.blank }) {
+		inputs = append(inputs, o.picture)
+	}
+	for _, o := range l.filter(func(o *Operand) bool { return o.IsImage() && o.blank }) {
+		o.picture = picture.Blank(o.picture.Width, o.picture.Height, inputs...)
+	}
 }
 
 // reshape arranges the array's elements; a vector's lanes add a last dimension.
