@@ -13,7 +13,7 @@ const sampleDir = "../../internal/gen/sample"
 var generateLine = regexp.MustCompile(`//go:generate .*/gocl (gen .*)`)
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	for _, file := range []string{sampleDir + "/doc.go", "../../../examples/nbody/main.go"} {
+	for _, file := range []string{sampleDir + "/doc.go", "../../../examples/nbody/main.go", "../../../examples/photo/develop.go"} {
 		s := shell{T: t, dir: filepath.Dir(file)}
 		s.prints(generateLine.FindStringSubmatch(s.read(filepath.Base(file)))[1]+" -check", "")
 	}
