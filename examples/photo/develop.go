@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"image"
 	"math"
@@ -30,17 +29,26 @@ func develop(ctx context.Context, dev *gocl.Device, photo image.Image, s setting
 	width, height := s.width, max(1, (s.width*size.Y+size.X/2)/size.X)
 	spec := gocl.ImageSpec{Width: width, Height: height, Format: gocl.Format{Order: gocl.RGBA, Type: gocl.Unorm16}}
 	// A kernel cannot read the image that it writes, so the steps go back and forth between two.
-	a, errA := gocl.NewBlankImage(dev, spec)
-	defer a.Close()
-	b, errB := gocl.NewBlankImage(dev, spec)
-	defer b.Close()
-	original, errOriginal := gocl.NewImage(dev, photo)
-	defer original.Close()
-	darker, errDarker := gocl.NewBuffer[uint32](dev, levels+1)
-	defer darker.Close()
-	if err := cmp.Or(errA, errB, errOriginal, errDarker); err != nil {
+	a, err := gocl.NewBlankImage(dev, spec)
+	if err != nil {
 		return nil, err
 	}
+	defer a.Close()
+	b, err := gocl.NewBlankImage(dev, spec)
+	if err != nil {
+		return nil, err
+	}
+	defer b.Close()
+	original, err := gocl.NewImage(dev, photo)
+	if err != nil {
+		return nil, err
+	}
+	defer original.Close()
+	darker, err := gocl.NewBuffer[uint32](dev, levels+1)
+	if err != nil {
+		return nil, err
+	}
+	defer darker.Close()
 
 	pixels, result := gocl.Over(width, height), image.NewRGBA64(image.Rect(0, 0, width, height))
 	return result, dev.Do(ctx,

@@ -76,7 +76,7 @@ func TestTheTypeFollowsWhatAKernelLeaves(t *testing.T) {
 		p := must(Decode(c.file))
 		c.change(p.pix)
 		out := must(p.PNG())
-		if got := fmt.Sprint(out[typeOffset:][:2]); got != c.want || !bytes.Equal(must(Decode(out)).pix, p.pix) {
+		if got := fmt.Sprintf("%d", out[typeOffset:][:2]); got != c.want || !bytes.Equal(must(Decode(out)).pix, p.pix) {
 			t.Errorf("%s: got %s, want %s with the same pixels", c.what, got, c.want)
 		}
 	}
@@ -84,7 +84,7 @@ func TestTheTypeFollowsWhatAKernelLeaves(t *testing.T) {
 
 func TestABlankIsAsDeepAsAnyModel(t *testing.T) {
 	blank := Blank(3, 1, must(Decode(noise(16, 0))), must(Decode(noise(2, 3))))
-	if got := fmt.Sprint(must(blank.PNG())[typeOffset:][:2]); got != "[16 6]" {
+	if got := fmt.Sprintf("%d", must(blank.PNG())[typeOffset:][:2]); got != "[16 6]" {
 		t.Errorf("got %s", got)
 	}
 }
