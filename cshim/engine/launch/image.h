@@ -15,13 +15,20 @@ inline gocl_image_spec image_spec_of(const Picture& picture) {
   return {GOCL_IMAGE_2D, picture.format, is_empty ? 1 : picture.width, is_empty ? 1 : picture.height, 1};
 }
 
-// Whether every image is RGBA8 that the host can address, and no sampler is linear.
-inline bool suits_inline_variant(const SlabVector<Binding>& bindings) {
-  return std::ranges::all_of(bindings, [](const Binding& binding) {
-    if (binding.kind == GOCL_ARG_SAMPLER) return (binding.size & GOCL_SAMPLE_LINEAR) == 0;
-    if (binding.kind == GOCL_ARG_PICTURE) return same_format(binding.picture.format, kRgba8);
-    return !binding.memory || !binding.is_image() || binding.memory->block().host() != nullptr;
-  });
+// The inline variant that suits the arguments, or else the kernel. The host must be able to address every
+// image, and no sampler may be linear.
+inline Kernel* variant_for(Kernel& kernel, const SlabVector<Binding>& bindings) {
+  if (kernel.inline_variant == nullptr) return &kernel;
+  bool is_rgba8 = true;
+  for (const Binding& binding : bindings) {
+    if (binding.kind == GOCL_ARG_SAMPLER && (binding.size & GOCL_SAMPLE_LINEAR) != 0) return &kernel;
+    if (!binding.is_image()) continue;
+    if (binding.memory && binding.memory->block().host() == nullptr) return &kernel;
+    is_rgba8 &= same_format(
+        binding.memory ? binding.memory->block().spec().image.format : binding.picture.format, kRgba8);
+  }
+  Kernel* variant = is_rgba8 ? kernel.inline_variant : kernel.inline_variant->inline_variant;
+  return variant != nullptr ? variant : &kernel;
 }
 
 // Whether a kernel on the picture's own pixels does just what it would on a copy of them.

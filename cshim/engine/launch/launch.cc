@@ -61,8 +61,7 @@ void Launch::plan(const gocl_grid& grid) {
 }
 
 void Launch::declare_needs() {
-  bool may_inline = kernel_->inline_variant != nullptr && suits_inline_variant(bindings);
-  running_ = may_inline ? kernel_->inline_variant : kernel_.get();
+  running_ = variant_for(*kernel_, bindings);
   uint64_t identity = hash_number(std::bit_width(plan_.items), running_->serial());
   bool on_host = runtime_.checks_overruns;
   size_t host_bytes = 0;
