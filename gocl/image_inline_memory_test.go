@@ -94,7 +94,7 @@ func TestInlineImagesWithDeviceImagesAndConversion(t *testing.T) {
 
 		floats := must(gocl.NewBlankImage(path.Device, gocl.ImageSpec{Width: 96, Height: 80, Format: gocl.Format{Type: gocl.SingleFloat}}))
 		got := image.NewRGBA(bounds)
-		path.counting(t, false, func() error { return path.Do(ctx, k.Call(grid, photo, floats), k.Call(grid, floats, got)) })
+		path.counting(t, !path.IsIsolated(), func() error { return path.Do(ctx, k.Call(grid, photo, floats), k.Call(grid, floats, got)) })
 		checkSameImage(t, "through floats", got, cloneRGBA(photo))
 	}
 }

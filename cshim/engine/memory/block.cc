@@ -38,18 +38,19 @@ bool has_host_images(Device& device) {
     HostMemory pages = device.allocate_pages(8192);
     size_t alignment = std::max(device.wrap_alignment(), device.hardware().base_alignment);
     std::byte *seen = pages.get(), *pixels = seen + std::min<size_t>(alignment, 4096);
-    const gocl_image_spec spec{GOCL_IMAGE_2D, kRgba8, 1, 2, 1};
-    OwnedMem image = create_image(device, spec, pixels);
-    const size_t origin[3] = {};
-    return device.carries(
-        pixels[4], seen[4],
-        GOCL_COMMAND(clEnqueueReadImage, image.get(), CL_TRUE, origin, image_size(spec).data(), 0, 0, seen));
+    return std::ranges::all_of(kInlineFormats, [&](gocl_format format) {
+      const gocl_image_spec spec{GOCL_IMAGE_2D, format, 1, 2, 1};
+      OwnedMem image = create_image(device, spec, pixels);
+      const size_t origin[3] = {}, row = pixel_size(format);
+      return device.carries(pixels[row], seen[row],
+                            GOCL_COMMAND(clEnqueueReadImage, image.get(), CL_TRUE, origin,
+                                         image_size(spec).data(), 0, 0, seen));
+    });
   });
 }
 
 Block::Block(Device& device, const BlockSpec& spec) : spec_(spec) {
   bool is_image = spec.kind == BlockSpec::kImage;
-  bool is_rgba8_2d = spec.image.shape == GOCL_IMAGE_2D && same_format(spec.image.format, kRgba8);
   if (spec.kind == BlockSpec::kHostVisible || spec.kind == BlockSpec::kPinned ||
       spec.kind == BlockSpec::kScratch) {
     create_mapped(device);
@@ -59,7 +60,8 @@ Block::Block(Device& device, const BlockSpec& spec) : spec_(spec) {
     size_t packets = spec.size / spec.packet_size;
     mem_.reset(GOCL_CREATE(clCreatePipe, device.context(), 0, spec.packet_size, packets, nullptr));
   } else if ((spec.is_temporary || spec.size >= kSharedFrom || !device.is_isolated()) &&
-             (is_image ? is_rgba8_2d && has_host_images(device) : device.wrap_alignment() != 0)) {
+             (is_image ? has_inline_format(spec.image) && has_host_images(device)
+                       : device.wrap_alignment() != 0)) {
     create_shared(device);
   } else {
     mem_ = is_image ? create_image(device, spec.image) : create_buffer(device, spec.size);

@@ -38,7 +38,8 @@ struct BlockSpec {
 
 // The driver's call that makes kHostVisible memory, or null.
 void* find_host_visible_allocator(const Hardware& hardware);
-// Whether the device's RGBA8 2D images are made over host memory, which inline kernels can then address.
+// Whether the device's 2D images in kInlineFormats are made over host memory, which inline kernels can then
+// address.
 bool has_host_images(Device& device);
 
 class Block : NonCopyable {
@@ -52,10 +53,11 @@ class Block : NonCopyable {
   // Null unless the host may read and write it directly while no command uses it.
   std::byte* host() const { return host_; }
   std::byte* svm() const { return spec_.kind == BlockSpec::kSvm ? backing_.get() : nullptr; }
-  // Of use only for an image that has a host(), which is RGBA8.
+  // Of use only for an image that has a host().
   InlineImage inline_image() const {
     auto [shape, format, width, height, depth] = spec_.image;
-    return {address_, width * 4, static_cast<int32_t>(width), static_cast<int32_t>(height)};
+    return {address_, width * static_cast<int64_t>(pixel_size(format)), static_cast<int32_t>(width),
+            static_cast<int32_t>(height), format.type};
   }
 
   const uint64_t serial = next_serial();

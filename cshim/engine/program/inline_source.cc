@@ -9,11 +9,13 @@ namespace {
 // between Intel's and PoCL's answers where it leaves them open. Every name starts with gocl_ or is local, and
 // the __builtin forms are the ones that compile to single instructions on every driver.
 constexpr std::string_view kInlineAccessors = R"cl(
-typedef struct { ulong pixels; long stride; int width, height; } gocl_image;
+typedef struct { ulong pixels; long stride; int width, height; ulong type; } gocl_image;
 typedef struct { int bits; } gocl_sampler;
 typedef uint __attribute__((aligned(1), may_alias)) gocl_texel;
 
 #define GOCL_INLINE static inline __attribute__((always_inline, overloadable))
+#define GOCL_TYPE(image) (GOCL_ANY_FORMAT ? (int)image.type : CLK_UNORM_INT8)
+#define GOCL_ROW(T, image, y) ((global T*)(image.pixels + y * image.stride))
 #define GOCL_MODE(bits) ((bits) & 14)
 #define GOCL_REPEATS(bits) (GOCL_MODE(bits) >= CLK_ADDRESS_REPEAT)
 
@@ -21,10 +23,10 @@ GOCL_INLINE int gocl_width(gocl_image image) { return image.width; }
 GOCL_INLINE int gocl_height(gocl_image image) { return image.height; }
 GOCL_INLINE int2 gocl_dim(gocl_image image) { return (int2)(image.width, image.height); }
 GOCL_INLINE int gocl_order(gocl_image image) { return CLK_RGBA; }
-GOCL_INLINE int gocl_data_type(gocl_image image) { return CLK_UNORM_INT8; }
+GOCL_INLINE int gocl_data_type(gocl_image image) { return GOCL_TYPE(image); }
 
 GOCL_INLINE global gocl_texel* gocl_address(gocl_image image, uint x, uint y) {
-  return (global gocl_texel*)(image.pixels + y * image.stride) + x;
+  return GOCL_ROW(gocl_texel, image, y) + x;
 }
 
 GOCL_INLINE bool gocl_inside(gocl_image image, uint x, uint y) {
@@ -35,7 +37,18 @@ GOCL_INLINE int gocl_to_edge(int index, int size) {
   return __builtin_expect((uint)index < (uint)size, 1) ? index : index < 0 ? 0 : size - 1;
 }
 
+// Only RGBA8 ever lies in the caller's memory, so the other formats are aligned.
+GOCL_INLINE float4 gocl_load_wide(gocl_image image, uint x, uint y) {
+  if (GOCL_TYPE(image) == CLK_FLOAT) return GOCL_ROW(float4, image, y)[x];
+  if (GOCL_TYPE(image) == CLK_HALF_FLOAT) return vload_half4(x, GOCL_ROW(half, image, y));
+  return __builtin_convertvector(GOCL_ROW(ushort4, image, y)[x], float4) * (1.0f / 65535);
+}
+
 GOCL_INLINE float4 gocl_fetch(gocl_image image, bool to_edge, int x, int y) {
+  if (GOCL_TYPE(image) != CLK_UNORM_INT8) {
+    if (to_edge) return gocl_load_wide(image, gocl_to_edge(x, image.width), gocl_to_edge(y, image.height));
+    return gocl_inside(image, x, y) ? gocl_load_wide(image, x, y) : (float4)0.0f;
+  }
   uint texel = 0;
   if (to_edge) {
     texel = *gocl_address(image, gocl_to_edge(x, image.width), gocl_to_edge(y, image.height));
@@ -81,15 +94,33 @@ GOCL_INLINE float4 gocl_read(gocl_image image, gocl_sampler sampler, float2 at) 
   return gocl_fetch(image, to_edge, x, y);
 }
 
-GOCL_INLINE void gocl_write(gocl_image image, int2 at, float4 colour) {
-  float4 level = colour * 255.0f;
-  if (GOCL_LIKE_INTEL) level = level < 255.0f ? level : 255.0f;  // takes NaN to 255, not to 0
+// Adding 2^23 rounds to the nearest even and leaves the integer in the low bits.
+GOCL_INLINE int4 gocl_round(float4 colour, float most) {
+  float4 level = colour * most;
+  if (GOCL_LIKE_INTEL) level = level < most ? level : most;  // takes NaN to the most, not to 0
   level = level > 0.0f ? level : 0.0f;
-  // Adding 2^23 rounds to the nearest even and leaves the integer in the low bits.
-  int4 rounded = __builtin_astype(level + 0x1p23f, int4);
-  if (!GOCL_LIKE_INTEL) rounded = rounded < 0x4b0000ff ? rounded : 0x4b0000ff;
-  uint texel = __builtin_astype(__builtin_convertvector(rounded, uchar4), uint);
-  if (gocl_inside(image, at.x, at.y)) *gocl_address(image, at.x, at.y) = texel;
+  int4 rounded = __builtin_astype(level + 0x1p23f, int4), top = 0x4b000000 + (int)most;
+  if (!GOCL_LIKE_INTEL) rounded = rounded < top ? rounded : top;
+  return rounded;
+}
+
+GOCL_INLINE void gocl_store_wide(gocl_image image, uint x, uint y, float4 colour) {
+  if (GOCL_TYPE(image) == CLK_FLOAT) {
+    GOCL_ROW(float4, image, y)[x] = colour;
+  } else if (GOCL_TYPE(image) == CLK_HALF_FLOAT) {
+    vstore_half4(colour, x, GOCL_ROW(half, image, y));
+  } else {
+    GOCL_ROW(ushort4, image, y)[x] = __builtin_convertvector(gocl_round(colour, 65535.0f), ushort4);
+  }
+}
+
+GOCL_INLINE void gocl_write(gocl_image image, int2 at, float4 colour) {
+  if (GOCL_TYPE(image) == CLK_UNORM_INT8) {
+    uint texel = __builtin_astype(__builtin_convertvector(gocl_round(colour, 255.0f), uchar4), uint);
+    if (gocl_inside(image, at.x, at.y)) *gocl_address(image, at.x, at.y) = texel;
+  } else if (gocl_inside(image, at.x, at.y)) {
+    gocl_store_wide(image, at.x, at.y, colour);
+  }
 }
 )cl";
 
@@ -191,11 +222,12 @@ std::string wrap_samplers(std::string_view source, Tokens tokens) {
 
 }  // namespace
 
-std::string inline_accessors(ImageDialect dialect) {
-  return cat({"#define GOCL_LIKE_INTEL ", dialect == ImageDialect::kIntel ? "1" : "0", kInlineAccessors});
+std::string inline_accessors(ImageDialect dialect, bool any_format) {
+  return cat({"#define GOCL_ANY_FORMAT ", any_format ? "1\n" : "0\n", "#define GOCL_LIKE_INTEL ",
+              dialect == ImageDialect::kIntel ? "1" : "0", kInlineAccessors});
 }
 
-std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDialect dialect) {
+std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDialect dialect, bool any_format) {
   if (original.from != GOCL_FROM_SOURCE || original.compile_only || !original.complete) return std::nullopt;
   if (!original.input.contains("image2d_t")) return std::nullopt;
   if (!std::ranges::all_of(split(original.flags, ' '), keeps_arithmetic)) return std::nullopt;
@@ -205,7 +237,7 @@ std::optional<BuildSpec> inline_build_spec(const BuildSpec& original, ImageDiale
   if (std::ranges::any_of(tokens, is_beyond_inline)) return std::nullopt;
   if (std::ranges::any_of(directives_in(tokens), meddles_with_prelude)) return std::nullopt;
   std::string source = wrap_samplers(original.input, tokens);
-  return BuildSpec{.input = cat({inline_accessors(dialect), kInlineNames, "#line 1\n", source}),
+  return BuildSpec{.input = cat({inline_accessors(dialect, any_format), kInlineNames, "#line 1\n", source}),
                    .flags = original.flags + " -w"};
 }
 

@@ -32,7 +32,7 @@ kernel void trial(read_only image2d_t real_in, write_only image2d_t real_out, sa
   unequal |= as_int4(0.7f - read_imagef(real_in, own)) != as_int4(0.7f - gocl_read(in, own));
   if (unequal.x | unequal.y | unequal.z | unequal.w) *differs = 1;
 
-  float tie = i / 510.0f;
+  float tie = in.type == CLK_UNORM_INT8 ? i / 510.0f : in.type == CLK_UNORM_INT16 ? i * 249 / 131070.0f : 1 + i * 0x1p-11f;
   float4 colour = (float4)(nudged(tie, -1), tie, nudged(tie, 1), kOddities[i % 11]);
   write_imagef(real_out, own, colour);
   gocl_write(out, own, colour);
@@ -54,12 +54,8 @@ void set_trial_arguments(cl_kernel kernel, const auto&... values) {
   (set(values), ...);
 }
 
-// Tries the inline accessors against the driver's images, so that a version that differs keeps its own.
-bool try_inline_accessors(Device& device) {
-  std::string source = cat({inline_accessors(device.quirks().image_dialect), kTrialKernel});
-  Compiled program = compile(device, {.input = source, .flags = " -w"});
-  OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program.handle.get(), "trial"));
-  BlockSpec image = BlockSpec::of_image({GOCL_IMAGE_2D, kRgba8, kTrialSize[0], kTrialSize[1], 1});
+bool try_format(Device& device, const OwnedKernel& kernel, gocl_format format) {
+  BlockSpec image = BlockSpec::of_image({GOCL_IMAGE_2D, format, kTrialSize[0], kTrialSize[1], 1});
   image.is_temporary = true;
   Block in(device, image), real_out(device, image), out(device, image);
   Block differs(device, {.size = sizeof(cl_int), .is_temporary = true});
@@ -79,6 +75,15 @@ bool try_inline_accessors(Device& device) {
   return differs.host()[0] == std::byte{0} && std::memcmp(real_out.host(), out.host(), image.size) == 0;
 }
 
+// Tries the inline accessors against the driver's images, so that a version that differs keeps its own.
+bool try_inline_accessors(Device& device) {
+  std::string source = cat({inline_accessors(device.quirks().image_dialect, true), kTrialKernel});
+  Compiled program = compile(device, {.input = source, .flags = " -w"});
+  OwnedKernel kernel(GOCL_CREATE(clCreateKernel, program.handle.get(), "trial"));
+  return std::ranges::all_of(kInlineFormats,
+                             [&](gocl_format format) { return try_format(device, kernel, format); });
+}
+
 // Arguments are checked against the original, so the inline variant needs only the names of its kernels.
 Signatures kernels_with_images(const Program& program) {
   Signatures signatures;
@@ -93,19 +98,22 @@ Signatures kernels_with_images(const Program& program) {
 }  // namespace
 
 Program::Ptr make_inline_variant(const std::shared_ptr<Device>& device, const Program& program,
-                                 const DiskCache& disk) try {
+                                 const DiskCache& disk, bool any_format) try {
   Signatures signatures = kernels_with_images(program);
   if (signatures.kernels.empty() || program.has_variables() || !has_host_images(*device)) return nullptr;
-  std::optional<BuildSpec> spec = inline_build_spec(program.spec(), device->quirks().image_dialect);
+  std::optional<BuildSpec> spec =
+      inline_build_spec(program.spec(), device->quirks().image_dialect, any_format);
   if (!spec) return nullptr;
   // An entry's key holds the accessors and the driver's version, so these have passed the trial.
-  if (Program::Ptr saved = disk.load(device, *spec)) return saved;
-  if (!device->hardware().inline_accessors_match.get([&] { return try_inline_accessors(*device); }))
-    refuse({"this driver's images differ from the inline ones"});
-  Compiled compiled = compile(*device, *spec);
-  auto variant =
-      std::make_shared<Program>(device, std::move(*spec), std::move(compiled), std::move(signatures));
-  disk.store(*variant);
+  Program::Ptr variant = disk.load(device, *spec);
+  if (!variant) {
+    if (!device->hardware().inline_accessors_match.get([&] { return try_inline_accessors(*device); }))
+      refuse({"this driver's images differ from the inline ones"});
+    Compiled compiled = compile(*device, *spec);
+    variant = std::make_shared<Program>(device, std::move(*spec), std::move(compiled), std::move(signatures));
+    disk.store(*variant);
+  }
+  if (!any_format) variant->adopt_inline_variant(make_inline_variant(device, program, disk, true));
   return variant;
 } catch (const Error& error) {
   if (error.code == GOCL_ERROR_DEVICE_LOST) throw;

@@ -77,7 +77,7 @@ class Kernel {
   // An instance that no launch uses.
   cl_kernel raw() const { return raw_.get(); }
 
-  Kernel* inline_variant = nullptr;  // see make_inline_variant
+  Kernel* inline_variant = nullptr;  // see make_inline_variant; its own takes any format
   RecentHashes accepted_layouts;     // callers' structs that matched a parameter
   RecentHashes compiled_shapes;      // work-group shapes that the driver has met
 

@@ -6,11 +6,22 @@
 
 namespace gocl {
 
-// An RGBA8 image in the host's memory, passed by value where the kernel declares an image2d_t.
+// The formats that inline kernels can address. Drivers differ too much on those with fewer channels.
+inline constexpr gocl_format kInlineFormats[] = {
+    kRgba8, kRgba16, {CL_RGBA, CL_HALF_FLOAT}, {CL_RGBA, CL_FLOAT}};
+
+inline bool has_inline_format(const gocl_image_spec& spec) {
+  return spec.shape == GOCL_IMAGE_2D && std::ranges::any_of(kInlineFormats, [&](gocl_format format) {
+           return same_format(format, spec.format);
+         });
+}
+
+// An image in the host's memory, passed by value where the kernel declares an image2d_t.
 struct InlineImage {
   std::byte* pixels = nullptr;  // a ulong to the kernel, since a struct parameter may hold no pointer
   int64_t stride = 0;
   int32_t width = 0, height = 0;
+  uint64_t channel_type = CL_UNORM_INT8;
 };
 
 struct ImageShape {
