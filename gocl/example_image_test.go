@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"log"
 
 	"github.com/gocl/gocl/gocl"
 )
@@ -21,17 +20,17 @@ func ExampleKernel_Run_image() {
 	ctx := context.Background()
 	dev, err := gocl.Open()
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer dev.Close()
 	invert, err := dev.BuildKernel(ctx, source, "invert")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	in, out := image.NewNRGBA64(image.Rect(0, 0, 1, 1)), image.NewNRGBA64(image.Rect(0, 0, 1, 1))
 	in.SetNRGBA64(0, 0, color.NRGBA64{R: 1, G: 1000, B: 65535, A: 300})
 	if err := invert.Run(ctx, gocl.Over(1, 1), in, out); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(out.At(0, 0))
 	// Output: {65534 64535 0 300}

@@ -64,7 +64,8 @@ func sortArg(arg any, param Param, rows int) (sorted any, covers []byte, fault s
 	case ShardArg:
 		if a.image != nil {
 			return sortSplitImage(a.image, param, rows)
-		} else if a.slice.count > 0 && (rows == 0 || a.slice.count%rows != 0) {
+		}
+		if a.slice.count > 0 && (rows == 0 || a.slice.count%rows != 0) {
 			return nil, nil, fmt.Sprintf("%d elements do not divide into the grid's %d rows", a.slice.count, rows)
 		} else if param.ReadOnly && a.slice.access == cshim.InOut {
 			a.slice.access = cshim.In

@@ -104,7 +104,8 @@ func (r *shardRunner) runShard(ctx context.Context, shard rowSpan) error {
 		} else if whole.position != nil {
 			args[i] = whole.position(shard)
 			continue
-		} else if whole.image != nil {
+		}
+		if whole.image != nil {
 			args[i], parts = whole.imagePart(shard, r.job.rows, parts)
 			continue
 		}

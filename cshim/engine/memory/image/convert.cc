@@ -29,6 +29,7 @@ constexpr auto kNarrow = [](uint16_t sample) { return sample >> 8; };
 
 // NaN becomes 0.
 int from_real(float level) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is small and not negative, and lround is a call
   return static_cast<int>((level > 0 ? level < 1 ? level : 1 : 0) * 65535 + 0.5F);
 }
 float to_real(uint16_t sample) { return static_cast<float>(sample) / 65535; }
