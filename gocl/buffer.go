@@ -82,7 +82,7 @@ func (b *Buffer[T]) Fill(ctx context.Context, value T) error { return b.do(ctx, 
 // buffer over it is closed.
 //
 // A slice that starts at a multiple of CL_DEVICE_MEM_BASE_ADDR_ALIGN bits is always used where it lies. So is any other
-// on a CPU or an NVIDIA GPU, if the kernel only indexes it, as in x[i], and no write can reach it through an overlapping argument.
+// of gocl's own memory on a CPU or an NVIDIA GPU, if the kernel only indexes it, as in x[i], and no write can reach it through an overlapping argument.
 // Otherwise each launch copies it on the device, and back unless it is only read. [Statistics.BytesRealigned] counts that.
 func (b *Buffer[T]) Slice(low, high int) (*Buffer[T], error) {
 	return derive[T](b, high-low, func(raw cshim.Memory) (cshim.Memory, error) { return raw.Slice(low, high) })

@@ -41,7 +41,13 @@ func TestHandlesComeIn(t *testing.T) {
 	wantError(t, errorOf(gocl.BufferFromHandle[float32](guest, 0, 1)), "not a cl_mem")
 	wantError(t, errorOf(gocl.ImageFromHandle(guest, theirs.Handle())), "not an image")
 	wantError(t, errorOf(gocl.Open(gocl.WithContext(0, 0))), "not a cl_context")
-	wantError(t, errorOf(gocl.Open(gocl.WithContext(owner.ContextHandle(), 8))), "not one of the context's")
+	wantError(t, errorOf(gocl.Open(gocl.WithContext(owner.ContextHandle(), 7))), "not a cl_device_id")
+	wantError(t, errorOf(gocl.BufferFromHandle[byte](guest, must(gocl.NewBuffer[byte](owner, 1000)).Handle(), 1001)), "holds 1000")
+	if parts, err := owner.Partition(1); err == nil {
+		if units := ownDevice(t, gocl.WithContext(parts[0].ContextHandle(), parts[0].Handle())).Info().ComputeUnits; units != 1 {
+			t.Errorf("a sub-device has %d compute units", units)
+		}
+	}
 	wantKind(t, errorOf(gocl.Open(gocl.WithContext(owner.ContextHandle(), 0), gocl.Isolated())), gocl.ErrUnsupported)
 	mustDo(t, owner.Close())
 	wantSame(t, contents(t, ours), values)

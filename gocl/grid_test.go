@@ -43,6 +43,9 @@ func TestRoundUp(t *testing.T) {
 	wantError(t, fixed.Run(ctx, gocl.Over(5, 3), visits, 5, 3), "required group 4x2", "round it up")
 	wantError(t, fixed.Run(ctx, gocl.Over(5).RoundUp(), visits, 5, 1), "required group 4x2")
 
+	guarded := "kernel void ids(int n, global float* out) { if (get_global_id(0) < n) out[get_global_id(0)] = get_global_id(0); }"
+	wantSame(t, must(gocl.Execute(guarded, "ids", gocl.Best, gocl.Best, gocl.Over(3).Group(4).RoundUp(), 3)), []float32{0, 1, 2})
+
 	best := must(k.Tune(ctx, gocl.Over(3).RoundUp(), make([]int32, 3), make([]int32, 4), 3, 1))
 	visitAll(t, k, best, 3, 1)
 	wantSame(t, []string{gocl.Over(5).Group(2).RoundUp().String(), gocl.SPMD().RoundUp().String()}, []string{"Over(5).Group(2).RoundUp()", "SPMD()"})

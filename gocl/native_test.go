@@ -42,7 +42,8 @@ func TestNativeBinaries(t *testing.T) {
 
 	t.Run("declared", func(t *testing.T) {
 		p, err := d.BuildNative(ctx, native, nativeTypes+`
-			kernel void change(global NUMBER* x, Change c);
+			#define EXPORT kernel
+			EXPORT void change(global NUMBER* x, Change c);
 			__kernel void reverse(global float* x, local float* seen) __attribute__((vec_type_hint(float)));`, gocl.Define("NUMBER", "float"))
 		mustDo(t, err)
 		x := random(70_001)

@@ -123,3 +123,24 @@ func ExampleView() {
 	fmt.Println(result, err)
 	// Output: [1 20 30] <nil>
 }
+
+func TestUnalignedSVMIsRefused(t *testing.T) {
+	if d := device(t); d.Info().SVM {
+		part := must(must(gocl.NewSVM[float32](d, 64)).Slice(1, 33))
+		wantError(t, kernel(t, onBytes, "twice_each4").Run(ctx, gocl.Over(8), part), "multiple of 16 bytes", "not at 4")
+	}
+}
+
+func TestExecuteGivesScalarsAsVectors(t *testing.T) {
+	got := must(gocl.ExecuteAs[gocl.Float2](common, "square", gocl.Best, gocl.Best, []gocl.Float4{{1, 2, 3, 4}}))
+	wantSame(t, got, []gocl.Float2{{1, 4}, {9, 16}})
+	wantError(t, errorOf(gocl.ExecuteAs[gocl.Float2](common, "square", gocl.Best, gocl.Best, []float32{1, 2, 3})), "3 of float", "whole number")
+}
+
+func TestBoxesWithinOneBuffer(t *testing.T) {
+	d, values := device(t), tabulate(64, func(i int) int32 { return int32(i) })
+	b := must(gocl.BufferOf(d, values))
+	mustDo(t, d.Do(ctx, gocl.Copy(must(b.Slice(33, 37)), gocl.Box{Of: b, Size: [3]int{2, 2}, Row: 4})))
+	copy(values[33:], []int32{0, 1, 4, 5})
+	wantSame(t, contents(t, b), values)
+}

@@ -37,14 +37,17 @@ gocl_error* gocl_device_from_raw(uintptr_t context, uintptr_t id, const gocl_ope
     auto* shared = from_word<cl_context>(context);
     if (shared == nullptr || is_proxy(shared)) refuse({context, " is not a cl_context"});
     list_hardware();  // opens the loader
-    std::string ids = GOCL_BYTES(clGetContextInfo, shared, CL_CONTEXT_DEVICES);
-    for (size_t at = 0; at < ids.size(); at += sizeof(uintptr_t)) {
-      auto member = load_bytes<uintptr_t>(&ids[at]);
-      if (id != 0 && id != member) continue;
+    std::string bytes = GOCL_BYTES(clGetContextInfo, shared, CL_CONTEXT_DEVICES);
+    std::vector<cl_device_id> members(bytes.size() / sizeof id);
+    std::memcpy(static_cast<void*>(members.data()), bytes.data(), members.size() * sizeof id);
+    auto* chosen = id != 0 ? from_word<cl_device_id>(id) : members.at(0);
+    if (is_proxy(chosen)) refuse({id, " is not a cl_device_id"});
+    // For a sub-device, PoCL lists its root.
+    std::shared_ptr<const Hardware> hardware = hardware_of(chosen);
+    for (const Hardware* its = hardware.get(); its != nullptr; its = its->parent.get()) {
+      if (!std::ranges::contains(members, its->id)) continue;
       GOCL_CALL(clRetainContext, shared);
-      OwnedContext owned(shared);
-      return open_device(hardware_of(from_word<cl_device_id>(member)),
-                         options != nullptr ? *options : gocl_open_options{}, std::move(owned));
+      return open_device(hardware, options != nullptr ? *options : gocl_open_options{}, OwnedContext(shared));
     }
     refuse({"the cl_device_id is not one of the context's"});
   });

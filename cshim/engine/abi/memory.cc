@@ -136,6 +136,7 @@ gocl_error* gocl_memory_map(gocl_memory* memory, void** data, gocl_view** view) 
 gocl_error* gocl_begin_memory_map(gocl_memory* memory, void** data, gocl_view** view, gocl_pending* pending) {
   return guarded([&] {
     const gocl_memory& buffer = GOCL_REQUIRED(memory);
+    buffer.memory->require_host_access(true, true);
     Job::Ptr call = new_call(buffer.runtime, pending);
     after_commands(call, buffer, pending,
                    [buffer, &cancellation = call->cancellation, &start = GOCL_REQUIRED(data),

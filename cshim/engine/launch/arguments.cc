@@ -24,6 +24,11 @@ Launch::Launch(Runtime& runtime, const gocl_command& command, Mode mode)
     if (is_svm && !svm_) svm_.emplace(*runtime.svm);
     if (mode == kExecute || (mode == kTrial && memory != nullptr)) bindings[i].is_apart = true;
     if (memory != nullptr && memory->flags() != 0) check_access(i);
+    // It cannot be copied to a better place, as pointers may lead into it.
+    if (is_svm && memory->offset() % std::max<uint64_t>(bindings[i].element->align, 1) != 0)
+      refuse_argument(*kernel_, i, memory->describe(),
+                      {"a slice of SVM must start at a multiple of ", bindings[i].element->align,
+                       " bytes for it, not at ", memory->offset()});
     if (arg.kind == GOCL_ARG_DEVICE_QUEUE)
       runtime.device->hardware().require(GOCL_HAS_DEVICE_QUEUE, "device-side queues");
     if (mode == kTrial && memory != nullptr && (memory->is_pipe() || is_svm))

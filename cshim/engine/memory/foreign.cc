@@ -33,7 +33,7 @@ class CrossedMemory {
     GOCL_CALL(clRetainMemObject, mem);
     auto storage = std::make_shared<Storage>(pool, BlockLease(new Block(OwnedMem(mem), spec)));
     storage->origin = origin && origin->origin ? origin->origin : origin;
-    storage->flags = GOCL_INFO(cl_mem_flags, clGetMemObjectInfo, mem, CL_MEM_FLAGS);
+    if (origin) storage->size = origin->size;
     note(storage);
     return storage;
   }
@@ -66,14 +66,15 @@ Memory::Ptr Memory::import_buffer(const std::shared_ptr<MemoryPool>& pool, cl_me
     refuse({"the cl_mem is an image or a pipe, not a buffer"});
   auto size_of = [](cl_mem its) { return GOCL_INFO(size_t, clGetMemObjectInfo, its, CL_MEM_SIZE); };
   size_t size = size_of_elements(type, count, "a buffer");
-  if (size > size_of(mem))
-    refuse({count, " elements of ", name_of(*type), " take ", size, " bytes, and the cl_mem has ",
-            size_of(mem)});
   // A sub-buffer can have none of its own, so it becomes a slice of its parent.
   auto* parent = GOCL_INFO(cl_mem, clGetMemObjectInfo, mem, CL_MEM_ASSOCIATED_MEMOBJECT);
   cl_mem whole = parent != nullptr ? parent : mem;
   auto storage = CrossedMemory::get().find_or_retain(pool, whole, {BlockSpec::kDevice, size_of(whole)});
-  auto bytes = buffer_over(storage, GOCL_INFO(size_t, clGetMemObjectInfo, mem, CL_MEM_OFFSET), size);
+  auto start = GOCL_INFO(size_t, clGetMemObjectInfo, mem, CL_MEM_OFFSET);
+  if (size_t room = std::min(size_of(mem), storage->size - start); size > room)
+    refuse({count, " elements of ", name_of(*type), " take ", size, " bytes, and the cl_mem holds ", room});
+  auto bytes = buffer_over(storage, start, size);
+  bytes->flags_ = GOCL_INFO(cl_mem_flags, clGetMemObjectInfo, mem, CL_MEM_FLAGS);
   bytes->type_ = number_type(GOCL_UCHAR, 1);
   return bytes->as(type);
 }
@@ -95,7 +96,9 @@ Memory::Ptr Memory::import_image(const std::shared_ptr<MemoryPool>& pool, cl_mem
     spec.height = size(spec.shape == GOCL_IMAGE_1D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_HEIGHT);
   if (shape->dims > 2) spec.depth = size(spec.shape == GOCL_IMAGE_3D ? CL_IMAGE_DEPTH : CL_IMAGE_ARRAY_SIZE);
   spec = settle_image_spec(pool->device(), spec);
-  return image_over(CrossedMemory::get().find_or_retain(pool, mem, BlockSpec::of_image(spec)));
+  auto image = image_over(CrossedMemory::get().find_or_retain(pool, mem, BlockSpec::of_image(spec)));
+  image->flags_ = GOCL_INFO(cl_mem_flags, clGetMemObjectInfo, mem, CL_MEM_FLAGS);
+  return image;
 }
 
 }  // namespace gocl

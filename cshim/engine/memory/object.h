@@ -45,6 +45,7 @@ class Memory : NonCopyable {
       refuse({"unknown kind of memory ", kind});
     }
     memory->storage_ = std::make_shared<Storage>(pool, spec);
+    memory->storage_->size = memory->size_;
     if (kind == GOCL_SVM) memory->storage_ = svm.add(memory->storage_);
     memory->keep_type(*type);
     return memory;
@@ -69,6 +70,7 @@ class Memory : NonCopyable {
     if (low < 0 || high < low || high > count)
       refuse({"slice [", low, ":", high, "] is out of range for a buffer of ", count, " elements"});
     auto part = buffer_over(storage_, offset_ + low * type_->size, (high - low) * type_->size);
+    part->flags_ = flags_;
     part->types_ = types_;
     part->type_ = type_;
     return part;
@@ -85,6 +87,7 @@ class Memory : NonCopyable {
       refuse({"the slice starts at byte ", offset_, ", and ", name_of(*type), " must start at a multiple of ",
               alignment});
     auto other = buffer_over(storage_, offset_, size_);
+    other->flags_ = flags_;
     other->keep_type(*type);
     return other;
   }
@@ -93,6 +96,16 @@ class Memory : NonCopyable {
     if (is_dead(block().mem()))
       fail(GOCL_ERROR_DEVICE_LOST,
            {"the contents of ", describe(), " are lost: ", worker_of(block().mem())->story()});
+  }
+
+  // Another library may have barred the host from its memory.
+  void require_host_access(bool reads, bool writes) const {
+    const char* bar = (flags_ & CL_MEM_HOST_NO_ACCESS) != 0             ? "NO_ACCESS"
+                      : reads && (flags_ & CL_MEM_HOST_WRITE_ONLY) != 0 ? "WRITE_ONLY"
+                      : writes && (flags_ & CL_MEM_HOST_READ_ONLY) != 0 ? "READ_ONLY"
+                                                                        : nullptr;
+    if (bar != nullptr)
+      refuse({"the cl_mem of ", describe(), " is CL_MEM_HOST_", bar, "; copy it through another buffer"});
   }
 
   Device& device() const { return storage_->pool->device(); }
@@ -113,7 +126,8 @@ class Memory : NonCopyable {
   }
   // Such a slice where it lies, for a kernel that needs no more alignment than it has. Null on most GPUs.
   cl_mem unaligned() const { return wrapped_ ? wrapped_.get() : part_; }
-  cl_mem_flags flags() const { return storage_->flags; }
+  // With which another library made it.
+  cl_mem_flags flags() const { return flags_; }
   bool overlaps(const Memory& other) const {
     return storage_ == other.storage_ && offset_ < other.offset_ + other.size_ &&
            other.offset_ < offset_ + size_;
@@ -126,7 +140,7 @@ class Memory : NonCopyable {
   const uint64_t serial = next_serial();
 
  private:
-  static Ptr image_over(std::shared_ptr<Storage> storage) {
+  static std::shared_ptr<Memory> image_over(std::shared_ptr<Storage> storage) {
     auto image = std::make_shared<Memory>();
     image->storage_ = std::move(storage);
     image->size_ = image->block().spec().size;
@@ -161,6 +175,7 @@ class Memory : NonCopyable {
   std::shared_ptr<TypeStore> types_;
   const gocl_type* type_ = nullptr;
   size_t offset_ = 0, size_ = 0;
+  cl_mem_flags flags_ = 0;
   cl_mem part_ = nullptr;
   OwnedMem wrapped_;
 };

@@ -21,8 +21,8 @@ struct Storage {
   BlockLease block;
   SubBuffers parts;
   Alive alive;
-  cl_mem_flags flags = 0;        // of another library's memory
-  const void* order_key = this;  // commands are ordered by it, and all of SVM has one
+  size_t size = block->spec().size;  // that was asked for, where the block has more
+  const void* order_key = this;      // commands are ordered by it, and all of SVM has one
 };
 
 // A device's SVM buffers. A kernel may reach any from another, so one that is closed stays until the launches

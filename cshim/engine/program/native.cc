@@ -26,7 +26,8 @@ void compare_params(const Signature& declared, const Signature& found) {
         (!ours.has_type() || layout_difference(*ours.type, *its.type).empty()))
       continue;
     refuse({"parameter ", i + 1, " of kernel ", declared.name, " is declared as ", ours.type_name,
-            ", which does not match the binary's ", its.type_name, " in its type or qualifiers"});
+            ours.type_name == its.type_name ? ", with another address space or const than in the binary"
+                                            : ", but the binary has " + its.type_name});
   }
 }
 
@@ -35,24 +36,27 @@ void compare_params(const Signature& declared, const Signature& found) {
 std::string with_bodies(std::string_view source) {
   std::vector<Token> tokens = tokenize(source);
   std::erase_if(tokens, [](const Token& token) { return token.in_directive; });
-  std::map<std::string_view, const Token*>
-      ends;  // of each kernel's last mention, which may be its definition
-  std::string_view name;
-  bool is_kernel = false;
+  std::vector<std::pair<std::string_view, const Token*>> declared;  // with their semicolons
+  std::set<std::string_view> defined;
+  std::string_view name;  // of the function that returns nothing, as kernels do
   for (size_t i = 0, depth = 0; i < tokens.size(); ++i) {
     const Token& token = tokens[i];
-    if (depth == 0 && token.is("kernel __kernel")) is_kernel = true;
-    if (depth == 0 && token_at(tokens, i + 1) == "(" && token != "__attribute__") name = token.text;
-    if (depth == 0 && token.is("; {") && std::exchange(is_kernel, false)) ends[name] = &token;
+    if (depth == 0 && token == "void") name = "void";
+    if (depth == 0 && !name.empty() && token_at(tokens, i + 1) == "(" && token != "__attribute__")
+      name = token.text;
+    if (depth == 0 && token == "{") defined.insert(std::exchange(name, ""));
+    if (depth == 0 && token == ";" && !name.empty() && name != "void") declared.emplace_back(name, &token);
+    if (depth == 0 && token == ";") name = "";
     depth += token.opens() ? 1 : token.closes() && depth > 0 ? -1 : 0;
-  }
-  std::set<size_t> semicolons;
-  for (const auto& [kernel, end] : ends) {
-    if (*end == ";") semicolons.insert(end->text.data() - source.data());
   }
   std::string text;
   size_t done = 0;
-  for (size_t at : semicolons) append(text, {source.substr(done, at - done), "{}"}), done = at + 1;
+  for (const auto& [function, semicolon] : declared) {
+    if (defined.contains(function)) continue;
+    size_t at = semicolon->text.data() - source.data();
+    append(text, {source.substr(done, at - done), "{}"});
+    done = at + 1;
+  }
   return cat({text, source.substr(done)});
 }
 
