@@ -61,17 +61,19 @@ $(OUT)/test/all.o: $(TESTS)
 $(OUT)/engine_test: $(OUT)/test/all.o $(ENGINE)
 	@$(CXX) $(FLAGS) $^ -lgtest_main -lgtest -ldl -o $@
 
-$(OUT)/c99_test: cshim/test/c99_test.c $(OUT)/libgocl.so.$(ABI)
-	@$(CC) -std=c99 -pedantic -Werror -Icshim $(FLAGS) $^ -Wl,-rpath,'$$ORIGIN' -o $@
+$(OUT)/c99_host_test: LOADER = -l:libOpenCL.so.1
+$(OUT)/c99_test $(OUT)/c99_host_test: $(OUT)/%: cshim/test/%.c $(OUT)/libgocl.so.$(ABI)
+	@$(CC) -std=c99 -pedantic -Werror -Icshim $(FLAGS) $^ $(LOADER) -Wl,-rpath,'$$ORIGIN' -o $@
 
 check: export GOCL_CACHE = off
 # GCC 12's leak check crashes on the thread-local storage of a library opened at run time.
 check: export ASAN_OPTIONS = intercept_tls_get_addr=0
 check: export LSAN_OPTIONS = suppressions=cshim/test/lsan.supp:print_suppressions=0
 check: export TSAN_OPTIONS = halt_on_error=1
-check: $(OUT)/engine_test $(OUT)/c99_test
+check: $(OUT)/engine_test $(OUT)/c99_test $(OUT)/c99_host_test
 	$(OUT)/engine_test --gtest_brief=1
 	$(OUT)/c99_test
+	POCL_DEVICES="pthread pthread" $(OUT)/c99_host_test
 	@! nm -D --defined-only $(OUT)/libgocl.so.$(ABI) | grep -v ' gocl_' || { echo 'libgocl exports more than gocl_*'; exit 1; }
 
 FUZZERS = $(patsubst cshim/test/fuzz/%.cc,%,$(wildcard cshim/test/fuzz/*.cc))

@@ -51,6 +51,19 @@ func TestRoundUp(t *testing.T) {
 	wantSame(t, []string{gocl.Over(5).Group(2).RoundUp().String(), gocl.SPMD().RoundUp().String()}, []string{"Over(5).Group(2).RoundUp()", "SPMD()"})
 }
 
+func TestGroupsRoundUpOnlyTheLastShard(t *testing.T) {
+	group := must(gocl.BuildGroup(ctx, []*gocl.Device{device(t), ownDevice(t)}, `kernel void add(global float* x, int start, int n) {
+		if (start + get_global_id(0) < n) x[get_global_id(0)] += 1;
+	}`, "add"))
+	defer group.Close()
+	const n = 10_007
+	for _, grid := range []gocl.Grid{gocl.Over(n).RoundUp(), gocl.Over(n).Group(12).RoundUp()} {
+		x := make([]float32, n)
+		mustDo(t, group.Run(ctx, grid, gocl.Split(x), gocl.ShardStart, n))
+		wantSame(t, x, tabulate(n, func(int) float32 { return 1 }))
+	}
+}
+
 func TestPartialGroups(t *testing.T) {
 	d, grid := device(t), gocl.Over(13, 7).Group(4, 2)
 	refused := func(k *gocl.Kernel) {

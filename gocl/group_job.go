@@ -30,7 +30,7 @@ func newGroupJob(g *Group, grid Grid, args []any) (*groupJob, error) {
 		return nil, invalid("%s: %s", kernel.name, cmp.Or(fault, "a group needs a grid from Over, with no offset and no negative size"))
 	}
 	j := &groupJob{group: g, grid: grid, rows: int(shape.Size[shape.Dims-1]), rowItems: 1}
-	if height := j.groupHeight(); j.rows%height != 0 {
+	if height := j.groupHeight(); j.rows%height != 0 && shape.SPMD != cshim.GridRoundUp {
 		return nil, invalid("%s: work-groups of %d rows do not divide the grid's %d", kernel.name, height, j.rows)
 	}
 	for _, size := range shape.Size[:shape.Dims-1] {
@@ -54,6 +54,9 @@ func newGroupJob(g *Group, grid Grid, args []any) (*groupJob, error) {
 func (j *groupJob) gridOf(shard rowSpan) Grid {
 	grid := j.grid
 	grid.shape.Size[grid.shape.Dims-1] = int64(shard.length)
+	if grid.shape.Group == [3]int64{} && j.group.members[0].kernel.Limits().RequiredGroup[0] == 0 {
+		grid.shape.SPMD = 0 // or a shard in the middle would grow into the next
+	}
 	return grid
 }
 

@@ -70,10 +70,15 @@ class Copy : public DeviceTask {
     to_ = to.location;
     from_ = from.location;
     extent_ = to.shaped ? to.extent : from.extent;
-    overlap_ = to_.mem == from_.mem && (to_.image != nullptr || (to_.offset < from_.offset + from.span() &&
-                                                                 from_.offset < to_.offset + to.span()));
     // Where the host reaches both sides, its threads copy faster than a CPU driver's one.
     on_host_ = to_.mem == nullptr || from_.mem == nullptr || (to_.host != nullptr && from_.host != nullptr);
+    // Within one cl_mem, drivers refuse rectangles of different pitches, and some that only seem to overlap.
+    bool is_rectangle = to_.image != nullptr || (!on_host_ && (to.shaped || from.shaped));
+    overlap_ =
+        to_.mem == from_.mem &&
+        (is_rectangle || (to_.offset < from_.offset + from.span() && from_.offset < to_.offset + to.span()));
+    if (!bindings[0].memory) bindings[1].memory->require_host_access(true, false);
+    if (!bindings[1].memory) bindings[0].memory->require_host_access(false, true);
     set_transfer_needs(runtime, *this, extent_, on_host_);
   }
 

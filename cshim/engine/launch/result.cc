@@ -53,11 +53,13 @@ std::unique_ptr<Task> make_execution(const gocl_command& command, gocl_result& r
   if (grid.dims == 0 && grid.spmd == 0)
     grid = result.type != nullptr ? grid_of_slices(*launch) : grid_of_pictures(*launch, model);
   launch->plan(grid);
-  // The result reaches as far as the global ids do.
+  // The result reaches as far as the global ids do, less those that rounding up has added.
   const Plan& plan = launch->planned();
   Sizes reach{};
-  for (size_t d = 0; d < 3; ++d)
-    reach[d] = plan.items > 0 ? plan.whole.offset[d] + plan.whole.size[d] : plan.whole.size[d];
+  for (size_t d = 0; d < 3; ++d) {
+    reach[d] = grid.spmd == GOCL_GRID_ROUND_UP && d < plan.dims ? grid.size[d] : plan.whole.size[d];
+    if (plan.items > 0) reach[d] += plan.whole.offset[d];
+  }
   uint64_t count = checked_product(checked_product(reach[0], reach[1]), reach[2]);
   // The result's memory may not be there yet, and binding does not touch it.
   gocl_picture picture{};
@@ -69,7 +71,12 @@ std::unique_ptr<Task> make_execution(const gocl_command& command, gocl_result& r
     if (!fault.empty())
       refuse_argument(kernel, index, describe_argument(arg),
                       {"the result's ", fault, "; ask for its own type with gocl_execute"});
-    arg.count = static_cast<int64_t>(checked_product(count, is_void(element) ? 1 : element.size / given));
+    uint64_t size = checked_product(count, is_void(element) ? given : element.size);
+    if (size % given != 0)
+      refuse_argument(kernel, index, describe_argument(arg),
+                      {"the result's ", count, " of ", name_of(element), " are not a whole number of ",
+                       name_of(*result.type)});
+    arg.count = static_cast<int64_t>(size / given);
   } else {
     if (reach[2] != 1 || std::max(reach[0], reach[1]) > INT32_MAX)
       refuse({"the grid of an image has two dimensions, each below 2^31"});

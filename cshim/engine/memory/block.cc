@@ -129,8 +129,7 @@ OwnedMem wrap_host_memory(Device& device, void* start, size_t size, cl_mem_flags
 
 OwnedMem create_sub_buffer(cl_mem whole, size_t offset, size_t size) {
   cl_buffer_region region{offset, size};
-  return OwnedMem(
-      GOCL_CREATE(clCreateSubBuffer, whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region));
+  return OwnedMem(GOCL_CREATE(clCreateSubBuffer, whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region));
 }
 
 void* map_buffer(Device& device, cl_mem mem, size_t offset, size_t size, cl_map_flags flags) {
