@@ -336,7 +336,9 @@ enum {
   GOCL_PIXELS_ALPHA16
 };
 
-/* Pixels on the host, laid out as in Go's image package. Kernels see 8-bit RGBA. */
+/* Pixels on the host, laid out as in Go's image package. Kernels see RGBA at the layout's depth: with
+ * straight alpha if an output of the launch is NRGBA or NRGBA64, else premultiplied. All but CMYK, PALETTED
+ * and YCBCR can be written; grey takes x, and alpha takes w. */
 typedef struct gocl_picture {
   uint32_t layout;
   uint32_t width, height;
@@ -344,7 +346,7 @@ typedef struct gocl_picture {
   uint32_t chroma_x, chroma_y; /* YCbCr: pixels for each chroma sample, 1, 2 or 4 */
   void* pixels;
   uint64_t stride;
-  const void* cb;
+  const void* cb; /* with a palette: null, or its entries with straight alpha */
   const void* cr;
   uint64_t chroma_stride;
   const void* palette; /* 256 RGBA entries */

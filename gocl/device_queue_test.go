@@ -37,11 +37,13 @@ func ExampleDeviceQueue() {
 	parent, err := device.BuildKernel(ctx, `kernel void parent(queue_t queue, global int* x, int n) {
 		enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(n), ^{ x[get_global_id(0)] = 7; });
 	}`, "parent", gocl.Flags("-cl-std=CL2.0"))
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
 	defer parent.Close()
 
 	x := make([]int32, 4)
-	if err == nil {
-		err = parent.Run(ctx, gocl.Task(), gocl.DeviceQueue{}, x, len(x))
-	}
+	err = parent.Run(ctx, gocl.Task(), gocl.DeviceQueue{}, x, len(x))
 	fmt.Println(x, err)
 }

@@ -87,6 +87,10 @@ func ExampleDevice_BuildNative() {
 	defer device.Close()
 	ptx, _ := os.ReadFile("scale.ptx")
 	program, err := device.BuildNative(ctx, ptx, "kernel void scale(global float* x, float by);")
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
 	defer program.Close()
-	fmt.Println(program.Kernels(), err)
+	fmt.Println(program.Kernels())
 }

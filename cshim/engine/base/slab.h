@@ -63,7 +63,7 @@ class Slabs : NonCopyable {
     ++objects_;
     auto* object = reinterpret_cast<Slab**>(&slab_->bytes[std::exchange(used_, used_ + size) + kAlignment]);
     object[-1] = slab_;
-    return object;
+    return static_cast<void*>(object);
   }
 
   Slab* slab_ = nullptr;
