@@ -90,7 +90,7 @@ func sortArg(arg any, param Param, rows int) (sorted any, covers []byte, fault s
 		if param.Kind == ImageParam && !param.ReadOnly {
 			return nil, nil, "every shard would write the image; mark it with SplitImage"
 		} else if p, fault := pictureOf(a); param.Kind == ImageParam && fault == "" {
-			return sharedArg{a}, p.Pixels, ""
+			return sharedArg{p.holder}, p.Pixels, ""
 		}
 	}
 	return arg, covers, ""

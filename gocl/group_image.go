@@ -18,15 +18,13 @@ type croppable interface {
 
 func sortSplitImage(img image.Image, param Param, rows int) (sorted any, covers []byte, fault string) {
 	p, fault := pictureOf(img)
-	if fault != "" || p.Height == 0 || param.Kind != ImageParam {
+	if fault != "" || p.Height == 0 || param.Kind != ImageParam || p.IsCopy && !param.ReadOnly {
 		return img, nil, "" // for Run to judge
-	} else if _, ok := img.(croppable); !ok {
-		return nil, nil, "the image has no SubImage method, so it cannot be split"
 	} else if rows == 0 || p.Height%rows != 0 {
 		return nil, nil, fmt.Sprintf("the image's %d rows do not divide into the grid's %d", p.Height, rows)
 	}
 	split := Split(p.Pixels)
-	if split.image = img; param.ReadOnly {
+	if split.image = p.holder; param.ReadOnly {
 		split.slice.access = cshim.In
 	}
 	return split, p.Pixels, ""

@@ -31,12 +31,14 @@ const tooFewPixels = "the image has fewer pixels than its bounds and stride need
 type picture struct {
 	cshim.Picture
 	rowBytes int
+	holder   image.Image // the image, or the copy of it whose pixels these are
 }
 
 func pictureOf(img image.Image) (p picture, fault string) {
 	if v := reflect.ValueOf(img); v.Kind() == reflect.Pointer && v.IsNil() {
 		return p, "the image is nil"
 	}
+	p.holder = img
 	r := img.Bounds()
 	if r.Empty() {
 		return p, ""

@@ -65,13 +65,24 @@ void settle_alpha(const Kernel& kernel, SlabVector<Binding>& bindings) {
     });
   };
   auto straight = find_output(PixelLayout::kStraight);
-  if (straight == bindings.end()) return;
-  if (auto other = find_output(PixelLayout::kPremultiplied); other != bindings.end()) {
+  bool is_straight = straight != bindings.end();
+  if (auto other = find_output(PixelLayout::kPremultiplied); is_straight && other != bindings.end()) {
     refuse_argument(kernel, other - bindings.begin(), "a 2D image",
                     {"its alpha is premultiplied, but that of argument ", straight - bindings.begin() + 1,
                      " is straight; give the outputs one kind of alpha"});
   }
-  for (Binding& binding : bindings) binding.picture.is_straight = true;
+  bool has_deep_output = std::ranges::any_of(bindings, [](const Binding& binding) {
+    return binding.kind == GOCL_ARG_PICTURE && binding.comes_back() && binding.picture.traits().is_deep;
+  });
+  for (size_t i = 0; i < bindings.size(); ++i) {
+    Picture& picture = bindings[i].picture;
+    picture.is_straight = is_straight;
+    // A change of alpha makes bits that 8 would drop.
+    bool changes =
+        picture.traits().colour == (is_straight ? PixelLayout::kPremultiplied : PixelLayout::kStraight);
+    if (has_deep_output && changes && (kernel.signature().params[i].facts & (kUsedAsInt | kUsedAsUint)) == 0)
+      picture.format = kRgba16;
+  }
 }
 
 void check_image_functions(const Kernel& kernel, const Param& param, const gocl_image_spec& spec) {

@@ -57,7 +57,7 @@ func TestCheckNamesAMissingFeature(t *testing.T) {
 		"pipe.cl":   "kernel void k(write_only pipe int p) {}",
 		"vendor.cl": "#pragma OPENCL EXTENSION cl_arm_unheard_of : enable\nkernel void k(global int* x) { *x = arm_unheard_of(); }",
 	})
-	s.fails("check vendor.cl", 1, "vendor.cl:2:", "gocl check: vendor.cl: the source enables the extension cl_arm_unheard_of")
+	s.fails("check vendor.cl", 1, "vendor.cl:2:", "gocl check: vendor.cl: the source ", " the extension cl_arm_unheard_of")
 	s.fails("run -flags -cl-std=CL9.9 square.cl", 1, "gocl run: square.cl: the flags ask for OpenCL C 9.9, which ", "1.2")
 
 	dev, err := gocl.Open()

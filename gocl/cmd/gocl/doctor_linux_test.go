@@ -19,6 +19,7 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 		"gone/gone.icd":     "/nowhere/libgone.so\n",
 		"windows/dos.icd":   "libpocl.so.2\r\n",
 		"foreign/maths.icd": "libm.so.6\n",
+		"pocl/pocl.icd":     "libpocl.so.2\n",
 		"file":              "",
 	})
 	if err := os.Chmod(s.path("empty"), 0o770); err != nil {
@@ -40,8 +41,8 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 		{"GOCL_CACHE=" + unwritable, 0, []string{"warning cache " + unwritable, "set GOCL_CACHE"}},
 		{"GOCL_DEVICE=abacus", 1, []string{"failure default", "abacus", "unset GOCL_DEVICE"}},
 		{"GOCL_CACHE=" + s.path("empty"), 0, []string{"warning cache", "can be written by others", "chmod go-w"}},
-		{"OCL_ICD_VENDORS=libpocl.so.2\nPATH=" + s.path("empty"), 1, []string{"failure device", "without a linker", "fix: install binutils"}},
-		{"OCL_ICD_VENDORS=libpocl.so.2\nPOCL_CACHE_DIR=" + unwritable, 1, []string{"failure PoCL cache", "set POCL_CACHE_DIR"}},
+		{only("pocl") + "\nPATH=" + s.path("empty"), 1, []string{"failure device", "without a linker", "fix: install binutils"}},
+		{only("pocl") + "\nPOCL_CACHE_DIR=" + unwritable, 1, []string{"failure PoCL cache", "set POCL_CACHE_DIR"}},
 	} {
 		code, stdout, _ := s.with("OCL_ICD_FILENAMES=", "GOCL_DEVICE=").with(strings.Split(c.env, "\n")...).run("doctor")
 		if code != c.code {
@@ -53,7 +54,8 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 
 func TestDoctorFullFailsIfACheckDoes(t *testing.T) {
 	// PoCL adds these options to every build, and no kernel but the checks' own has this word.
-	s := newShell(t, nil).with("OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS=libpocl.so.2", "GOCL_DEVICE=", "POCL_EXTRA_BUILD_FLAGS=-Dround_number=1")
+	s := newShell(t, map[string]string{"only/pocl.icd": "libpocl.so.2\n"})
+	s = s.with("OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+s.path("only"), "GOCL_DEVICE=", "POCL_EXTRA_BUILD_FLAGS=-Dround_number=1")
 	code, stdout, _ := s.run("doctor -full -timeout 1h")
 	if s.holds(stdout, "ran a kernel", "### Failed: first kernel, on the plain paths", "| not run "); code != 1 {
 		t.Errorf("exit code %d", code)
