@@ -124,7 +124,7 @@ inline OwnedEvent retain_event(cl_event event) {
 template <class T>
 T read_info(const char* call, auto function, auto... args) {
   T value{};
-  check(function(args..., sizeof value, &value, nullptr), call);
+  check(function(args..., sizeof(T), static_cast<void*>(&value), nullptr), call);
   return value;
 }
 

@@ -9,7 +9,7 @@ namespace {
 template <class T>
 T optional_info(cl_device_id id, cl_device_info name, T otherwise = {}) {
   T value{};
-  cl_int status = api.clGetDeviceInfo(id, name, sizeof value, &value, nullptr);
+  cl_int status = api.clGetDeviceInfo(id, name, sizeof(T), static_cast<void*>(&value), nullptr);
   if (status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES) fail_call(status, "clGetDeviceInfo");
   return status == CL_SUCCESS ? value : otherwise;
 }

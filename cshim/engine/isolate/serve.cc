@@ -120,7 +120,11 @@ struct Server {
     std::string request, reply;
     for (bool is_first = true; channel.receive(request, std::nullopt); is_first = false) {
       if (is_first && index + 1 < boxes->size()) std::thread([this, index] { serve(index + 1); }).detach();
+      // The host puts requests in order, which neither this process's memory model nor TSan can see.
+      static std::atomic<uint64_t> answered{0};
+      std::ignore = answered.load();
       answer(request, reply);
+      ++answered;
       std::fflush(stdout);  // what kernels have printed
       if (!channel.send(reply)) break;
       for (std::string* message : {&request, &reply}) {
