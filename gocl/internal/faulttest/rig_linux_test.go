@@ -34,6 +34,20 @@ type rig struct {
 	add, tally, invert, sample *gocl.Kernel
 }
 
+var savedRig []byte
+
+// buildRig loads a saved program on a GPU, since a sweep opens hundreds of rigs. A CPU's inline path needs the source.
+func buildRig(ctx context.Context, device *gocl.Device) (*gocl.Program, error) {
+	if savedRig != nil {
+		return device.BuildBinary(ctx, savedRig)
+	}
+	program, err := device.Build(ctx, source)
+	if err == nil && device.Info().Type == gocl.GPU {
+		savedRig, err = program.Binary()
+	}
+	return program, err
+}
+
 func openRig(ctx context.Context) (r rig, err error) {
 	defer func() {
 		if err != nil {
@@ -44,7 +58,7 @@ func openRig(ctx context.Context) (r rig, err error) {
 	if r.device, err = gocl.Open(); err != nil {
 		return r, err
 	}
-	if r.program, err = r.device.Build(ctx, source); err != nil {
+	if r.program, err = buildRig(ctx, r.device); err != nil {
 		return r, err
 	}
 	for name, kernel := range map[string]**gocl.Kernel{"add": &r.add, "tally": &r.tally, "invert": &r.invert, "sample": &r.sample} {
