@@ -221,7 +221,7 @@ func TestGroupsWriteSplitImages(t *testing.T) {
 	}
 	in := image.NewGray(image.Rectangle{Max: size})
 	for want, out := range map[string]any{
-		"mark it with SplitImage": in, "overlaps argument 1": gocl.SplitImage(in), "no SubImage": gocl.SplitImage(struct{ image.Image }{in}),
+		"mark it with SplitImage": in, "overlaps argument 1": gocl.SplitImage(in), "a kernel can write only": gocl.SplitImage(struct{ image.Image }{in}),
 		"7 rows do not divide": gocl.SplitImage(image.NewGray(image.Rect(0, 0, 32, 7))), "can write only": gocl.SplitImage(image.NewCMYK(in.Rect)),
 		"the image is nil": gocl.SplitImage((*image.Gray)(nil)),
 	} {
