@@ -26,6 +26,7 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 		t.Fatal(err)
 	}
 	unwritable := s.path("file/cache") // even for root
+	// CUDA's loader finds a folder only if its name ends in a slash.
 	only := func(dir string) string { return "OCL_ICD_VENDORS=" + s.path(dir) }
 	for _, c := range []struct {
 		env     string
@@ -41,8 +42,8 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 		{"GOCL_CACHE=" + unwritable, 0, []string{"warning cache " + unwritable, "set GOCL_CACHE"}},
 		{"GOCL_DEVICE=abacus", 1, []string{"failure default", "abacus", "unset GOCL_DEVICE"}},
 		{"GOCL_CACHE=" + s.path("empty"), 0, []string{"warning cache", "can be written by others", "chmod go-w"}},
-		{only("pocl") + "\nPATH=" + s.path("empty"), 1, []string{"failure device", "without a linker", "fix: install binutils"}},
-		{only("pocl") + "\nPOCL_CACHE_DIR=" + unwritable, 1, []string{"failure PoCL cache", "set POCL_CACHE_DIR"}},
+		{only("pocl") + "/\nPATH=" + s.path("empty"), 1, []string{"failure device", "without a linker", "fix: install binutils"}},
+		{only("pocl") + "/\nPOCL_CACHE_DIR=" + unwritable, 1, []string{"failure PoCL cache", "set POCL_CACHE_DIR"}},
 	} {
 		code, stdout, _ := s.with("OCL_ICD_FILENAMES=", "GOCL_DEVICE=").with(strings.Split(c.env, "\n")...).run("doctor")
 		if code != c.code {
@@ -55,7 +56,7 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 func TestDoctorFullFailsIfACheckDoes(t *testing.T) {
 	// PoCL adds these options to every build, and no kernel but the checks' own has this word.
 	s := newShell(t, map[string]string{"only/pocl.icd": "libpocl.so.2\n"})
-	s = s.with("OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+s.path("only"), "GOCL_DEVICE=", "POCL_EXTRA_BUILD_FLAGS=-Dround_number=1")
+	s = s.with("OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+s.path("only")+"/", "GOCL_DEVICE=", "POCL_EXTRA_BUILD_FLAGS=-Dround_number=1")
 	code, stdout, _ := s.run("doctor -full -timeout 1h")
 	if s.holds(stdout, "ran a kernel", "### Failed: first kernel, on the plain paths", "| not run "); code != 1 {
 		t.Errorf("exit code %d", code)
