@@ -52,16 +52,14 @@ type ImageSpec struct {
 	Width, Height, Depth int
 }
 
-// NewImage is gocl_image_create. It also gives the spec with its defaults filled in.
-func (d Device) NewImage(s ImageSpec) (m Memory, settled ImageSpec, err error) {
+// NewImage is gocl_image_create.
+func (d Device) NewImage(s ImageSpec) (m Memory, err error) {
 	c := &C.gocl_image_spec{
 		shape: C.uint32_t(s.Shape), format: C.gocl_format{order: C.uint32_t(s.Format.Order), _type: C.uint32_t(s.Format.Type)},
 		width: C.int64_t(s.Width), height: C.int64_t(s.Height), depth: C.int64_t(s.Depth),
 	}
-	if err = take(C.gocl_image_create(d.c, c, &m.c)); err != nil {
-		return m, s, err
-	}
-	return m, m.ImageSpec(), nil
+	err = take(C.gocl_image_create(d.c, c, &m.c))
+	return m, err
 }
 
 // ImageSpec is gocl_image_describe.

@@ -32,6 +32,5 @@ func ImageFromHandle(d *Device, mem uintptr) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := raw.ImageSpec()
-	return &Image{memory: memory{newHandle(raw), d}, spec: ImageSpec{ImageShape(s.Shape), formatOf(s.Format), s.Width, s.Height, s.Depth}}, nil
+	return imageOver(memory{newHandle(raw), d}), nil
 }

@@ -69,19 +69,20 @@ func NewBlankImage(d *Device, spec ImageSpec) (*Image, error) {
 		Shape: uint32(spec.Shape), Format: cshim.Format{Order: uint32(spec.Format.Order), Type: uint32(spec.Format.Type)},
 		Width: spec.Width, Height: spec.Height, Depth: spec.Depth,
 	}
-	var got cshim.ImageSpec
 	pixels := float64(spec.Width) * float64(max(spec.Height, 1)) * float64(max(spec.Depth, 1))
-	m, err := allocate(d, pixels, func(raw cshim.Device) (m cshim.Memory, err error) {
-		m, got, err = raw.NewImage(asked)
-		return m, err
-	})
+	m, err := allocate(d, pixels, func(raw cshim.Device) (cshim.Memory, error) { return raw.NewImage(asked) })
 	if errors.Is(err, ErrUnsupported) {
 		err = fmt.Errorf("%w (%v)", err, spec.Format)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Image{memory: m, spec: ImageSpec{spec.Shape, formatOf(got.Format), got.Width, got.Height, got.Depth}}, nil
+	return imageOver(m), nil
+}
+
+func imageOver(m memory) *Image {
+	s := m.handle.raw.ImageSpec()
+	return &Image{memory: m, spec: ImageSpec{ImageShape(s.Shape), formatOf(s.Format), s.Width, s.Height, s.Depth}}
 }
 
 func (m *Image) memoryHandle() (*handle[cshim.Memory], string) {

@@ -58,6 +58,7 @@ void bind_picture(Runtime& runtime, const Kernel& kernel, const Param& param, co
 }
 
 void settle_alpha(const Kernel& kernel, SlabVector<Binding>& bindings) {
+  if (!std::ranges::contains(bindings, uint32_t{GOCL_ARG_PICTURE}, &Binding::kind)) return;
   auto find_output = [&](PixelLayout::Colour colour) {
     return std::ranges::find_if(bindings, [&](const Binding& binding) {
       return binding.kind == GOCL_ARG_PICTURE && binding.comes_back() && binding.size > 0 &&

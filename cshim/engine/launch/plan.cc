@@ -24,7 +24,7 @@ void check_reach(const PlanLimits& limits, const Plan& plan) {
 void read_grid(const gocl_grid& grid, const PlanLimits& limits, Plan& plan) {
   const gocl_kernel_info& kernel = limits.kernel;
   NdRange& whole = plan.whole;
-  if (grid.spmd != GOCL_GRID_EXACT && grid.spmd != GOCL_GRID_ROUND_UP) {
+  if (is_spmd(grid)) {
     whole.group = {std::min(kernel.group_multiple, limits.largest_choice), 1, 1};
     if (kernel.required_group[0] != 0) std::copy_n(kernel.required_group, 3, whole.group.begin());
     plan.dims = whole.group[2] > 1 ? 3 : whole.group[1] > 1 ? 2 : 1;

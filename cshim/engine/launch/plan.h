@@ -35,6 +35,10 @@ struct PlanLimits {
   bool has_partial_groups = false;  // the program lets a group not divide the grid
 };
 
+inline bool is_spmd(const gocl_grid& grid) {
+  return grid.spmd != GOCL_GRID_EXACT && grid.spmd != GOCL_GRID_ROUND_UP;
+}
+
 // Refuses a grid that the device cannot run, naming the limit.
 void plan_launch(const gocl_grid& grid, const PlanLimits& limits, Plan& plan);
 

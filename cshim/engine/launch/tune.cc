@@ -23,8 +23,7 @@ uint64_t largest_group(const Launch& launch) {
 std::vector<Candidate> list_candidates(const Launch& launch, const gocl_device_info& device,
                                        const gocl_grid& grid) {
   std::vector<Candidate> candidates{{grid}};
-  if ((grid.spmd != GOCL_GRID_EXACT && grid.spmd != GOCL_GRID_ROUND_UP) || launch.planned().items == 0 ||
-      launch.kernel().info().required_group[0] != 0)
+  if (is_spmd(grid) || launch.planned().items == 0 || launch.kernel().info().required_group[0] != 0)
     return candidates;
   const Sizes& size = launch.planned().whole.size;
   uint64_t most = largest_group(launch);
