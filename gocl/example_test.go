@@ -38,7 +38,7 @@ func ExampleExecute_add() {
 	// Output: [11 22 33]
 }
 
-// With no slice to count, a Grid says how many work-items run.
+// When no argument is a slice, a Grid sets the number of work-items and the length of the result.
 func ExampleExecuteAs() {
 	const source = `
 		kernel void multiples(int step, global int* out) {

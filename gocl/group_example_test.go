@@ -7,6 +7,7 @@ import (
 	"github.com/gocl/gocl/gocl"
 )
 
+// This splits one job over every device that can compile a kernel.
 func ExampleGroup() {
 	infos, err := gocl.Devices()
 	if err != nil {
