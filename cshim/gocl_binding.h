@@ -51,6 +51,11 @@ gocl_error* gocl_begin_tune(const gocl_command* launch, int64_t budget_ns, gocl_
 /* Also gives the index of the picture whose bounds the result takes, or -1. */
 gocl_error* gocl_execute_like(const gocl_command* launch, gocl_result* result, int32_t* model);
 
+/* Puts a step of the binding's own in the queue. The binding does it once `after` is done, and then completes
+ * `step` as it would a user event, but blocking calls wait for what comes behind it. `event` follows both. */
+gocl_error* gocl_queue_submit_host_step(gocl_queue* queue, gocl_event* after, gocl_event** step,
+                                        gocl_event** event);
+
 /* A job's handle is also that of an event. */
 /* Has gocl_next_token return `token` once the event is done. */
 gocl_error* gocl_event_watch(gocl_event* event, uint64_t token);

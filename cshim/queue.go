@@ -54,6 +54,12 @@ func (q Queue) NewEvent() (e Event, err error) {
 	return e, err
 }
 
+// SubmitHostStep is gocl_queue_submit_host_step.
+func (q Queue) SubmitHostStep(after Event) (step, event Event, err error) {
+	err = take(C.gocl_queue_submit_host_step(q.c, after.c, &step.c, &event.c))
+	return step, event, err
+}
+
 // Raw is gocl_queue_raw.
 func (q Queue) Raw() uintptr { return uintptr(C.gocl_queue_raw(q.c)) }
 

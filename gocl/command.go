@@ -7,12 +7,15 @@ import (
 )
 
 // Command is a launch or a transfer as a value, for [Device.Do] or [Queue.Submit]. It may be used any
-// number of times, and is checked each time. [Kernel.Call] makes a launch.
+// number of times, and is checked each time. [Kernel.Call] makes a launch, and package algo has a Command
+// for each of its algorithms.
 type Command struct {
 	kind   int
 	kernel *Kernel
 	grid   Grid
 	args   []any
+	plan   planner
+	onHost func() error // only among a planner's steps
 }
 
 // Copy copies src to dst, which must be the same size and may overlap. Each is a slice, a *Buffer, an
@@ -54,6 +57,21 @@ type Box struct {
 // Cancellation is as for [Kernel.Run]. The commands that the driver has, which are about 10 ms of work, run to
 // their end. The rest never start.
 func (d *Device) Do(ctx context.Context, commands ...Command) error {
+	var position int
+	var err error
+	if arePlain(commands) {
+		position, err = d.do(ctx, commands)
+	} else {
+		position, err = d.doPlanned(orBackground(ctx), commands)
+	}
+	if err != nil && len(commands) > 0 {
+		return &CommandError{position, err, len(commands)}
+	}
+	return err
+}
+
+// do runs plain commands. With an error it gives the position of the one that failed.
+func (d *Device) do(ctx context.Context, commands []Command) (int, error) {
 	c := newCall(len(commands))
 	raw, err := hold(c, orClosed(d).handle, "device")
 	described := 0
@@ -63,10 +81,7 @@ func (d *Device) Do(ctx context.Context, commands ...Command) error {
 		}
 	}
 	ran, err := c.run(ctx, d, raw, err)
-	if err != nil && len(commands) > 0 {
-		return &CommandError{max(described, ran), err, len(commands)}
-	}
-	return err
+	return max(described, ran), err
 }
 
 func (c *call) add(command *Command) error {

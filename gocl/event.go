@@ -1,6 +1,7 @@
 package gocl
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync"
@@ -16,27 +17,45 @@ type Event struct {
 	pins     atomic.Pointer[runtime.Pinner]
 	watching sync.Once
 	done     chan struct{}
+	first    *Event // if the command has several steps, the first; raw is the last
 }
 
 // NewUserEvent makes an event that commands can wait for, and the function that completes it. An error
 // given to that reaches everything downstream. Only its first call counts.
-func NewUserEvent() (event *Event, complete func(error)) { return newUserEvent(cshim.Queue{}) }
+func NewUserEvent() (event *Event, complete func(error)) {
+	event = newUserEvent(cshim.Queue{})
+	return event, event.complete
+}
 
-func newUserEvent(queue cshim.Queue) (*Event, func(error)) {
-	event := new(Event)
-	if raw, err := queue.NewEvent(); err == nil { // else there is no memory, and it acts as closed
-		event.raw = raw
-		runtime.AddCleanup(event, cshim.Event.Release, raw)
+func newUserEvent(queue cshim.Queue) *Event {
+	raw, err := queue.NewEvent()
+	if err != nil { // there is no memory, and it acts as closed
+		return new(Event)
 	}
-	return event, func(err error) {
-		_ = event.use(func(raw cshim.Event) {
-			if err == nil {
-				raw.Succeed()
-			} else {
-				raw.Fail(err.Error(), tokens.add(err))
-			}
-		})
-	}
+	return ownEvent(raw)
+}
+
+func ownEvent(raw cshim.Event) *Event {
+	event := &Event{raw: raw}
+	runtime.AddCleanup(event, cshim.Event.Release, raw)
+	return event
+}
+
+// failedEvent gives an event that has failed, and passes the failure on to the queue, if there is one.
+func failedEvent(queue cshim.Queue, err error) *Event {
+	event := newUserEvent(queue)
+	event.complete(err)
+	return event
+}
+
+func (e *Event) complete(err error) {
+	_ = e.use(func(raw cshim.Event) {
+		if err == nil {
+			raw.Succeed()
+		} else {
+			raw.Fail(err.Error(), tokens.add(err))
+		}
+	})
 }
 
 // use calls f, unless the event acts as closed.
@@ -125,7 +144,7 @@ func (e *Event) Err() error {
 }
 
 // Cancel fails the event with [context.Canceled], unless its command has been handed to the driver.
-func (e *Event) Cancel() { _ = e.use(cshim.Event.Cancel) }
+func (e *Event) Cancel() { _ = cmp.Or(orClosed(e).first, e).use(cshim.Event.Cancel) }
 
 // Timing is when a command was submitted, began and ended.
 type Timing struct{ Queued, Start, End time.Time }
@@ -140,6 +159,10 @@ func (e *Event) Timing() (Timing, error) {
 	var err error
 	if closed := e.use(func(raw cshim.Event) { t, err = raw.Timing() }); closed != nil {
 		return Timing{}, closed
+	}
+	if e.first != nil && err == nil {
+		first, err := e.first.Timing()
+		return Timing{first.Queued, first.Start, t.End}, err
 	}
 	return Timing(t), translate(err)
 }

@@ -1,6 +1,7 @@
 package gocl
 
 import (
+	"context"
 	"io"
 	"sync"
 
@@ -28,6 +29,13 @@ func (a *algoState) close() {
 func (k *Kernel) isCached() bool { return peek(k.handle, cshim.Kernel.IsCached) }
 
 func init() {
+	private.PlannedCommand = func(plan func(context.Context, any, *private.Sequence) (any, error)) any {
+		return Command{plan: func(ctx context.Context, d *Device, sequence *private.Sequence) ([]Command, error) {
+			steps, err := plan(ctx, d, sequence)
+			return steps.([]Command), err
+		}}
+	}
+	private.HostStep = func(f func() error) any { return Command{onHost: f} }
 	private.SpanOf = func(buffer any) private.Span {
 		return buffer.(interface{ storageSpan() private.Span }).storageSpan()
 	}

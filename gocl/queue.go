@@ -14,7 +14,9 @@ import (
 // those submitted after it, until [Event.Wait], [Event.Err] or [Queue.Finish] has reported it.
 type Queue struct {
 	handle *handle[cshim.Queue]
+	device *Device
 	events eventSlab
+	plans  queuePlans
 }
 
 // QueueOption changes how a queue behaves.
@@ -31,11 +33,12 @@ func Profiled() QueueOption { return func(o *queueOptions) { o.flags |= cshim.Pr
 // NewQueue makes a queue.
 func (d *Device) NewQueue(opts ...QueueOption) (*Queue, error) {
 	return create(d, func(raw cshim.Device) (*Queue, error) {
-		queue, err := raw.NewQueue(applyOptions(opts).flags)
+		flags := applyOptions(opts).flags
+		queue, err := raw.NewQueue(flags)
 		if err != nil {
 			return nil, err
 		}
-		return &Queue{handle: newHandle(queue)}, nil
+		return &Queue{handle: newHandle(queue), device: d, plans: queuePlans{isInOrder: flags&cshim.OutOfOrder == 0}}, nil
 	})
 }
 
@@ -46,36 +49,53 @@ var submitting = newSlots(8)
 // skipped. The command's slices are borrowed until its event is done. If the command is not valid, the
 // event fails at once.
 func (q *Queue) Submit(command Command, after ...*Event) *Event {
-	c := newCall(1)
-	defer c.free()
-	queue, err := hold(c, orClosed(q).handle, "queue")
-	var room [4]cshim.Event
-	earlier := room[:0]
-	for i := 0; i < len(after) && err == nil; i++ {
-		if after[i] != nil {
-			err = after[i].use(func(raw cshim.Event) { earlier = append(earlier, raw) })
-		}
+	h := orClosed(q).handle
+	if !h.acquire() {
+		return failedEvent(cshim.Queue{}, closedError("queue"))
 	}
-	if err == nil {
-		err = c.add(&command)
-	}
-	var raw cshim.Event
-	submitting.take()
-	defer submitting.leave()
-	if err == nil {
-		raw, err = queue.Submit(c.batch, earlier)
-		runtime.KeepAlive(after)
+	defer h.release()
+	var event *Event
+	var err error
+	if command.plan != nil {
+		event, err = q.submitPlanned(command.plan, after)
+	} else {
+		event, err = q.submit(&command, after)
 	}
 	if err != nil {
-		event, complete := newUserEvent(queue)
-		complete(translate(err))
-		return event
+		return failedEvent(h.raw, err)
+	}
+	return event
+}
+
+// submit is for a plain command. The caller holds the queue's handle.
+func (q *Queue) submit(command *Command, after []*Event) (*Event, error) {
+	c := newCall(1)
+	defer c.free()
+	var room [4]cshim.Event
+	earlier := room[:0]
+	for _, event := range after {
+		if event == nil {
+			continue
+		}
+		if err := event.use(func(raw cshim.Event) { earlier = append(earlier, raw) }); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.add(command); err != nil {
+		return nil, err
+	}
+	submitting.take()
+	defer submitting.leave()
+	raw, err := q.handle.raw.Submit(c.batch, earlier)
+	runtime.KeepAlive(after)
+	if err != nil {
+		return nil, translate(err)
 	}
 	event := q.events.wrap(raw)
 	if pins := c.batch.TakePins(); pins != nil {
 		event.pinUntilDone(pins)
 	}
-	return event
+	return event, nil
 }
 
 // Finish waits for all that has been submitted, and for commands that others have put on the queue's
@@ -101,5 +121,6 @@ func (q *Queue) Handle() uintptr { return peek(orClosed(q).handle, cshim.Queue.R
 func (q *Queue) Close() error {
 	orClosed(q).handle.close()
 	orClosed(q).events.drop()
+	orClosed(q).plans.close()
 	return nil
 }

@@ -58,6 +58,18 @@ gocl_error* gocl_queue_submit(gocl_queue* queue, const gocl_command* command, go
   });
 }
 
+gocl_error* gocl_queue_submit_host_step(gocl_queue* queue, gocl_event* after, gocl_event** step,
+                                        gocl_event** event) {
+  return guarded([&] {
+    std::array earlier{event_of(after), Event::of_user(now())};
+    earlier[1]->holds = 0;
+    Event::Ptr last = Event::make();
+    GOCL_REQUIRED(queue).submit(last, earlier);
+    *step = export_event(earlier[1]);
+    *event = export_event(last);
+  });
+}
+
 uintptr_t gocl_queue_raw(gocl_queue* queue) {
   if (queue == nullptr || queue->job->runtime->device->is_isolated()) return 0;
   queue->job->is_exposed = true;

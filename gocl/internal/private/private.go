@@ -1,7 +1,10 @@
 // Package private is what package algo needs from package gocl beyond its API.
 package private
 
-import "io"
+import (
+	"context"
+	"io"
+)
 
 // TrustConst is a build flag by which a source's author vouches that no kernel writes through a const
 // parameter. Slices for those are then used where they lie, though gocl could prove nothing about the source.
@@ -20,8 +23,39 @@ type Quirks struct {
 	LimitsLoopsAndLocalMemory bool // it cuts long loops short, and counts a kernel's local arrays twice
 }
 
+// A Sequence is commands that run one after the other, and so can share their scratch memory.
+type Sequence struct {
+	// Scratch is nil until a planner sets it.
+	Scratch interface {
+		// Trim closes what is beyond a bound. The steps planned so far must have been submitted.
+		Trim()
+		// Release lets go of it all. Others may reuse it only if isIdle: no step can still be running.
+		Release(isIdle bool)
+	}
+}
+
+// Trim calls that of the Scratch, if there is one.
+func (s *Sequence) Trim() {
+	if s.Scratch != nil {
+		s.Scratch.Trim()
+	}
+}
+
+// Release calls that of the Scratch, if there is one.
+func (s *Sequence) Release(isIdle bool) {
+	if s != nil && s.Scratch != nil {
+		s.Scratch.Release(isIdle)
+	}
+}
+
 // Package gocl sets these.
 var (
+	// PlannedCommand gives a gocl.Command that calls plan each time that it is used, with the *gocl.Device that is to
+	// run it. plan gives a []gocl.Command, of which the first is for the device.
+	PlannedCommand func(plan func(ctx context.Context, device any, sequence *Sequence) (any, error)) any
+	// HostStep gives a gocl.Command, for Do or a plan, that calls f after the commands before it have succeeded. Those
+	// behind it run only if f succeeds.
+	HostStep func(f func() error) any
 	// SpanOf takes any *gocl.Buffer.
 	SpanOf func(buffer any) Span
 	// StateOf gives what create made for the *gocl.Device, and closes that with the device. It is nil if the
