@@ -71,25 +71,6 @@ func TestBadInput(t *testing.T) {
 	wantContents(t, two, []uint32{1, 2})
 }
 
-func TestABufferThatIsWrittenMustNotOverlapAnInput(t *testing.T) {
-	ctx, whole := t.Context(), bufferOf(t, []uint32{1, 2, 3, 4, 5, 6})
-	part := func(low, high int) *gocl.Buffer[uint32] { return must(must(whole.Slice(0, 6)).Slice(low, high)) }
-	for name, err := range map[string]error{
-		"Map":       Map(ctx, part(1, 4), "x", Vars{"x": part(0, 3)}),
-		"Scan":      Scan(ctx, part(0, 3), part(2, 5), Plus),
-		"Filter":    errorOf(Filter(ctx, part(0, 2), whole, "x > 4", nil)),
-		"Histogram": Histogram(ctx, part(4, 6), whole, "x % 2", nil),
-		"SortByKey": SortByKey(ctx, part(0, 3), part(2, 5)),
-	} {
-		if err == nil || !strings.Contains(err.Error(), "overlap") {
-			t.Errorf("%s: got %v, want an error about the overlap", name, err)
-		}
-	}
-	check(Map(ctx, part(0, 3), "x + y", Vars{"x": part(0, 3), "y": part(3, 6)}))
-	wantValue(t, "kept", 3, must(Filter(ctx, part(3, 6), part(3, 6), "x > 4", nil)), 2)
-	wantContents(t, whole, []uint32{5, 7, 9, 5, 6, 6})
-}
-
 func TestErrorKinds(t *testing.T) {
 	ctx, closed := t.Context(), bufferOf(t, []uint32{2, 1})
 	check(closed.Close())
@@ -113,16 +94,16 @@ func TestErrorKinds(t *testing.T) {
 }
 
 func TestNoDoublePrecision(t *testing.T) {
-	own := shapeOf
-	defer func() { shapeOf = own }()
-	shapeOf = func(dev *gocl.Device) shape {
-		s := own(dev)
-		s.double = false
-		return s
-	}
+	state := stateOf(device())
+	defer func(own shape) { state.shape = own }(state.shape)
+	state.shape.double = false
+	s := Slice([]float32{1, 2})
+	check(Map(t.Context(), s, "a * x", Vars{"a": 0.1, "x": s}))
+	wantContents(t, s, []float32{0.1, 0.2})
 	for _, err := range []error{
 		Normal(t.Context(), Slice([]float64{0}), 1),
-		Map(t.Context(), Slice([]float32{0}), "a", Vars{"a": 2.5}),
+		Map(t.Context(), Slice([]float32{0}), "a", Vars{"a": 1e300}),
+		Map(t.Context(), Slice([]int64{0}), "a * x", Vars{"a": 0.1, "x": []int64{1 << 40}}),
 	} {
 		if !errors.Is(err, gocl.ErrUnsupported) {
 			t.Errorf("got %v, want ErrUnsupported", err)

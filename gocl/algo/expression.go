@@ -2,28 +2,27 @@ package algo
 
 import (
 	"maps"
-	"regexp"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// Vars names what an expression uses. A number is a scalar. A slice or an [Array] stands for its element at
-// the current index, which is i, a long. All the arrays of a call have the same length.
+// Vars names what an expression uses. A number is a scalar. A slice or an [Array] stands for its element at the
+// current position, and arrays of different shapes are broadcast as in NumPy. The name i, a long, is that position in
+// row-major order. [Whole] passes an array for the expression to index.
 //
-// Each has the OpenCL type of its Go type, so 2.5 is a double and 2 a long: write float32(2.5) beside float32
-// data. Scalars are kernel arguments, so a new value builds nothing. There may be up to 64 names.
+// Each has the OpenCL type of its Go type, so 2.5 is a double and 2 a long. A [gocl.Half] is read as a float. On a
+// device with no double precision, a float64 scalar beside float32 data is rounded to a float.
+//
+// Scalars are kernel arguments, so a new value builds nothing. There may be up to 64 names.
 type Vars map[string]any
 
 const maxVars = 64
 
-var (
-	identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
-	reserved   = wordSet(`i auto bool break case char const constant continue default do double else enum extern
-		false float for generic global goto half if inline int kernel local long pipe private read_only read_write
-		register restrict return short signed sizeof static struct switch true typedef uchar uint ulong union
-		unsigned ushort vec_step void volatile while write_only`)
-)
+var reserved = wordSet(`i auto bool break case char const constant continue default do double else enum extern
+	false float for generic global goto half if inline int kernel local long pipe private read_only read_write
+	register restrict return short signed sizeof static struct switch true typedef uchar uint ulong union
+	unsigned ushort vec_step void volatile while write_only`)
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
@@ -33,87 +32,134 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
+// A role is what the name of an array stands for.
+type role int8
+
+const (
+	element  role = iota // at the current position
+	position             // where that element would be; there is only a layout
+	table                // all of it, from Whole
+	pointer              // to its start
+	writable             // the same, without const
+)
+
 type variable struct {
 	name string
 	operand
+	role role
 }
 
+func (v *variable) moves() bool { return !v.scalar && v.role <= position }
+
+func (v *variable) strideIn(dims []int, axis int) int {
+	if !v.moves() {
+		return 0
+	}
+	return v.layout.strideIn(dims, axis)
+}
+
+func positionIn(name string, l layout) variable {
+	return variable{name, operand{layout: l, typ: numberOf[int64]()}, position}
+}
+
+// An expression has a value at each position of a shape.
 type expression struct {
-	text string
-	vars []variable
+	text      string
+	vars      []variable
+	dims      []int
+	usesIndex bool
+	prelude   string // what the text needs to come before it
+	epilogue  string // and after it, to undo that
+	// body gives the statements around the quoted text. By default they return it.
+	body func(text string) string
 }
 
 // elements is the expression that only reads an array.
-func elements(o operand) expression { return expression{"x", []variable{{"x", o}}} }
+func elements(o operand) expression {
+	return expression{text: "x", vars: []variable{{name: "x", operand: o}}, dims: o.dims}
+}
 
-// expression checks the caller's vars, and adds them to those that the algorithm names itself.
+// expression checks the caller's vars, and adds them to those that the algorithm names itself. Its shape is the one
+// that they broadcast to.
 func (j *job) expression(text string, vars Vars, own ...variable) expression {
 	if len(vars) > maxVars {
 		j.refuse("%d names in Vars, over the limit of %d", len(vars), maxVars)
 		return expression{}
 	}
-	e := expression{text, own}
+	e := expression{text: text, vars: append(make([]variable, 0, len(own)+len(vars)+1), own...)}
 	for _, name := range slices.Sorted(maps.Keys(vars)) {
 		switch {
-		case !identifier.MatchString(name):
+		case !isName(name):
 			j.refuse("%q in Vars is no name: use ASCII letters, then digits and _ too", name)
 		case reserved[name] || strings.HasPrefix(name, "gocl_") || len(own) > 0 && name == own[0].name:
 			j.refuse("the name %q in Vars is reserved: choose another", name)
 		}
-		e.vars = append(e.vars, variable{name, j.operand(name, vars[name])})
+		if whole, ok := vars[name].(wholeArray); ok {
+			e.vars = append(e.vars, variable{name, j.operand(name, whole.array), table})
+		} else {
+			e.vars = append(e.vars, variable{name, j.operand(name, vars[name]), element})
+		}
 	}
+	for _, token := range tokens(text) {
+		e.usesIndex = e.usesIndex || token == "i"
+		if mixesTypes[token] {
+			e.prelude = mixedTypes
+		}
+	}
+	e.dims = j.commonShape(e.vars)
 	return e
 }
 
-// wantLengths checks that each array of e has n elements.
-func (j *job) wantLengths(e expression, n int) {
-	for _, v := range e.vars {
-		if !v.scalar {
-			j.wantLength(v.name, v.operand, n)
+// mixedTypes defines the functions of mixesTypes again, for arguments of any types.
+var mixedTypes, mixesTypes = kernelFile("mixed_types"), wordSet("abs clamp max min")
+
+// bind makes e ready to run over a shape, for a result of some type. The job has started.
+func (j *job) bind(e expression, dims []int, result *number) expression {
+	if e.dims = dims; e.usesIndex {
+		e.vars = append(e.vars, positionIn("i", rowMajor(dims...)))
+	}
+	if !j.shape.double {
+		e.narrowDoubles(result)
+	}
+	return j.bindTables(e)
+}
+
+// narrowDoubles makes floats of the float64 scalars, where that loses nothing that the data has.
+func (e expression) narrowDoubles(result *number) {
+	hasFloats := result.floating ||
+		slices.ContainsFunc(e.vars, func(v variable) bool { return !v.scalar && v.typ.floating })
+	for k, v := range e.vars {
+		if !v.scalar || v.typ != numberOf[float64]() {
+			continue
+		}
+		wide := floatOf(v.arg)
+		narrow := float64(float32(wide))
+		if narrow == wide || math.IsNaN(wide) || hasFloats && narrow != 0 && !math.IsInf(narrow, 0) {
+			e.vars[k].operand = scalarOperand(float32(wide))
 		}
 	}
 }
 
-// replaceArrays puts each array of e through f.
+// reads reports whether some array of e may share memory with dst.
+func (e expression) reads(dst operand) bool {
+	return slices.ContainsFunc(e.vars, func(v variable) bool { return v.role != position && v.overlaps(dst) })
+}
+
+// replaceArrays puts each of the caller's arrays in e through f.
 func (e expression) replaceArrays(f func(operand) operand) {
-	for i, v := range e.vars {
-		if !v.scalar {
-			e.vars[i].operand = f(v.operand)
+	for k, v := range e.vars {
+		if !v.scalar && v.role != position && v.role != writable {
+			e.vars[k].operand = f(v.operand)
 		}
 	}
 }
 
-// quote puts the user's text in parentheses, in a file of its own as far as diagnostics go.
-func quote(file, text string) string {
-	text = strings.TrimRight(strings.TrimPrefix(text, "\uFEFF"), " \t\r\n")
-	if strings.Contains(text, "//") {
-		text += "\n"
-	}
-	return "(\n#line 1 \"" + file + "\"\n" + text + ")"
-}
-
-// as gives the expression's value, converted to an OpenCL type.
-func (e expression) as(result string) value {
-	return e.function(result, "return "+quote("expression", e.text)+";")
-}
-
-// function gives the value of a function body that sees the expression's variables.
-func (e expression) function(result, body string) value {
-	v := value{args: make([]any, len(e.vars))}
-	params, call, vars := make([]byte, 0, 128), make([]byte, 0, 128), make([]byte, 0, 128)
-	for k, x := range e.vars {
-		arg := "gocl_" + strconv.Itoa(k)
-		params = append(params, ", "+x.typ.name+" "+x.name...)
-		if x.scalar {
-			vars, call = append(vars, ", "+x.typ.name+" "+arg...), append(call, ", "+arg...)
-		} else {
-			vars, call = append(vars, ", global const "+x.typ.name+"* "+arg...), append(call, ", "+arg+"[i]"...)
+// flatten copies the arrays of e that one loop could not walk in row-major order.
+func (j *job) flatten(e expression) {
+	for k, v := range e.vars {
+		if alone := (expression{vars: e.vars[k : k+1], dims: e.dims}); len(spaceOf(alone, layout{}).merged()) > 1 {
+			e.vars[k].operand = j.scratchOf(v.typ, e.dims)
+			j.copy(e.vars[k].operand, v.operand)
 		}
-		v.args[k] = x.arg
-		v.double = v.double || x.typ.name == "double"
 	}
-	v.source = "#line 1 \"Vars\"\nstatic inline __attribute__((always_inline)) " + result +
-		" gocl_value(long i" + string(params) + ") { " + body + " }\n" +
-		"#define VARS " + string(vars) + "\n#define VALUE(i) gocl_value(i" + string(call) + ")\n"
-	return v
 }

@@ -2,22 +2,56 @@ package algo
 
 import (
 	"context"
+	"fmt"
+	"maps"
+
+	"github.com/gocl/gocl/gocl"
 )
 
 // Filter copies the elements of src for which keep is true to the start of dst, in order, and returns how many
-// there are. keep is an expression over x, the element, and vars, which may be nil.
+// there are. keep is an expression over x, the element, and vars, which may be nil. A [Tensor] is taken in row-major
+// order.
 //
 // The rest of dst is unchanged. If dst is too short, none of it is changed, and the number comes with an error.
 func Filter[T Number](ctx context.Context, dst, src Array[T], keep string, vars Vars) (int, error) {
-	return compute(ctx, "Filter", func(j *job) int { return j.filter(dst, src, keep, vars) })
+	return compute(ctx, "Filter", func(j *job) int {
+		total, room := j.filter(dst, src, keep, vars)
+		kept := fetch[int64](j, total)
+		j.fail(checkRoom(kept, room))
+		return int(kept)
+	})
 }
 
-func (j *job) filter(dst, src any, keep string, vars Vars) int {
-	out, in := j.destination("dst", dst), j.operand("src", src)
-	e := j.expression(keep, vars, variable{"x", in})
-	j.wantLengths(e, in.n)
-	if !j.start() {
-		return 0
+// FilterCommand is [Filter] as a command. It leaves the number in count, which has one element.
+func FilterCommand[T Number](count Array[int64], dst, src Array[T], keep string, vars Vars) gocl.Command {
+	vars = maps.Clone(vars)
+	return command("Filter", func(j *job) {
+		out := j.single("count", count)
+		total, room := j.filter(dst, src, keep, vars)
+		if j.err != nil {
+			return
+		}
+		if j.copy(out, total); room < src.Len() {
+			kept := make([]int64, 1)
+			j.commands = append(j.commands, gocl.Copy(kept, total.arg))
+			j.onHost(func() error { return checkRoom(kept[0], room) })
+		}
+	})
+}
+
+func checkRoom(kept int64, room int) error {
+	if kept > int64(room) {
+		return invalidError{fmt.Errorf("algo.Filter: %d elements pass, but dst has room for %d", kept, room)}
+	}
+	return nil
+}
+
+// filter gives the buffer that will hold the number of elements that pass, and how many dst takes.
+func (j *job) filter(dst, src any, keep string, vars Vars) (total operand, room int) {
+	out, in := j.operand("dst", dst), j.operand("src", src)
+	e := j.expression(keep, vars, variable{name: "x", operand: in})
+	if j.wantBroadcast(e, "src", in.dims); !j.start() {
+		return total, 0
 	}
 	e.replaceArrays(func(o operand) operand {
 		if o.overlaps(out) {
@@ -25,20 +59,23 @@ func (j *job) filter(dst, src any, keep string, vars Vars) int {
 		}
 		return j.resident(o)
 	})
-	in, out = e.vars[0].operand, j.deferred(out)
+	in = j.compact(e.vars[0].operand)
+	e.vars[0].operand = in
+	e = j.bind(e, in.dims, numberOf[int32]())
+	j.flatten(e)
+	e.body = func(text string) string { return "return (bool)" + text + ";" }
 
-	flags, tile := e.as("bool"), j.shape.filterTile
+	tile := j.shape.filterTile
 	counts := j.scratch(numberOf[uint32](), tiles(in.n, tile))
 	ends := j.scratch(numberOf[int64](), counts.n)
-	j.reduceTiles(counts, Plus, flags, in.n, tile)
+	j.tileTotals(counts, Plus, e, in.n, tile)
+	j.checkIndices()
 	j.scan(ends, counts, Plus, inclusive)
-	p := program{files: "filter_" + j.shape.name, typ: counts.typ, op: Plus, value: flags,
-		defines: define("ITEM", in.typ.name, "ITEMS", tile/j.shape.group)}
-	total := j.scratch(ends.typ, 1)
-	j.launch(p, "compact", counts.n, in.n, out.n, total.arg, out.arg, in.arg, ends.arg)
-	kept := fetch[int64](j, total)
-	if kept > int64(out.n) {
-		j.refuse("%d elements pass, but dst has room for %d", kept, out.n)
-	}
-	return int(kept)
+	p := program{files: "filter_" + j.shape.name, typ: counts.typ, op: Plus, value: e.as("bool"),
+		defines: define("ITEM", in.typ.bits, "ITEMS", tile/j.shape.group)}
+	total = j.scratch(ends.typ, 1)
+	j.update(j.deferred(out), func(out operand) {
+		j.launch(p, "compact", counts.n, in.n, out.n, total.arg, out.arg, in.arg, ends.arg)
+	})
+	return total, out.n
 }

@@ -1,23 +1,60 @@
 package algo
 
-import "context"
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/gocl/gocl/gocl"
+)
 
 // Map sets each element of dst to the value of an expression over vars, converted as by assignment in C.
-// However many arrays it reads, it is one kernel and needs no scratch memory.
+// The arrays in vars are broadcast to the shape of dst. However many there are, it is one kernel.
 func Map[T Number](ctx context.Context, dst Array[T], expr string, vars Vars) error {
-	return perform(ctx, "Map", func(j *job) {
-		out := j.destination("dst", dst)
-		e := j.expression(expr, vars)
-		j.wantLengths(e, out.n)
-		if j.start() {
-			e.replaceArrays(func(o operand) operand { return j.apart(o, out) })
-			j.store(out, e.as(out.typ.name))
+	return perform(ctx, "Map", func(j *job) { j.mapArrays(dst, expr, vars) })
+}
+
+// MapCommand is [Map] as a command.
+func MapCommand[T Number](dst Array[T], expr string, vars Vars) gocl.Command {
+	vars = maps.Clone(vars)
+	return command("Map", func(j *job) { j.mapArrays(dst, expr, vars) })
+}
+
+func (j *job) mapArrays(dst any, expr string, vars Vars) {
+	out, e := j.operand("dst", dst), j.expression(expr, vars)
+	if !out.isTensor && len(e.dims) > 1 && sizeOf(e.dims) == out.n {
+		out = j.fit("dst", out, e.dims)
+	}
+	if j.wantBroadcast(e, "dst", out.dims); j.start() {
+		j.assign(out, j.bind(e, out.dims, out.typ))
+	}
+}
+
+// assign plans setting dst to e, which has its shape and may read it.
+func (j *job) assign(dst operand, e expression) {
+	isDirect := !slices.ContainsFunc(e.vars, func(v variable) bool {
+		return v.role != position && v.overlaps(dst) && (v.role != element || !v.alignedWith(dst) || j.check != nil)
+	})
+	j.write(dst, isDirect, func(out operand) {
+		s := spaceOf(e, out.layout).sortedBy(func(a axis) int { return a.target }).merged().withRow(len(e.vars))
+		crossing := s.crossing()
+		if crossing >= 0 {
+			s = s.moved(crossing, len(s)-2)
 		}
+		t, typ := j.shape.mapTiling(s, crossing >= 0), out.typ.computed()
+		p := program{files: "tile map", typ: typ, value: e.over(s, typ.name, out.offset), defines: t.defines(out.typ) +
+			define("LANES", j.shape.mapLanes, "IN_LINE", s.last().target == 1)}
+		j.launchTiles(p, "map", s, t, out.out)
 	})
 }
 
-// store plans setting dst[i] to v at i.
-func (j *job) store(dst operand, v value) {
-	p := program{files: "map", typ: dst.typ, value: v, defines: define("LANES", j.shape.mapLanes)}
-	j.launch(p, "map", tiles(dst.n, j.shape.mapTile), dst.n, j.shape.mapTile, dst.out)
+// each plans evaluating e, for its effects, at each position. On a CPU inOrder has one thread go through them all, and
+// along each axis upwards.
+func (j *job) each(e expression, inOrder bool) {
+	s := spaceOf(e, layout{}).sortedBy(axis.weight).merged().withRow(len(e.vars))
+	t, typ := j.shape.mapTiling(s, false), numberOf[int32]()
+	if inOrder {
+		t.rows, t.width = max(s.rows().size(), 1), max(s.last().length, 1)
+	}
+	j.launchTiles(program{files: "tile each", typ: typ, value: e.over(s, typ.name, 0), defines: t.defines(typ)}, "each", s, t)
 }

@@ -24,13 +24,6 @@ type program struct {
 	bare    bool // without common.cl
 }
 
-// A value is OpenCL C that defines VALUE and VARS, with the arguments for VARS.
-type value struct {
-	source string
-	args   []any
-	double bool
-}
-
 // define writes macros, given their names and bodies in turn: strings, ints or bools.
 func define(pairs ...any) string {
 	text := make([]byte, 0, 192)
@@ -42,7 +35,9 @@ func define(pairs ...any) string {
 		case int:
 			text = strconv.AppendInt(text, int64(body), 10)
 		case bool:
-			text = append(text, map[bool]byte{false: '0', true: '1'}[body])
+			if text = append(text, '0'); body {
+				text[len(text)-1] = '1'
+			}
 		}
 		text = append(text, '\n')
 	}
@@ -65,7 +60,7 @@ func (p program) source(s shape) string {
 	if s.double {
 		text.WriteString("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n")
 	}
-	text.WriteString(p.value.source)
+	text.WriteString(define("GOCL_DOUBLE", s.double) + p.value.source)
 	text.WriteString(define("T", p.typ.name, "BITS", p.typ.bits, "SIZE", p.typ.size, "SIGNED", p.typ.signed,
 		"FLOATING", p.typ.floating, "GROUP", s.group, "NVIDIA", s.nvidia, "SIMULATED", s.simulated))
 	text.WriteString(p.defines)
@@ -102,7 +97,7 @@ func (j *job) kernel(p program, name string) (*gocl.Kernel, error) {
 
 func (p program) build(ctx context.Context, dev *gocl.Device, s shape, name string) (*gocl.Kernel, error) {
 	if !s.double && (p.value.double || p.typ == numberOf[float64]()) {
-		return nil, fmt.Errorf("%s has no double precision: use float32, for scalars too: %w",
+		return nil, fmt.Errorf("%s has no double precision: use float32: %w",
 			dev.Info().Name, gocl.ErrUnsupported)
 	}
 	return dev.BuildKernel(ctx, p.source(s), name, gocl.Flags(private.TrustConst))

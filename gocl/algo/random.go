@@ -1,6 +1,10 @@
 package algo
 
-import "context"
+import (
+	"context"
+
+	"github.com/gocl/gocl/gocl"
+)
 
 // Uniform fills dst with random numbers: floats in [0, 1), or integers over their whole range.
 //
@@ -10,21 +14,41 @@ func Uniform[T Number](ctx context.Context, dst Array[T], seed uint64) error {
 	return perform(ctx, "Uniform", func(j *job) { j.generate(dst, seed, false) })
 }
 
+// UniformCommand is [Uniform] as a command.
+func UniformCommand[T Number](dst Array[T], seed uint64) gocl.Command {
+	return command("Uniform", func(j *job) { j.generate(dst, seed, false) })
+}
+
 // Normal fills dst with normally distributed numbers of mean 0 and standard deviation 1. They are made from the
 // same stream as those of [Uniform] with that seed, and are also the same on every device, to the last bit.
 func Normal[T Float](ctx context.Context, dst Array[T], seed uint64) error {
 	return perform(ctx, "Normal", func(j *job) { j.generate(dst, seed, true) })
 }
 
+// NormalCommand is [Normal] as a command.
+func NormalCommand[T Float](dst Array[T], seed uint64) gocl.Command {
+	return command("Normal", func(j *job) { j.generate(dst, seed, true) })
+}
+
 const randomTile = 4096
 
 func (j *job) generate(dst any, seed uint64, normal bool) {
 	out := j.operand("dst", dst)
-	if j.start() {
-		p := program{files: "philox uniform random", typ: out.typ, defines: define("NORMAL", normal)}
-		if normal {
-			p.files = "philox uniform normal random"
-		}
-		j.launch(p, "generate", tiles(out.n, randomTile), out.n, randomTile, out.out, seed)
+	if !j.start() {
+		return
 	}
+	p := program{files: "philox uniform random", typ: out.typ, defines: define("NORMAL", normal)}
+	if normal {
+		p.files = "philox uniform normal random"
+	}
+	fill := func(out operand) { j.launch(p, "generate", tiles(out.n, randomTile), out.n, randomTile, out.out, seed) }
+	if out.typ != half {
+		j.write(out, out.isCompact(), fill)
+		return
+	}
+	p.typ = half.unsigned()
+	e := elements(j.scratchOf(p.typ, out.dims))
+	fill(e.vars[0].operand)
+	e.text = "(x >> 5) * 0x1p-11f"
+	j.assign(out, e)
 }

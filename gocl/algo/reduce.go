@@ -3,7 +3,9 @@ package algo
 import (
 	"context"
 	"errors"
-	"slices"
+	"maps"
+
+	"github.com/gocl/gocl/gocl"
 )
 
 // ErrEmpty is returned for the minimum or maximum of no elements.
@@ -11,99 +13,125 @@ var ErrEmpty = errors.New("the array is empty")
 
 // Reduce combines all of src with op, which must be commutative as well. An empty array gives the identity.
 //
-// The elements are combined as a tree whose shape depends only on their number and the kind of device, so float
+// The elements are combined as a tree whose shape depends only on their layout and the kind of device, so float
 // results are accurate and the same on every run.
 func Reduce[T Number](ctx context.Context, src Array[T], op Op) (T, error) {
-	return compute(ctx, "Reduce", func(j *job) T { return reduceExpression[T](j, op, elements(j.operand("src", src))) })
+	return computeOne[T](ctx, "Reduce", func(j *job, dst operand) { j.reduceArray(dst, src, op) })
+}
+
+// ReduceCommand is [Reduce] as a command. Like the others that give one value, it leaves that in dst, which has one
+// element.
+func ReduceCommand[T Number](dst, src Array[T], op Op) gocl.Command {
+	return command("Reduce", func(j *job) { j.reduceArray(j.single("dst", dst), src, op) })
 }
 
 // MapReduce is [Reduce] over the values of an expression, converted to T, which are never stored.
 // At least one of vars must be an array.
 func MapReduce[T Number](ctx context.Context, op Op, expr string, vars Vars) (T, error) {
-	return compute(ctx, "MapReduce", func(j *job) T { return reduceExpression[T](j, op, j.expression(expr, vars)) })
+	return computeOne[T](ctx, "MapReduce", func(j *job, dst operand) { j.mapReduce(dst, op, expr, vars) })
+}
+
+// MapReduceCommand is [MapReduce] as a command.
+func MapReduceCommand[T Number](dst Array[T], op Op, expr string, vars Vars) gocl.Command {
+	vars = maps.Clone(vars)
+	return command("MapReduce", func(j *job) { j.mapReduce(j.single("dst", dst), op, expr, vars) })
 }
 
 // Sum adds up src. Integers wrap around: use [MapReduce] to add them in a wider type.
 func Sum[T Number](ctx context.Context, src Array[T]) (T, error) {
-	return compute(ctx, "Sum", func(j *job) T { return reduceExpression[T](j, Plus, elements(j.operand("src", src))) })
+	return computeOne[T](ctx, "Sum", func(j *job, dst operand) { j.reduceArray(dst, src, Plus) })
 }
 
-// Dot adds up the products of the elements of x and y.
+// SumCommand is [Sum] as a command.
+func SumCommand[T Number](dst, src Array[T]) gocl.Command {
+	return command("Sum", func(j *job) { j.reduceArray(j.single("dst", dst), src, Plus) })
+}
+
+// Dot adds up the products of the elements of x and y, which have the same shape.
 func Dot[T Number](ctx context.Context, x, y Array[T]) (T, error) {
-	return compute(ctx, "Dot", func(j *job) T { return reduceExpression[T](j, Plus, j.expression("x * y", Vars{"x": x, "y": y})) })
+	return computeOne[T](ctx, "Dot", func(j *job, dst operand) { j.dot(dst, x, y) })
+}
+
+// DotCommand is [Dot] as a command.
+func DotCommand[T Number](dst, x, y Array[T]) gocl.Command {
+	return command("Dot", func(j *job) { j.dot(j.single("dst", dst), x, y) })
 }
 
 // Min returns the least element, as slices.Min does: NaN if there is one.
 func Min[T Number](ctx context.Context, src Array[T]) (T, error) {
-	return compute(ctx, "Min", func(j *job) T { return reduceExpression[T](j, Least, elements(j.nonEmpty(src))) })
+	return computeOne[T](ctx, "Min", func(j *job, dst operand) { j.extreme(dst, src, reduction{op: Least}) })
+}
+
+// MinCommand is [Min] as a command.
+func MinCommand[T Number](dst, src Array[T]) gocl.Command {
+	return command("Min", func(j *job) { j.extreme(j.single("dst", dst), src, reduction{op: Least}) })
 }
 
 // Max returns the greatest element, as slices.Max does: NaN if there is one.
 func Max[T Number](ctx context.Context, src Array[T]) (T, error) {
-	return compute(ctx, "Max", func(j *job) T { return reduceExpression[T](j, Greatest, elements(j.nonEmpty(src))) })
+	return computeOne[T](ctx, "Max", func(j *job, dst operand) { j.extreme(dst, src, reduction{op: Greatest}) })
 }
 
-// MinIndex returns the index of the first element that equals [Min], or of the first NaN.
+// MaxCommand is [Max] as a command.
+func MaxCommand[T Number](dst, src Array[T]) gocl.Command {
+	return command("Max", func(j *job) { j.extreme(j.single("dst", dst), src, reduction{op: Greatest}) })
+}
+
+// MinIndex returns the index of the first element that equals [Min], or of the first NaN. The elements of a [Tensor]
+// are counted in row-major order.
 func MinIndex[T Number](ctx context.Context, src Array[T]) (int, error) {
-	return compute(ctx, "MinIndex", func(j *job) int { return indexOfExtreme(j, src, Least) })
+	return computeOne[int](ctx, "MinIndex", func(j *job, dst operand) { j.extreme(dst, src, indexOfLeast) })
 }
 
-// MaxIndex returns the index of the first element that equals [Max], or of the first NaN.
+// MinIndexCommand is [MinIndex] as a command.
+func MinIndexCommand[T Number](dst Array[int64], src Array[T]) gocl.Command {
+	return command("MinIndex", func(j *job) { j.extreme(j.single("dst", dst), src, indexOfLeast) })
+}
+
+// MaxIndex returns the index of the first element that equals [Max], or of the first NaN. The elements of a [Tensor]
+// are counted in row-major order.
 func MaxIndex[T Number](ctx context.Context, src Array[T]) (int, error) {
-	return compute(ctx, "MaxIndex", func(j *job) int { return indexOfExtreme(j, src, Greatest) })
+	return computeOne[int](ctx, "MaxIndex", func(j *job, dst operand) { j.extreme(dst, src, indexOfGreatest) })
 }
 
-func (j *job) nonEmpty(src any) operand {
-	o := j.operand("src", src)
-	if o.n == 0 {
+// MaxIndexCommand is [MaxIndex] as a command.
+func MaxIndexCommand[T Number](dst Array[int64], src Array[T]) gocl.Command {
+	return command("MaxIndex", func(j *job) { j.extreme(j.single("dst", dst), src, indexOfGreatest) })
+}
+
+func (j *job) reduceArray(dst operand, src any, op Op) {
+	e := elements(j.operand("src", src))
+	if j.wantOp(op); j.start() {
+		j.reduceAll(dst, reduction{op: op}, e)
+	}
+}
+
+func (j *job) mapReduce(dst operand, op Op, expr string, vars Vars) {
+	e := j.shapedExpression(expr, vars)
+	if j.wantOp(op); j.start() {
+		j.reduceAll(dst, reduction{op: op}, j.bind(e, e.dims, dst.typ))
+	}
+}
+
+func (j *job) dot(dst operand, x, y any) {
+	first, second := j.operand("x", x), j.operand("y", y)
+	if first.isTensor || !second.isTensor {
+		second = j.fit("y", second, first.dims)
+	} else {
+		first = j.fit("x", first, second.dims)
+	}
+	if e := elements(first); j.start() {
+		e.text, e.vars = "x * y", append(e.vars, variable{name: "y", operand: second})
+		j.reduceAll(dst, reduction{op: Plus}, e)
+	}
+}
+
+func (j *job) extreme(dst operand, src any, r reduction) {
+	x := j.operand("src", src)
+	if x.n == 0 {
 		j.fail(ErrEmpty)
 	}
-	return o
-}
-
-func indexOfExtreme[T Number](j *job, src Array[T], op Op) int {
-	x := j.nonEmpty(src)
-	if !j.start() {
-		return 0
-	}
-	x = j.resident(x)
-	extreme := reduce[T](j, op, elements(x).as(x.typ.name), x.n)
-	where := j.expression("(x == extreme) | (x != x) ? i : -1", Vars{"extreme": extreme}, variable{"x", x})
-	if placeType(x.n) == numberOf[uint32]() {
-		return int(reduce[uint32](j, Least, where.as("uint"), x.n))
-	}
-	return int(reduce[uint64](j, Least, where.as("ulong"), x.n))
-}
-
-func reduceExpression[T Number](j *job, op Op, e expression) (result T) {
-	j.wantOp(op)
-	first := slices.IndexFunc(e.vars, func(v variable) bool { return !v.scalar })
-	if first < 0 {
-		j.refuse("no array in Vars to take the length from")
-		return 0
-	}
-	n := e.vars[first].n
-	j.wantLengths(e, n)
 	if j.start() {
-		result = reduce[T](j, op, e.as(numberOf[T]().name), n)
+		j.reduceAll(dst, r, elements(x))
 	}
-	return result
-}
-
-// reduce runs the job so far, and then combines v at 0 to n-1.
-func reduce[T Number](j *job, op Op, v value, n int) T {
-	for typ := numberOf[T](); ; {
-		totals := j.scratch(typ, tiles(n, j.shape.sumTile))
-		j.reduceTiles(totals, op, v, n, j.shape.sumTile)
-		if totals.n == 1 {
-			return fetch[T](j, totals)
-		}
-		v, n = elements(totals).as(typ.name), totals.n
-	}
-}
-
-// reduceTiles plans combining each tile of v into one element of totals.
-func (j *job) reduceTiles(totals operand, op Op, v value, n, tile int) {
-	p := program{files: "reduce", typ: totals.typ, op: op, value: v, defines: define("LANES", j.shape.sumLanes)}
-	j.launch(p, "reduce", totals.n, n, tile, totals.out)
 }

@@ -41,27 +41,74 @@ func (s *deviceState) keepSpare(o *operand) (evicted *operand) {
 	return evicted
 }
 
+// A scratchPool has the scratch memory of jobs that run one after the other. The next may use what the last has,
+// even before that has run.
+type scratchPool struct {
+	state *deviceState
+	idle  []*operand // the latest last
+}
+
+func (p *scratchPool) take(typ *number, n int) *operand {
+	for i, o := range slices.Backward(p.idle) {
+		if o.typ == typ && o.n == n {
+			p.idle = slices.Delete(p.idle, i, i+1)
+			return o
+		}
+	}
+	return p.state.takeSpare(typ, n)
+}
+
+// Trim is that of a private.Sequence.
+func (p *scratchPool) Trim() {
+	extra := max(len(p.idle)-maxSpares, 0)
+	for _, o := range p.idle[:extra] {
+		closeScratch(o)
+	}
+	p.idle = slices.Delete(p.idle, 0, extra)
+}
+
+// Release is that of a private.Sequence.
+func (p *scratchPool) Release(isIdle bool) {
+	for _, o := range p.idle {
+		if isIdle && o.n*o.typ.size <= maxSpareBytes {
+			o = p.state.keepSpare(o)
+		}
+		closeScratch(o)
+	}
+	p.idle = nil
+}
+
+func closeScratch(o *operand) {
+	if o != nil {
+		_ = o.arg.(buffer).Close() // which never fails
+	}
+}
+
 // scratch gives memory with any contents, until the job is finished.
 func (j *job) scratch(typ *number, n int) operand {
-	if j.err != nil {
-		return operand{typ: typ, n: n}
+	if j.hasState = true; j.err != nil {
+		return operand{layout: rowMajor(n), typ: typ, n: n}
 	}
-	o := j.state.takeSpare(typ, n)
+	o := j.pool.take(typ, n)
 	for o != nil && j.state.isolated && private.IsLost(o.arg) {
-		j.fail(o.arg.(buffer).Close())
-		o = j.state.takeSpare(typ, n)
+		closeScratch(o)
+		o = j.pool.take(typ, n)
 	}
 	if o == nil {
 		b, err := typ.newBuffer(j.dev, n)
 		if err != nil {
 			j.fail(fmt.Errorf("scratch memory: %w", err))
-			return operand{typ: typ, n: n}
+			return j.scratch(typ, n)
 		}
-		fresh := bufferOperand(b, typ)
-		o = &fresh
+		o = new(bufferOperand(b, typ))
 	}
 	j.scratches = append(j.scratches, o)
 	return *o
+}
+
+// scratchOf is scratch with a shape.
+func (j *job) scratchOf(typ *number, dims []int) operand {
+	return j.scratch(typ, sizeOf(dims)).viewed(rowMajor(dims...))
 }
 
 // zeros is scratch that the commands planned from now on find zeroed.
@@ -71,14 +118,11 @@ func (j *job) zeros(typ *number, n int) operand {
 	return o
 }
 
-// releaseScratch keeps nothing from a job that failed, whose kernels may still be running.
-func (j *job) releaseScratch() {
-	for _, o := range j.scratches {
-		if j.err == nil && o.n*o.typ.size <= maxSpareBytes {
-			o = j.state.keepSpare(o)
-		}
-		if o != nil {
-			j.fail(o.arg.(buffer).Close())
-		}
+// returnScratch follows the job's planning.
+func (j *job) returnScratch() {
+	if len(j.pool.idle) == 0 {
+		j.pool.idle = j.scratches
+	} else {
+		j.pool.idle = append(j.pool.idle, j.scratches...)
 	}
 }

@@ -7,16 +7,18 @@ import (
 
 // A shape is how the kernels are laid out for a kind of device.
 type shape struct {
-	name       string // of its own kernel files
-	group      int    // work-items
-	nvidia     bool   // inline PTX works, and a group may wait for one that started before it
-	mapLanes   int
-	mapTile    int
-	sumTile    int
-	sumLanes   int
-	filterTile int
-	scanBytes  int // of a work-item's run in a scan
-	sortBytes  int // of a work-item's keys and payloads in a pass
+	name     string // of its own kernel files
+	group    int    // work-items
+	nvidia   bool   // inline PTX works, and a group may wait for one that started before it
+	mapLanes int
+	mapTile  int
+	// A map whose arrays lie in different directions takes so much of each row, with so many work-items.
+	crossedWidth, crossedTeam int
+	sumTile                   int
+	sumLanes                  int
+	filterTile                int
+	scanBytes                 int // of a work-item's run in a scan
+	sortBytes                 int // of a work-item's keys and payloads in a pass
 
 	units, localMemory int
 	double             bool
@@ -25,15 +27,14 @@ type shape struct {
 
 var (
 	// serialShape has one work-item in a group, which walks its tile with the CPU's own vectors.
-	serialShape = shape{name: "serial", group: 1, mapLanes: 16, mapTile: 16384, sumLanes: 32, sumTile: 16384,
+	serialShape = shape{name: "serial", group: 1, mapLanes: 16, mapTile: 16384, crossedWidth: 16, crossedTeam: 1,
+		sumLanes: 32, sumTile: 16384,
 		filterTile: 16384}
 	// groupShape is portable OpenCL C 1.2 for GPUs, within the 32 KiB of local memory that all have.
-	groupShape = shape{name: "group", group: 256, mapLanes: 4, mapTile: 1024, sumLanes: 8, sumTile: 32768,
+	groupShape = shape{name: "group", group: 256, mapLanes: 4, mapTile: 1024, crossedWidth: 32, crossedTeam: 8,
+		sumLanes:   8,
 		filterTile: 4096, scanBytes: 64, sortBytes: 48}
 )
-
-// shapeOf is a variable so that tests can run each portable shape on any device.
-var shapeOf = func(dev *gocl.Device) shape { return stateOf(dev).shape }
 
 func shapeFor(info *gocl.DeviceInfo, quirks private.Quirks) shape {
 	return preferredShape(info, quirks).fittedTo(info, quirks)

@@ -1,36 +1,8 @@
 package algo
 
 import (
-	"context"
-
 	"github.com/gocl/gocl/gocl"
 )
-
-// Sort sorts keys in ascending order, as slices.Sort does: NaNs come first. It is a stable radix sort, which needs
-// scratch memory for a second copy of the keys.
-func Sort[K Number](ctx context.Context, keys Array[K]) error {
-	return perform(ctx, "Sort", func(j *job) {
-		k := j.operand("keys", keys)
-		if j.start() {
-			j.sort(k)
-		}
-	})
-}
-
-// SortByKey is [Sort], and moves each element of values with its key. Equal keys stay in their order; as for
-// cmp.Compare, all NaNs are equal, and so are -0 and +0.
-func SortByKey[K, V Number](ctx context.Context, keys Array[K], values Array[V]) error {
-	return perform(ctx, "SortByKey", func(j *job) {
-		k, v := j.operand("keys", keys), j.operand("values", values)
-		j.wantLength("values", v, k.n)
-		if j.err == nil && k.overlaps(v) {
-			j.refuse("keys and values overlap")
-		}
-		if j.start() {
-			j.sort(j.deferred(k), v)
-		}
-	})
-}
 
 const (
 	digits            = 256
@@ -40,10 +12,11 @@ const (
 )
 
 // sort plans a pass for each byte of the keys, from the lowest. columns is the keys, then any values.
-func (j *job) sort(columns ...operand) {
+func (j *job) argSortRows(width int, indices, keys operand) { j.refuse("not yet") }
+
+func (j *job) sortRows(width int, columns ...operand) {
 	n := columns[0].n
 	if n < 2 {
-		j.run()
 		return
 	}
 	var from, to [2]operand
@@ -100,15 +73,14 @@ func (s shape) sortProgram(columns []operand) (p program, tile int) {
 			"IN_LOCAL", true)}, tile
 }
 
-const differenceFromFirst = `#define VARS , global const void* keys
-#define VALUE(i) (((global const ulong*)keys)[i] ^ *(global const ulong*)keys)
-`
-
 // varyingBits gives the bits in which keys may differ. It looks only at 64-bit integers, which seldom use all
 // their bytes, so that one more read saves several passes.
 func (j *job) varyingBits(keys operand) uint64 {
-	if keys.typ.size < 8 || keys.typ.floating {
+	if keys.typ.size < 8 || keys.typ.floating || !j.blocking {
 		return ^uint64(0)
 	}
-	return reduce[uint64](j, Op{"a | b", "0"}, value{source: differenceFromFirst, args: []any{keys.arg}}, keys.n)
+	e, result := elements(keys.bits()), j.scratchOf(numberOf[uint64](), nil)
+	e.text, e.vars = "x ^ first", append(e.vars, variable{name: "first", operand: keys.bits().viewed(layout{})})
+	j.reduceAll(result, reduction{op: Op{"a | b", "0"}}, e)
+	return fetch[uint64](j, result)
 }

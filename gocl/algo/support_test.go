@@ -29,13 +29,13 @@ func check(err error) {
 func device() *gocl.Device { return must(defaultDevice()) }
 
 // simulated is true on Oclgrind, which is a thousand times slower than a driver.
-func simulated() bool { return shapeOf(device()).simulated }
+func simulated() bool { return stateOf(device()).shape.simulated }
 
 // forShapes runs f with the device's own shape and with the portable ones.
 func forShapes(t *testing.T, f func(t *testing.T)) {
-	own, info := shapeOf, device().Info()
-	defer func() { shapeOf = own }()
-	shapes := []shape{own(device())}
+	state, info := stateOf(device()), device().Info()
+	shapes := []shape{state.shape}
+	defer func() { state.shape = shapes[0] }()
 	if shapes[0].nvidia || shapes[0].serial() && info.MaxGroupSize >= groupShape.group {
 		shapes = append(shapes, groupShape.fittedTo(&info, private.QuirksOf(device())))
 	}
@@ -43,7 +43,7 @@ func forShapes(t *testing.T, f func(t *testing.T)) {
 		shapes = append(shapes, serialShape.fittedTo(&info, private.QuirksOf(device())))
 	}
 	for _, s := range shapes {
-		shapeOf = func(*gocl.Device) shape { return s }
+		state.shape = s
 		t.Run(fmt.Sprintf("%s,nvidia=%v", s.name, s.nvidia), f)
 	}
 }

@@ -14,11 +14,13 @@ INLINE uint pack_flags(uchar16 flags) {
 //
 // The items stay in registers, in stripes across the group. Only their flags go through local memory, to be
 // counted in runs of ITEMS, which is 16.
-KERNEL compact(long n, long room, global long* kept, global ITEM* dst, global const ITEM* src,
+KERNEL compact(long n, long room, global long* kept, global void* to, global const void* from,
                global const long* ends VARS) {
   local uchar16 flags[GROUP];
   local uint runs[GROUP];  // items kept before the run, above the run's flags
   local T scratch[GROUP_SCAN_SIZE];
+  global ITEM* dst = to;
+  global const ITEM* src = from;
   const uint id = LOCAL_ID;
   const long tile = REVERSED_GROUP_ID, first = tile * TILE + id;
   const long start = tile > 0 ? ends[tile - 1] : 0, all = ends[GROUPS - 1];

@@ -4,8 +4,10 @@
 //
 // Every item is stored and only the kept ones move `next` on, so there is no branch to mispredict. The
 // loops stop at the tile's last kept item, so nothing is stored beyond it.
-KERNEL compact(long n, long room, global long* kept, global ITEM* dst, global const ITEM* src,
+KERNEL compact(long n, long room, global long* kept, global void* to, global const void* from,
                global const long* ends VARS) {
+  global ITEM* dst = to;
+  global const ITEM* src = from;
   const long tile = REVERSED_GROUP_ID;
   if (tile == 0) *kept = ends[GROUPS - 1];
   if (ends[GROUPS - 1] > room) return;

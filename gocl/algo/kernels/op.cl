@@ -23,9 +23,11 @@ INLINE T identity(void);
 #define ROWS (GROUP / ROW)
 #define GROUP_SCAN_SIZE ((ROWS + 1) * (ROW + 1))
 
-INLINE T scan_row(local T* row) {
+// Starts afresh at each multiple of `team`, a power of two.
+INLINE T scan_row(local T* row, uint team) {
   T sum = identity();
   UNROLL for (int k = 0; k < ROW; k++) {
+    if ((k & (team - 1)) == 0) sum = identity();
     const T next = combine(sum, row[k]);
     row[k] = sum;
     sum = next;
@@ -33,18 +35,20 @@ INLINE T scan_row(local T* row) {
   return sum;
 }
 
-// Combines the values of the work-items before this one, in order, and gives that of all in `total`.
-// `scratch` holds GROUP_SCAN_SIZE elements and is free again after the next barrier.
-INLINE T group_scan(T value, T* total, local T* scratch) {
+// Combines the values of the work-items before this one in its team, in order, and gives that of all in the
+// last team in `total`. `scratch` holds GROUP_SCAN_SIZE elements and is free again after the next barrier.
+INLINE T team_scan(T value, uint team, T* total, local T* scratch) {
   const uint id = LOCAL_ID;
   local T* rows = scratch + ROWS * (ROW + 1);
   scratch[id + id / ROW] = value;
   SYNC();
-  if (id < ROWS) rows[id] = scan_row(scratch + id * (ROW + 1));
+  if (id < ROWS) rows[id] = scan_row(scratch + id * (ROW + 1), team);
   SYNC();
-  if (id == 0) rows[ROWS] = scan_row(rows);
+  if (id == 0) rows[ROWS] = scan_row(rows, max(team / ROW, 1u));
   SYNC();
   *total = rows[ROWS];
   return combine(rows[id / ROW], scratch[id + id / ROW]);
 }
+
+INLINE T group_scan(T value, T* total, local T* scratch) { return team_scan(value, GROUP, total, scratch); }
 #endif

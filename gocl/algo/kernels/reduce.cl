@@ -1,6 +1,3 @@
-// Values that a lane combines before it starts afresh. Short runs keep float sums as good as a tree's.
-#define RUN 16
-
 // A CPU compiler vectorises loops far more reliably than their unrolled form. A GPU needs lanes in registers.
 #if GROUP == 1 && !SIMULATED
 #define EACH_LANE(k)                                                                                       \
@@ -10,29 +7,66 @@
 #define EACH_LANE(k) UNROLL for (int k = 0; k < LANES; k++)
 #endif
 
-// Reduces each tile to one value, always in the same order.
-KERNEL reduce(long n, long tile, global T* totals VARS) {
-  const long end = min(GROUP_ID * tile + tile, n);
-  const long batches_end = end - (LANES - 1) * GROUP;
-  long i = GROUP_ID * tile + LOCAL_ID;
-  T lanes[LANES];
-  EACH_LANE(k) lanes[k] = identity();
-  while (i < batches_end) {
-    const long run_end = min(i + RUN * LANES * GROUP, batches_end);
-    T run[LANES];
-    EACH_LANE(k) run[k] = identity();
-    for (; i < run_end; i += LANES * GROUP) {
-      EACH_LANE(k) run[k] = combine(run[k], VALUE(i + k * GROUP));
-    }
-    EACH_LANE(k) lanes[k] = combine(lanes[k], run[k]);
-  }
-  T total = identity();
-  for (; i < end; i += GROUP) total = combine(total, VALUE(i));
+// Where the member of this work-item's team is in the group.
+#define SEAT(member) (BY_COLUMNS ? (member) * TEAMS + TEAM_ID : TEAM_ID * TEAM + (member))
 
-  for (int k = 0; k < LANES; k++) total = combine(total, lanes[k]);
-#if GROUP > 1
-  local T scratch[GROUP_SCAN_SIZE];
-  group_scan(total, &total, scratch);
+// Has the first `takers` members of each team merge the results of the first `givers`.
+#define GATHER_TEAM(takers, givers)                                       \
+  team_totals[LOCAL_ID] = total;                                          \
+  if (INDEXED) team_at[LOCAL_ID] = at;                                    \
+  SYNC();                                                                 \
+  if (MEMBER_ID < (takers)) {                                             \
+    UNROLL for (int k = (takers); k < (givers); k += (takers)) {          \
+      const uint seat = SEAT(MEMBER_ID + k);                              \
+      merge(&total, &at, team_totals[seat], INDEXED ? team_at[seat] : 0); \
+    }                                                                     \
+  }
+
+// Reduces each row of the tile to one value, always in the same order. On a GPU a tile has one row for each
+// team.
+KERNEL reduce(TILE_PARAMS, RESULT_PARAMS VARS) {
+#if TEAM > 1
+  local T team_totals[GROUP];
+  local uint team_at[INDEXED ? GROUP : 1];
 #endif
-  if (LOCAL_ID == 0) totals[GROUP_ID] = total;
+  const Tile tile = OWN_TILE;
+  long r = tile.top + TEAM_ID;
+  if (tile.top >= tile.bottom) return;
+  do {
+    const Row row = ROW_AT(r);
+    const long end = r < tile.bottom ? tile.right : 0, batches_end = end - (LANES - 1) * TEAM;
+    long x = tile.left + MEMBER_ID;
+    T total = identity();
+    uint at = 0;
+    if (x < batches_end) {
+      T lanes[LANES];
+      uint lanes_at[LANES];
+      EACH_LANE(k) lanes[k] = identity(), lanes_at[k] = 0;
+      while (x < batches_end) {
+        const long run_end = INDEXED ? batches_end : min(x + RUN * LANES * TEAM, batches_end);
+        T run[LANES];
+        EACH_LANE(k) run[k] = identity();
+        for (; x < run_end; x += LANES * TEAM) {
+          const uint first = x - tile.left;
+          EACH_LANE(k) add(&run[k], &lanes_at[k], VALUE_AT(row, x + k * TEAM), first + k * TEAM);
+        }
+        EACH_LANE(k) lanes[k] = INDEXED ? run[k] : combine(lanes[k], run[k]);
+      }
+      UNROLL for (int apart = LANES / 2; apart > 0; apart /= 2) {
+        UNROLL for (int k = 0; k < apart; k++)
+            merge(&lanes[k], &lanes_at[k], lanes[k + apart], lanes_at[k + apart]);
+      }
+      total = lanes[0];
+      at = lanes_at[0];
+    }
+    for (; x < end; x += TEAM) add(&total, &at, VALUE_AT(row, x), x - tile.left);
+#if TEAM > 16
+    GATHER_TEAM(16, TEAM)
+    SYNC();
+    GATHER_TEAM(1, 16)
+#elif TEAM > 1
+    GATHER_TEAM(1, TEAM)
+#endif
+    if (MEMBER_ID == 0 && r < tile.bottom) STORE_RESULT(row, total, at);
+  } while (GROUP == 1 && ++r < tile.bottom);
 }

@@ -2,9 +2,9 @@
 // order in which they start and wait only for earlier tiles, which is safe where a group that has started
 // keeps running.
 //
-// Slot 0 counts the tiles taken. Tile t fills slot t + 1 with its total, or, at the end of a stretch of
-// GROUP tiles, with the total of everything so far. So a tile needs at most GROUP slots, one for each
-// work-item, and combines them in an order that timing cannot change.
+// Each row has its own slots, and slot 0 of the first counts the tiles taken. A row's tile t fills slot t + 1
+// with its total, or, at the end of a stretch of GROUP tiles, with the total of everything so far. So a tile
+// needs at most GROUP slots, one for each work-item, and combines them in an order that timing cannot change.
 
 // A slot is one or two words, each 32 bits of the value and a flag, which makes fences needless.
 #define WORDS ((int)(sizeof(T) + 3) / 4)

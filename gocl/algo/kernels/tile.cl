@@ -1,0 +1,50 @@
+// For kernels that go through rows. value.go defines:
+//   ROW_AXES              the number of axes that number the rows
+//   ROW_AT(r)             the initial value of a Row
+//   PLANE_HEIGHT          the length of the last of those axes
+//   VALUE_AT(row, x)      the input
+//   TARGET(row, x)        where its result goes
+//   FIRST_PLACE(row, x)   where the first array has it
+// and tiling.go:
+//   TEAM                  work-items that share a row
+//   BY_COLUMNS            whether neighbouring work-items are in different teams
+//   STORED, STORES_HALF   the type of the results
+
+#if ROW_AXES == 0
+typedef int Row;
+#else
+typedef struct {
+  long at[ROW_AXES];
+} Row;
+#endif
+
+#define TEAMS (GROUP / TEAM)
+#define TEAM_ID (BY_COLUMNS ? LOCAL_ID % TEAMS : LOCAL_ID / TEAM)
+#define MEMBER_ID (BY_COLUMNS ? LOCAL_ID / TEAMS : LOCAL_ID % TEAM)
+
+// The group's part of the rows. It is the `piece`th along them.
+typedef struct {
+  long top, bottom, left, right, piece;
+} Tile;
+
+#define TILE_PARAMS long rows, long width, long tile_rows, long tile_width
+#define OWN_TILE own_tile(rows, width, tile_rows, tile_width)
+
+INLINE Tile own_tile(TILE_PARAMS) {
+  uint band = 0, piece = GROUP_ID;
+  if (ROW_AXES > 0) {
+    const uint pieces = width <= tile_width ? 1 : (ulong)(width + tile_width - 1) / tile_width;
+    band = piece / pieces;
+    piece -= band * pieces;
+  }
+  const long top = band * tile_rows, left = piece * tile_width;
+  const Tile tile = {top, ROW_AXES > 0 ? min(top + tile_rows, rows) : 1, left, min(left + tile_width, width),
+                     piece};
+  return tile;
+}
+
+#if STORES_HALF
+#define STORE(dst, place, value) vstore_half(value, place, (global half*)(dst))
+#else
+#define STORE(dst, place, value) (((global STORED*)(dst))[place] = (value))
+#endif

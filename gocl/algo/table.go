@@ -1,0 +1,80 @@
+package algo
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gocl/gocl/gocl"
+)
+
+// Whole passes an array of any length in [Vars], for the expression to index: "lut[x]". A [Tensor] is indexed by one
+// number, in row-major order. An index that is out of range reads nothing, and the call fails with [gocl.ErrInvalid].
+func Whole[T Number](a Array[T]) any { return wholeArray{a} }
+
+type wholeArray struct{ array any }
+
+// indexCheck is where kernels record an index that is out of range, as index_check.cl describes.
+type indexCheck struct {
+	record operand
+	ranges []string // what each number in the record stands for
+}
+
+var indexCheckSource = kernelFile("index_check")
+
+// bindTables turns each table of e into a pointer, a length, and a macro of its name that checks the index.
+// The name is then no pointer, so the text has no way to read the table unchecked.
+func (j *job) bindTables(e expression) expression {
+	if !e.hasTables() {
+		return e
+	}
+	e.text = subscriptsToCalls(e.text, func(name string) bool {
+		return slices.ContainsFunc(e.vars, func(v variable) bool { return v.role == table && v.name == name })
+	})
+	e = j.withIndexCheck(e)
+	for k, v := range e.vars {
+		if v.role != table {
+			continue
+		}
+		array, length := "gocl_table_"+v.name, "gocl_length_"+v.name
+		e.vars[k] = variable{array, j.compact(v.operand), pointer}
+		e.vars = append(e.vars, variable{name: length, operand: scalarOperand(int64(v.n))})
+		id := j.addRange(fmt.Sprintf("%s, which has %d elements", v.name, v.n))
+		e.prelude += fmt.Sprintf("#pragma push_macro(%[1]q)\n#undef %[1]s\n#define %[1]s(k) GOCL_LOOK_UP(k, %s, %d, %s)\n",
+			v.name, length, id, v.typ.load(array, "gocl_k"))
+		e.epilogue += fmt.Sprintf("#undef %[1]s\n#pragma pop_macro(%[1]q)\n", v.name)
+	}
+	return e
+}
+
+func (e expression) hasTables() bool {
+	return slices.ContainsFunc(e.vars, func(v variable) bool { return v.role == table })
+}
+
+// withIndexCheck lets e use what index_check.cl defines.
+func (j *job) withIndexCheck(e expression) expression {
+	j.check = &indexCheck{record: j.zeros(numberOf[int64](), 3)}
+	e.prelude += indexCheckSource
+	e.vars = append(e.vars, variable{"gocl_record", j.check.record, writable})
+	return e
+}
+
+func (j *job) addRange(description string) int {
+	j.check.ranges = append(j.check.ranges, description)
+	return len(j.check.ranges) - 1
+}
+
+// checkIndices plans failing the job there if a kernel so far has met an index that is out of range.
+func (j *job) checkIndices() {
+	check, name := j.check, j.name
+	if j.check = nil; check == nil {
+		return
+	}
+	record := make([]int64, check.record.n)
+	j.commands = append(j.commands, gocl.Copy(record, check.record.arg))
+	j.onHost(func() error {
+		if record[0] == 0 {
+			return nil
+		}
+		return invalidError{fmt.Errorf("algo.%s: index %d is out of range for %s", name, record[2], check.ranges[record[1]])}
+	})
+}

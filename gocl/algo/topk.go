@@ -1,0 +1,3 @@
+package algo
+
+func (j *job) topRows(width, k int, values, indices, src operand) { j.refuse("not yet") }
