@@ -1,6 +1,7 @@
 package gocl_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 
@@ -32,7 +33,11 @@ func TestKernelsEnqueueKernels(t *testing.T) {
 }
 
 func ExampleDeviceQueue() {
-	device, _ := gocl.Open(gocl.WithName("Intel"))
+	ctx := context.Background()
+	device, err := gocl.Open(gocl.WithName("Intel"))
+	if err != nil {
+		panic(err)
+	}
 	defer device.Close()
 	parent, err := device.BuildKernel(ctx, `kernel void parent(queue_t queue, global int* x, int n) {
 		enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(n), ^{ x[get_global_id(0)] = 7; });

@@ -1,8 +1,8 @@
 package gocl_test
 
 import (
+	"context"
 	"fmt"
-	"log"
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
@@ -105,11 +105,12 @@ func TestMemoryBudgetTakesUnits(t *testing.T) {
 }
 
 func ExampleBufferFromHandle() {
+	ctx := context.Background()
 	var clContext, clDevice, clMem uintptr // from another OpenCL library, which has finished its commands
 
 	device, err := gocl.Open(gocl.WithContext(clContext, clDevice))
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer device.Close()
 	buffer, err := gocl.BufferFromHandle[float32](device, clMem, 1024)

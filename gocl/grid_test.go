@@ -1,6 +1,7 @@
 package gocl_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 
@@ -86,15 +87,22 @@ func TestPartialGroups(t *testing.T) {
 }
 
 func ExampleGrid_RoundUp() {
-	device, _ := gocl.Open()
+	ctx := context.Background()
+	device, err := gocl.Open()
+	if err != nil {
+		panic(err)
+	}
 	defer device.Close()
-	negate, _ := device.BuildKernel(ctx, `kernel void negate(global float* x, int n) {
+	negate, err := device.BuildKernel(ctx, `kernel void negate(global float* x, int n) {
 		if (get_global_id(0) < n) x[get_global_id(0)] *= -1;
 	}`, "negate")
+	if err != nil {
+		panic(err)
+	}
 	defer negate.Close()
 
 	x := []float32{1, 2, 3, 4, 5}
-	err := negate.Run(ctx, gocl.Over(len(x)).Group(4).RoundUp(), x, len(x)) // 8 work-items
+	err = negate.Run(ctx, gocl.Over(len(x)).Group(4).RoundUp(), x, len(x)) // 8 work-items
 	fmt.Println(x, err)
 	// Output: [-1 -2 -3 -4 -5] <nil>
 }

@@ -2,6 +2,7 @@ package gocl_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -83,9 +84,16 @@ func TestNativeBinaries(t *testing.T) {
 }
 
 func ExampleDevice_BuildNative() {
-	device, _ := gocl.Open()
+	ctx := context.Background()
+	device, err := gocl.Open()
+	if err != nil {
+		panic(err)
+	}
 	defer device.Close()
-	ptx, _ := os.ReadFile("scale.ptx")
+	ptx, err := os.ReadFile("scale.ptx")
+	if err != nil {
+		panic(err)
+	}
 	program, err := device.BuildNative(ctx, ptx, "kernel void scale(global float* x, float by);")
 	if err != nil {
 		fmt.Println(err)

@@ -1,6 +1,7 @@
 package gocl_test
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -105,21 +106,34 @@ func TestUnalignedSlices(t *testing.T) {
 }
 
 func ExampleView() {
-	device, _ := gocl.Open()
+	ctx := context.Background()
+	device, err := gocl.Open()
+	if err != nil {
+		panic(err)
+	}
 	defer device.Close()
 	// Libraries such as OpenCV take any matrix as bytes, with an offset.
-	scale, _ := device.BuildKernel(ctx, `kernel void scale(global uchar* data, int offset, float by) {
+	scale, err := device.BuildKernel(ctx, `kernel void scale(global uchar* data, int offset, float by) {
 		((global float*)(data + offset))[get_global_id(0)] *= by;
 	}`, "scale")
+	if err != nil {
+		panic(err)
+	}
 	defer scale.Close()
 
-	floats, _ := gocl.BufferOf(device, []float32{1, 2, 3})
+	floats, err := gocl.BufferOf(device, []float32{1, 2, 3})
+	if err != nil {
+		panic(err)
+	}
 	defer floats.Close()
-	bytes, _ := gocl.View[byte](floats)
+	bytes, err := gocl.View[byte](floats)
+	if err != nil {
+		panic(err)
+	}
 	defer bytes.Close()
 
 	result := make([]float32, 3)
-	err := device.Do(ctx, scale.Call(gocl.Over(2), bytes, 4, 10), gocl.Copy(result, floats))
+	err = device.Do(ctx, scale.Call(gocl.Over(2), bytes, 4, 10), gocl.Copy(result, floats))
 	fmt.Println(result, err)
 	// Output: [1 20 30] <nil>
 }
