@@ -18,11 +18,12 @@ LIBRARY = ./cshim ./gocl ./gocl/algo
 PACKAGES ?= $(LIBRARY) ./gocl/internal/hosttest ./gocl/internal/differential
 RACED ?= $(LIBRARY)
 EMULATED ?= ./gocl ./gocl/algo ./gocl/cmd/gocl ./gocl/internal/doctor ./gocl/internal/child ./gocl/internal/doctor
+BENCH = gocl/internal/bench
 C_FILES = $(shell find cshim gocl examples -name '*.cc' -o -name '*.c' -o -name '*.h' -o -name '*.cl' | grep -v /testdata/)
 
 .NOTPARALLEL:
 .PHONY: help deps run test lint bench install race sanitize fuzz fuzz-engine soak test-drivers test-cluster \
-	test-isolated test-builtin test-clblast conformance differential test-windows test-arm64 cross cross-check clean
+	test-isolated test-builtin test-clblast test-bench conformance differential test-windows test-arm64 cross cross-check clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
@@ -44,12 +45,16 @@ lint: ## Check format and lint every language
 	.ci/check-includes
 	go mod tidy -diff
 	.ci/golangci-lint run
+	! gofmt -l $(BENCH) | grep .
 	@$(NATIVE) tidy
 
-bench: ## Time gocl beside plain OpenCL, PyOpenCL and Boost.Compute
-	@.ci/deps libboost-dev
-	go run ./gocl/internal/bench $(ARGS)
-	go run ./gocl/internal/algobench
+bench: ## Time gocl beside plain OpenCL and PyOpenCL, and algo beside CLBlast, NumPy and PyTorch
+	go run -C $(BENCH) . $(ARGS)
+	$(if $(ARGS),,go run -C $(BENCH) . -algo)
+
+test-bench: ## Lint and test the benchmark, which is a module of its own
+	go mod tidy -C $(BENCH) -diff
+	cd $(BENCH) && '$(CURDIR)/.ci/golangci-lint' run && $(GO_TEST) ./...
 
 install: ## Install libgocl.so, gocl.h and gocl.pc under PREFIX
 	@$(NATIVE) install PREFIX='$(PREFIX)'

@@ -3,113 +3,115 @@ package main
 import (
 	"encoding/json"
 	"encoding/xml"
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestMain(m *testing.M) {
 	exitIfChild()
+	sampleTime = 0
 	os.Exit(m.Run())
 }
 
-func run(t *testing.T, args ...string) string {
+func run(t *testing.T, args ...string) (stdout, stderr string) {
 	t.Helper()
-	var output strings.Builder
-	if err := command(args, &output, io.Discard); err != nil {
-		t.Fatal(err)
+	var out, log strings.Builder
+	if err := try(func() { command(args, &out, &log) }); err != nil {
+		t.Fatal(err, "\n", log.String())
 	}
-	return output.String()
+	return out.String(), log.String()
 }
 
-// measured runs the benchmark as briefly as it can be run.
-func measured(t *testing.T, args ...string) (r report) {
+// measured runs the benchmark as briefly as it can be run. A peer may be missing, but must not fail.
+func measured(t *testing.T, args ...string) []result {
 	t.Helper()
-	defer func(usual time.Duration) { sampleTime = usual }(sampleTime)
-	sampleTime = 0
 	path := filepath.Join(t.TempDir(), "run.json")
-	run(t, append(args, "-time=0", "-python=", "-json", path)...)
-	if err := json.Unmarshal(must(os.ReadFile(path)), &r); err != nil {
-		t.Fatal(err)
-	}
-	for _, res := range r.Results {
-		if res.Gocl <= 0 || res.Plain+res.Reference <= 0 && res.Name != "isolated-recovery" {
-			t.Errorf("%s was not measured: %+v", res.Name, res)
+	_, stderr := run(t, append(args, "-time=0", "-shrink=65536", "-json", path)...)
+	for line := range strings.Lines(stderr) {
+		if strings.HasPrefix(line, "bench: ") && !strings.HasPrefix(line, "bench: no ") {
+			t.Error(line)
 		}
 	}
-	return r
+	return readReport(path).Results
 }
 
-func TestEveryMainRowRuns(t *testing.T) {
-	if got, want := len(measured(t, "-shrink=65536").Results), len(mainTrials()); got != want {
-		t.Errorf("%d rows, want %d", got, want)
+func TestEveryRowRuns(t *testing.T) {
+	if got, want := len(measured(t)), len(mainTrials()); got != want {
+		t.Errorf("%d main rows, want %d", got, want)
 	}
+	if results := measured(t, "-growth"); len(results) != len(growthTrials()) || results[1].Reference != results[0].Gocl {
+		t.Errorf("growth gave %+v", results)
+	}
+	measured(t, "-algo")
+	measured(t, "-algo", "-wide", "-run=/1000/|uint64")
 }
 
 func TestEveryWideRowRunsAndTheWorstComesFirst(t *testing.T) {
-	results := measured(t, "-wide", "-run=/7$").Results
+	results := measured(t, "-wide", "-run=/7$")
 	if least := 10*(len(wideJobs)-1) + 4*len(wideTransfers); len(results) < least {
 		t.Fatalf("%d rows, want %d or more", len(results), least)
 	}
 	for i, res := range results[1:] {
-		if res.speedup() < results[i].speedup() {
+		if res.speedup() == 0 || res.speedup() < results[i].speedup() {
 			t.Errorf("%s comes after the better %s", res.Name, results[i].Name)
 		}
 	}
 }
 
-func TestEveryGrowthRowRuns(t *testing.T) {
-	if got, want := strings.Count(run(t, "-growth", "-shrink=65536", "-time=0"), "× |"), len(growers()); got != want {
-		t.Errorf("%d rows, want %d", got, want)
+func TestAMissingPeerCostsOneLine(t *testing.T) {
+	stdout, stderr := run(t, "-algo", "-run=^sum/5000$", "-time=0", "-python=no-such-python", "-clblast=no-such-library")
+	lines := strings.Split(strings.TrimSpace(stderr), "\n")
+	if !strings.Contains(stdout, "sum/5000") || !strings.HasPrefix(lines[0], "bench: no CLBlast") || !strings.HasPrefix(lines[1], "bench: no NumPy") {
+		t.Errorf("stdout:\n%s\nstderr:\n%s", stdout, stderr)
 	}
 }
 
-func TestAWrongResultFailsTheRow(t *testing.T) {
-	in := randomFloats(3)
-	echo := func(in []float32) ([]float32, error) { return in, nil }
-	if err := measure([]*contender{squaring("echo", echo, always(in))}, 0); err == nil {
-		t.Error("an input passed for its squares")
+func TestAWrongResultFailsOnlyItsContender(t *testing.T) {
+	wrong := squaring("echo", slices.Clone, []float32{2})
+	right := squaring("square", func([]float32) []float32 { return []float32{4} }, []float32{2})
+	if measure([]*contender{wrong, right}, 0); wrong.err == nil || right.err != nil || len(right.samples) != minSamples {
+		t.Errorf("wrong: %+v, right: %+v", wrong, right)
+	}
+	for _, c := range flatCases[float32](5000) {
+		untouched := func(positions []int) []float64 { return pick(slices.Repeat([]int{1234}, 5000), positions) }
+		if try(func() { c.judge(untouched) }) == nil {
+			t.Errorf("%s passed with any result", c.name)
+		}
 	}
 }
 
 func TestTargets(t *testing.T) {
-	r := result{Gocl: 20 * microsecond, Plain: 50 * microsecond, Reference: 15 * microsecond}
-	for _, c := range []struct {
-		goal target
-		met  bool
-	}{
-		{timesPlain(2), true}, {timesPlain(3), false},
-		{atMost(21 * microsecond), true}, {atMost(17 * microsecond), false},
-		{withinReference(2), true}, {withinReference(1.2), false},
+	r := result{Gocl: 20 * microsecond, Peers: map[string]float64{"plain": 50 * microsecond}, Reference: 15 * microsecond}
+	for _, pair := range [][2]target{
+		{timesPlain(2), timesPlain(3)}, {atMost(21 * microsecond), atMost(17 * microsecond)}, {withinReference(2), withinReference(1.2)},
 	} {
-		if text, met := c.goal(r); met != c.met {
-			t.Errorf("%s: met is %v", text, met)
+		for i, goal := range pair {
+			if text, met := goal(r); met != (i == 0) {
+				t.Errorf("%s: met is %v", text, met)
+			}
 		}
 	}
 }
 
 func TestTableAndChartKeepNamesAsText(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run.json")
-	check(os.WriteFile(path, must(json.Marshal(report{Device: "<GPU> & co", Results: []result{
-		{Title: "a|b", Gocl: 12.34 * microsecond, Plain: 1.5 * millisecond, Target: "2× plain", Met: true},
+	check(os.WriteFile(path, must(json.Marshal(report{Machine: "<GPU> & co", Peers: []string{"plain", "absent"}, Results: []result{
+		{Title: "a|b", Gocl: 12.34 * microsecond, Peers: map[string]float64{"plain": 1.5 * millisecond}, Target: "2× plain", Met: true},
 	}})), 0o600))
 
-	const row = `| a\|b | 12.3 µs | 1.5 ms | 122× | 0 | 2× plain | yes |`
-	if table := run(t, "-markdown", path); !strings.Contains(table, row) {
+	const row = `| a\|b | 12.3 µs | 1.5 ms | 122× | 0 |` + "\n"
+	if table, _ := run(t, "-markdown", path); !strings.HasSuffix(table, row) {
 		t.Errorf("no row %s in\n%s", row, table)
 	}
 	var svg struct {
-		Texts []string `xml:"text"`
+		Texts []string `xml:"g>text"`
 	}
-	check(xml.Unmarshal([]byte(run(t, "-svg", path)), &svg))
-	if texts := strings.Join(svg.Texts, "\n"); !strings.Contains(texts, "<GPU> & co") || !strings.Contains(texts, "122×") {
-		t.Errorf("the chart says:\n%s", texts)
-	}
-	if err := command([]string{"-svg", path + ".missing"}, io.Discard, io.Discard); !errors.Is(err, os.ErrNotExist) {
-		t.Errorf("a missing file gave %v", err)
+	text, _ := run(t, "-svg", path)
+	check(xml.Unmarshal([]byte(text), &svg))
+	if !slices.Contains(svg.Texts, "<GPU> & co") || !slices.Contains(svg.Texts, "a|b") {
+		t.Errorf("the chart says %q", svg.Texts)
 	}
 }

@@ -2,16 +2,11 @@ package main
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"image"
 	"image/draw"
 	"math/rand/v2"
+	"slices"
 )
-
-var random = rand.New(rand.NewPCG(1, 2))
-
-var errWrongResult = errors.New("the result is wrong")
 
 // Data repeats a random block, which is far quicker than drawing a gigabyte. The block's length is prime,
 // so that a misplaced chunk still shows.
@@ -33,10 +28,10 @@ func randomSlice[T any](n int, draw func() T) []T {
 }
 
 func randomFloats(n int) []float32 {
-	return randomSlice(n, func() float32 { return 0.5 + random.Float32() })
+	return randomSlice(n, func() float32 { return 0.5 + rand.Float32() })
 }
 
-func randomBytes(n int) []byte { return randomSlice(n, func() byte { return byte(random.Uint32()) }) }
+func randomBytes(n int) []byte { return randomSlice(n, func() byte { return byte(rand.Uint32()) }) }
 
 func randomRGBA(width, height int) *image.RGBA {
 	return &image.RGBA{Pix: randomBytes(4 * width * height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
@@ -61,31 +56,26 @@ func asRGBA(img image.Image, scratch *image.RGBA) *image.RGBA {
 	return scratch
 }
 
-func verifySquares(in, out []float32) error {
-	if len(out) != len(in) {
-		return fmt.Errorf("%d results for %d inputs", len(out), len(in))
+func product(dims []int) int {
+	n := 1
+	for _, d := range dims {
+		n *= d
 	}
-	for i, x := range in {
-		if out[i] != x*x {
-			return fmt.Errorf("element %d is %v, not the square of %v", i, out[i], x)
-		}
+	return n
+}
+
+func expect(right bool) {
+	if !right {
+		panic("the result is wrong")
 	}
+}
+
+func verifySquares(in, out []float32) {
+	expect(slices.EqualFunc(in, out, func(x, square float32) bool { return square == x*x }))
 	clear(out)
-	return nil
 }
 
-func verifyInverted(in image.Image, out *image.RGBA) error {
-	want := asRGBA(in, image.NewRGBA(in.Bounds()))
-	for i := range out.Pix {
-		out.Pix[i] = ^out.Pix[i]
-	}
-	return verifyBytes(want.Pix, out.Pix)
-}
-
-func verifyBytes(want, got []byte) error {
-	if !bytes.Equal(want, got) {
-		return errWrongResult
-	}
+func verifyBytes(want, got []byte) {
+	expect(bytes.Equal(want, got))
 	clear(got)
-	return nil
 }

@@ -1,20 +1,21 @@
-// Bench times gocl beside plain OpenCL calls and PyOpenCL, on the device that gocl.Open chooses.
+// Bench times gocl beside its peers, on the device that gocl.Open chooses.
 //
-//	bench                          the main table
+//	bench                          the main table, beside plain OpenCL calls and PyOpenCL
 //	bench -run execute -time 3s    some rows, for longer
 //	bench -wide -max 1024          every route, kernel and size, worst ratio first
 //	bench -growth                  time and memory at ten times the usual sizes
+//	bench -algo                    package algo, beside CLBlast, NumPy and, on a GPU, PyTorch
+//	bench -algo -wide              its flat algorithms on integers and on slices, beside one core of Go
 //	bench -json run.json           keep the figures
 //	bench -markdown run.json       print them as a table
 //	bench -svg run.json            draw them
 //
-// The contenders of a row run in turn, round after round, on random data; their results are checked, and
-// each time is a median.
+// The contenders of a row take turns on random data, their results are checked, and each time is a median.
+// A peer that is missing or fails leaves its cell empty.
 package main
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -25,128 +26,124 @@ import (
 	"runtime"
 	"slices"
 	"time"
-
-	"github.com/gocl/gocl/gocl"
-	"github.com/gocl/gocl/gocl/internal/bench/cabi"
-	"github.com/gocl/gocl/gocl/internal/bench/plain"
 )
 
 type settings struct {
 	run                 *regexp.Regexp
 	time                time.Duration
-	wide, growth        bool
+	algo, wide, growth  bool
 	maxMiB              float64
 	shrink              int
-	python              string
+	python, clblast     string
 	json, markdown, svg string
 }
 
 func main() {
 	exitIfChild()
-	if err := command(os.Args[1:], os.Stdout, os.Stderr); err != nil {
+	if err := try(func() { command(os.Args[1:], os.Stdout, os.Stderr) }); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func command(args []string, stdout, stderr io.Writer) error {
+func command(args []string, stdout, stderr io.Writer) {
 	s := settings{run: regexp.MustCompile("")}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.TextVar(s.run, "run", s.run, "measure the rows whose names match this `regexp`")
-	flags.DurationVar(&s.time, "time", 700*time.Millisecond, "time to spend on a row, which gets three rounds at least")
+	flags.DurationVar(&s.time, "time", 700*time.Millisecond, "time to spend on a row; with -algo the default is 150ms")
+	flags.BoolVar(&s.algo, "algo", false, "measure package algo")
 	flags.BoolVar(&s.wide, "wide", false, "sweep routes, kernels and sizes; -run matches KERNEL/ELEMENTS")
 	flags.BoolVar(&s.growth, "growth", false, "compare time and memory at ten times the usual sizes (Linux; takes 16 GiB)")
-	flags.Float64Var(&s.maxMiB, "max", 64, "largest input of the sweep, in `MiB`; the sweep ends at 1024")
-	flags.IntVar(&s.shrink, "shrink", 1, "divide the main table's sizes by `n`, which voids its targets")
-	flags.StringVar(&s.python, "python", "python3", "the `interpreter` that has PyOpenCL; empty for none")
+	flags.Float64Var(&s.maxMiB, "max", 64, "largest input of the kernels' sweep, in `MiB`; it ends at 1024")
+	flags.IntVar(&s.shrink, "shrink", 1, "divide the other tables' sizes by `n`, which voids their targets")
+	flags.StringVar(&s.python, "python", "python3", "the `interpreter` that has NumPy, PyOpenCL or PyTorch; empty for none")
+	flags.StringVar(&s.clblast, "clblast", "libclblast.so.1", "CLBlast's shared `library`; empty for none")
 	flags.StringVar(&s.json, "json", "", "also write the figures to this `file`")
 	flags.StringVar(&s.markdown, "markdown", "", "measure nothing; print the table of this JSON `file`")
 	flags.StringVar(&s.svg, "svg", "", "measure nothing; print the chart of this JSON `file`")
-	if err := flags.Parse(args); err != nil {
-		return err
+	check(flags.Parse(args))
+	if s.algo {
+		s.time = 150 * time.Millisecond
+		check(flags.Parse(args)) // again, so that -time overrides that
 	}
 	switch {
-	case flags.NArg() > 0 || s.shrink < 1:
-		return errors.New("bad arguments; see -help")
+	case flags.NArg() > 0 || s.shrink < 1 || s.growth && (s.algo || s.wide):
+		panic("bad arguments; see -help")
 	case s.markdown != "":
-		return render(stdout, s.markdown, markdown)
+		r := readReport(s.markdown)
+		newTable(stdout, r, false).add(r.Results)
 	case s.svg != "":
-		return render(stdout, s.svg, chart)
+		must(io.WriteString(stdout, chart(readReport(s.svg))))
+	default:
+		measureAll(s, stdout, stderr)
 	}
-	r, err := measureAll(s, stdout, stderr)
-	if s.json != "" && len(r.Results) > 0 {
-		text, marshalErr := json.MarshalIndent(r, "", " ")
-		err = errors.Join(err, marshalErr, os.WriteFile(s.json, append(text, '\n'), 0o644))
-	}
-	return err
 }
 
-func render(w io.Writer, path string, format func(report) string) error {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
+func readReport(path string) (r report) {
+	err := json.Unmarshal(must(os.ReadFile(path)), &r)
+	if err != nil || len(r.Results) == 0 || slices.ContainsFunc(r.Results, func(res result) bool { return res.Gocl <= 0 }) {
+		panic(errors.Join(fmt.Errorf("%s does not hold figures written by -json", path), err))
 	}
-	var r report
-	if err := json.Unmarshal(text, &r); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	if len(r.Results) == 0 || slices.ContainsFunc(r.Results, func(res result) bool { return res.Gocl <= 0 }) {
-		return fmt.Errorf("%s does not hold figures written by -json", path)
-	}
-	_, err = io.WriteString(w, format(r))
-	return err
+	return r
 }
 
-// measureAll goes on after a trial fails, and reports the failures at the end.
-func measureAll(s settings, stdout, stderr io.Writer) (r report, err error) {
-	defer catch(&err)
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	b := &bench{device: must(gocl.Open()), source: mainSource, cancellable: ctx, shrink: s.shrink}
-	defer b.device.Close()
-	info := b.device.Info()
-	r = report{Device: info.Name, Driver: info.PlatformName + " " + info.DriverVersion, Cores: runtime.NumCPU(), Go: runtime.Version()}
+// suite chooses the trials, the kernels that they share, and the peers that get a column.
+func (b *bench) suite() (trials []trial, source string, peers []string) {
+	switch {
+	case b.algo && b.wide:
+		return b.integerTrials(), "", []string{"Go"}
+	case b.algo && b.onCPU():
+		return b.algoTrials(), "", []string{"CLBlast", "NumPy"}
+	case b.algo:
+		return b.algoTrials(), "", []string{"CLBlast", "NumPy", "PyTorch"}
+	case b.wide:
+		return b.wideTrials(), wideSource, []string{"plain"}
+	case b.growth:
+		return growthTrials(), mainSource, nil
+	}
+	return mainTrials(), mainSource, []string{"plain", "PyOpenCL"}
+}
 
-	if s.growth {
-		b.program = must(b.device.Build(ctx, b.source))
-		fmt.Fprintln(stdout, r.machine())
-		b.printGrowth(stdout, s.time)
-		return r, nil
-	}
-	trials, live := mainTrials(), stdout
-	if s.wide {
-		b.source, b.c, live = wideSource, must(cabi.Open()), stderr
-		defer b.c.Close()
-		trials = wideTrials(info, min(int64(s.maxMiB*mi), info.MaxAlloc))
-	} else if b.python = must(startPython(s.python, info)); b.python != nil {
-		defer b.python.Close()
-		r.PyOpenCL = b.python.version
-	}
+// measureAll prints and saves each row at once, so that not even a driver's crash loses it.
+func measureAll(s settings, stdout, stderr io.Writer) {
+	b := &bench{settings: s, stderr: stderr}
+	b.open()
+	defer func() { b.device.Close() }()
+	trials, source, peers := b.suite()
 	if trials = slices.DeleteFunc(trials, func(t trial) bool { return !s.run.MatchString(t.name) }); len(trials) == 0 {
-		return r, fmt.Errorf("no row matches %q", s.run)
+		panic(fmt.Errorf("no row matches %q", s.run))
 	}
-	b.plain = must(plain.Open(info.PlatformName, info.Index))
-	defer b.plain.Close()
-	b.program, b.baseline = must(b.device.Build(ctx, b.source)), b.plain.Build(b.source)
+	b.source = source
+	info := b.device.Info()
+	r := report{Peers: peers, Machine: fmt.Sprintf("%s, %s %s; %d host cores; %s",
+		info.Name, info.PlatformName, info.DriverVersion, runtime.NumCPU(), runtime.Version())}
+	r.Machine += b.startPeers(peers, trials)
+	defer b.stopPeers()
 
-	fmt.Fprint(stdout, r.machine(), "\n", textLine(headings))
+	sorted, live := s.wide && !s.algo, stdout
+	if sorted {
+		live = stderr
+	}
+	table, failures := newTable(live, r, true), 0
 	for _, t := range trials {
-		results, failure := b.run(t, s.time)
-		if failure != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", t.name, failure))
+		var results []result
+		if err := try(func() { results = b.runTrial(t, r.Results) }); err != nil {
+			fmt.Fprintf(stderr, "bench: %s: %v\n", t.name, err)
+			failures++
+			b.open() // the failure may have lost the device
 		}
-		printResults(live, results)
-		r.Results = append(r.Results, results...)
+		table.add(results)
+		if r.Results = append(r.Results, results...); sorted {
+			slices.SortStableFunc(r.Results, func(a, b result) int { return cmp.Compare(a.speedup(), b.speedup()) })
+		}
+		if s.json != "" {
+			check(os.WriteFile(s.json, append(must(json.MarshalIndent(r, "", " ")), '\n'), 0o644))
+		}
 	}
-	if s.wide {
-		slices.SortStableFunc(r.Results, func(a, b result) int { return cmp.Compare(a.speedup(), b.speedup()) })
-		printResults(stdout, r.Results)
+	if sorted {
+		newTable(stdout, r, true).add(r.Results)
 	}
-	return r, err
-}
-
-func printResults(w io.Writer, results []result) {
-	for _, res := range results {
-		fmt.Fprint(w, textLine(res.cells(res.Name)))
+	if failures > 0 {
+		panic(fmt.Errorf("%d of %d rows failed", failures, len(trials)))
 	}
 }

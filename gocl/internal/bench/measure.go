@@ -2,17 +2,21 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
+
+	"golang.org/x/perf/benchmath"
 )
 
 const (
-	maxBatch  = 1000
-	minRounds = 3
-	maxRounds = 51
+	maxBatch   = 1000
+	minSamples = 3
+	maxSamples = 51
+	slowCall   = 200 * time.Millisecond
 )
 
 // sampleTime is long enough to hold many short calls, and short enough to follow drift.
@@ -22,76 +26,74 @@ var sampleTime = 8 * time.Millisecond
 type contender struct {
 	name string
 	// sample does the work n times and reports how long that took.
-	sample func(n int) (time.Duration, error)
+	sample func(n int) time.Duration
 	// verify checks the last result and forgets it, so that contenders can share an output.
-	verify func() error
+	verify func()
 	// selfTimed work spends most of its time on a set-up that does not count, so it is never batched.
 	selfTimed bool
+	// precompiled work needs no warm-up, so a slow first call is its only one.
+	precompiled bool
 
-	batch   int
-	samples []float64 // seconds a call
-	allocs  float64   // Go allocations a call, in the sample with the fewest
-	bytes   float64
+	batch         int
+	samples       []float64 // seconds a call
+	allocs, bytes float64   // Go allocations a call, in the sample with the fewest
+	err           error     // takes it out of the trial
 }
 
 // calling makes a contender of a function in this process.
-func calling(name string, call, verify func() error) *contender {
-	return &contender{name: name, verify: verify, sample: func(n int) (time.Duration, error) {
-		start := time.Now()
-		for range n {
-			if err := call(); err != nil {
-				return 0, err
+func calling(name string, call, verify func()) *contender {
+	return &contender{name: name, verify: verify, sample: func(n int) time.Duration {
+		return timed(func() {
+			for range n {
+				call()
 			}
-		}
-		return time.Since(start), nil
+		})
 	}}
 }
 
-// together makes one contender of several, each sampled on a goroutine of its own.
-func together(members []*contender) *contender {
-	each := func(do func(*contender) error) error {
-		outcomes := make(chan error, len(members))
-		for _, member := range members {
-			go func() { outcomes <- do(member) }()
-		}
-		var first error
-		for range members {
-			first = cmp.Or(first, <-outcomes)
-		}
-		return first
+func timed(work func()) time.Duration {
+	start := time.Now()
+	work()
+	return time.Since(start)
+}
+
+// concurrently does work n times, each on a goroutine of its own.
+func concurrently(n int, work func(i int)) {
+	errs := make([]error, n)
+	var group sync.WaitGroup
+	for i := range n {
+		group.Go(func() { errs[i] = try(func() { work(i) }) })
 	}
-	return &contender{
-		name:   members[0].name,
-		verify: func() error { return each(func(c *contender) error { return c.verify() }) },
-		sample: func(n int) (time.Duration, error) {
-			start := time.Now()
-			err := each(func(c *contender) error { _, err := c.sample(n); return err })
-			return time.Since(start), err
-		},
+	group.Wait()
+	check(cmp.Or(errs...))
+}
+
+func (c *contender) attempt(work func()) {
+	if c.err == nil {
+		c.err = try(work)
 	}
 }
 
-// warmUp pays for first calls, checks a warm one, and sets the batch. It returns what a sample will cost.
-func (c *contender) warmUp() (cost time.Duration, err error) {
+// warmUp pays for first calls, checks a warm one, and sets the batch. It returns how many samples fit in budget.
+func (c *contender) warmUp(budget time.Duration) int {
 	c.allocs, c.bytes = math.Inf(1), math.Inf(1)
-	if _, err = c.sample(1); err != nil {
-		return 0, err
+	if first := c.sample(1); c.precompiled && first > max(budget, slowCall) {
+		c.verify()
+		c.samples = []float64{first.Seconds()}
+		return 0
 	}
 	for c.batch = 1; ; c.batch = min(2*c.batch, maxBatch) {
-		start := time.Now()
-		if _, err = c.sample(c.batch); err != nil {
-			return 0, err
-		}
-		if cost = time.Since(start); c.selfTimed || cost >= sampleTime*2/3 || c.batch == maxBatch {
-			return cost, c.verify()
+		if cost := timed(func() { c.sample(c.batch) }); c.selfTimed || cost >= sampleTime*2/3 || c.batch == maxBatch {
+			c.verify()
+			return min(max(int(budget/max(cost, 1)), minSamples), maxSamples)
 		}
 	}
 }
 
-func (c *contender) takeSample() error {
+func (c *contender) takeSample() {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	elapsed, err := c.sample(c.batch)
+	elapsed := c.sample(c.batch)
 	runtime.ReadMemStats(&after)
 	calls := float64(c.batch)
 	c.samples = append(c.samples, elapsed.Seconds()/calls)
@@ -100,39 +102,26 @@ func (c *contender) takeSample() error {
 	}
 	c.allocs = min(c.allocs, float64(after.Mallocs-before.Mallocs)/calls)
 	c.bytes = min(c.bytes, float64(after.TotalAlloc-before.TotalAlloc)/calls)
-	return err
 }
 
-// seconds is the median time of a call, and zero for a contender that is absent.
-func (c *contender) seconds() float64 {
-	if c == nil {
-		return 0
+// summary is the median time of a call with its 95% confidence interval, and zero for a contender that is absent.
+func (c *contender) summary() benchmath.Summary {
+	if c == nil || c.err != nil {
+		return benchmath.Summary{}
 	}
-	return median(c.samples)
+	return benchmath.AssumeNothing.Summary(benchmath.NewSample(c.samples, &benchmath.DefaultThresholds), 0.95)
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
-
-// measure samples the contenders in turn, in a new order each round, so that drift and each other's
-// leftovers (garbage, cold caches, spinning threads) fall on all alike.
-func measure(contenders []*contender, budget time.Duration) error {
-	var roundCost time.Duration
+// measure gives each contender an equal share of budget, and shuffles their samples, so that drift and each
+// other's leftovers (garbage, cold caches, spinning threads) fall on all alike.
+func measure(contenders []*contender, budget time.Duration) {
+	var turns []*contender
 	for _, c := range contenders {
-		cost, err := c.warmUp()
-		if err != nil {
-			return fmt.Errorf("%s: %w", c.name, err)
-		}
-		roundCost += cost
+		c.attempt(func() {
+			turns = append(turns, slices.Repeat([]*contender{c}, c.warmUp(budget/time.Duration(len(contenders))))...)
+		})
 	}
-	for range min(max(int(budget/max(roundCost, 1)), minRounds), maxRounds) {
-		for _, i := range random.Perm(len(contenders)) {
-			if err := contenders[i].takeSample(); err != nil {
-				return fmt.Errorf("%s: %w", contenders[i].name, err)
-			}
-		}
+	for _, i := range rand.Perm(len(turns)) {
+		turns[i].attempt(turns[i].takeSample)
 	}
-	return nil
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -10,90 +9,83 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gocl/gocl/gocl"
 )
 
-//go:embed pyopencl_rows.py
+//go:embed peer.py
 var pythonScript string
 
-// python is a process that runs PyOpenCL's side of each row. It waits for requests, one JSON array a line,
-// so that its samples interleave with the others'.
+// python is the process that runs the side of PyOpenCL, NumPy and PyTorch. It waits for requests, one JSON array
+// a line, so that its samples interleave with the others'. A request starts it, or starts it again.
 type python struct {
 	interpreter string
 	device      gocl.DeviceInfo
-	version     string
+	versions    map[string]string // of the libraries that loaded
 	process     *exec.Cmd
 	requests    io.WriteCloser
 	replies     *json.Decoder
+	stderr      strings.Builder
 }
 
-// startPython returns nil where the interpreter or PyOpenCL is missing.
-func startPython(interpreter string, device gocl.DeviceInfo) (p *python, err error) {
-	const installed = "import importlib.util, sys; sys.exit(importlib.util.find_spec('pyopencl') is None)"
-	if exec.Command(interpreter, "-c", installed).Run() != nil {
-		return nil, nil //nolint:nilerr // an optional contender
-	}
-	p = &python{interpreter: interpreter, device: device}
-	p.process = p.command("serve")
-	p.process.Stderr = os.Stderr
-	if p.requests, err = p.process.StdinPipe(); err != nil {
-		return nil, err
-	}
-	replies, err := p.process.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	p.replies = json.NewDecoder(bufio.NewReader(replies))
-	if err := p.process.Start(); err != nil {
-		return nil, err
-	}
-	if err := p.ask(&p.version, "version"); err != nil {
-		return nil, errors.Join(err, p.Close())
-	}
-	return p, nil
+func (p *python) command(args ...string) *exec.Cmd {
+	command := exec.Command(p.interpreter,
+		append([]string{"-c", pythonScript, p.device.PlatformName, strconv.Itoa(p.device.Index)}, args...)...)
+	command.Env = append(os.Environ(), "OPENBLAS_THREAD_TIMEOUT=20") // or its threads spin through the next sample
+	return command
 }
 
-func (p *python) command(mode string) *exec.Cmd {
-	return exec.Command(p.interpreter, "-c", pythonScript,
-		mode, p.device.PlatformName, strconv.Itoa(p.device.Index), mainSource)
+func ask[T any](p *python, request ...any) T {
+	if p.process == nil {
+		process := p.command()
+		process.Stderr = &p.stderr
+		p.requests, p.replies = must(process.StdinPipe()), json.NewDecoder(must(process.StdoutPipe()))
+		check(process.Start())
+		p.process = process
+	}
+	process := p.process.Process
+	defer time.AfterFunc(time.Minute, func() { _ = process.Kill() }).Stop()
+	var reply struct {
+		Value T
+		Error string
+	}
+	if errors.Join(json.NewEncoder(p.requests).Encode(request), p.replies.Decode(&reply)) != nil {
+		err := p.Close()
+		panic(fmt.Sprintf("Python stopped (%v): %s", err, lastLine(p.stderr.String())))
+	}
+	if reply.Error != "" {
+		panic(reply.Error)
+	}
+	return reply.Value
 }
 
-func (p *python) ask(reply any, request ...any) error {
-	if err := json.NewEncoder(p.requests).Encode(request); err != nil {
-		return fmt.Errorf("PyOpenCL has stopped: %w", err)
-	}
-	if err := p.replies.Decode(reply); err != nil {
-		return fmt.Errorf("PyOpenCL did not answer: %w", err)
-	}
-	return nil
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndex(text, "\n")+1:]
 }
 
 // Close ends the process.
-func (p *python) Close() error { return errors.Join(p.requests.Close(), p.process.Wait()) }
-
-// inPython sets up a row of the script: its name, then its arguments.
-func (b *bench) inPython(row ...any) *contender {
-	p := b.python
-	if p == nil {
+func (p *python) Close() error {
+	if p.process == nil {
 		return nil
 	}
-	check(p.ask(new(any), append([]any{"start"}, row...)...))
-	b.cleanups = append(b.cleanups, func() { _ = p.ask(new(any), "stop") })
-	return &contender{
-		name: "PyOpenCL",
-		sample: func(n int) (time.Duration, error) {
-			var nanoseconds time.Duration
-			err := p.ask(&nanoseconds, "sample", n)
-			return nanoseconds, err
-		},
-		verify: func() error {
-			var right bool
-			if err := p.ask(&right, "verify"); err != nil || right {
-				return err
-			}
-			return errWrongResult
-		},
+	defer func() { p.process = nil }()
+	return errors.Join(p.requests.Close(), p.process.Wait())
+}
+
+// inPython is a library at a row of the script: its name, then its arguments. It is nil if the library is missing.
+func (b *bench) inPython(library string, row ...any) *contender {
+	if b.peer.versions[library] == "" {
+		return nil
 	}
+	c := &contender{
+		name:   library,
+		sample: func(n int) time.Duration { return ask[time.Duration](b.peer, "sample", library, n) },
+		verify: func() { expect(ask[bool](b.peer, "inspect", library)) },
+	}
+	b.cleanups = append(b.cleanups, func() { ask[any](b.peer, "stop", library) })
+	c.attempt(func() { ask[any](b.peer, append([]any{"start", library}, row...)...) })
+	return c
 }

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -13,8 +13,7 @@ import (
 // groupDevices is every device there is, or the halves of the only one. Failing that, it joins itself.
 func (b *bench) groupDevices() (devices []*gocl.Device) {
 	for _, info := range must(gocl.Devices()) {
-		devices = append(devices, must(gocl.Open(gocl.WithIndex(info.Platform, info.Index))))
-		keep(b, devices[len(devices)-1])
+		devices = append(devices, keep(b, must(gocl.Open(gocl.WithIndex(info.Platform, info.Index)))))
 	}
 	if len(devices) > 1 {
 		return devices
@@ -42,28 +41,28 @@ func scrambled(x uint32, rounds int) uint32 {
 func inGroup(name string, n int, inGo func(uint32, int) uint32) func(*bench) []row {
 	return func(b *bench) []row {
 		const period = 1021 // short, since Go works out the results too
-		ctx, devices, rounds, n := context.Background(), b.groupDevices(), 50, b.scaled(n)
-		if b.device.Info().Type&gocl.CPU == 0 {
+		devices, rounds, n := b.groupDevices(), 50, b.scaled(n)
+		if !b.onCPU() {
 			rounds, n = 20_000, max(n, b.scaled(4*mi)) // or a GPU would be waiting for its transfers
 		}
 		in, want, out := make([]uint32, n), make([]uint32, n), make([]uint32, n)
 		for i := range min(n, period) {
-			in[i] = random.Uint32()
+			in[i] = rand.Uint32()
 			want[i] = inGo(in[i], rounds)
 		}
 		repeatPeriod(in, period)
 		repeatPeriod(want, period)
-		verify := func() error { return verifyBytes(plain.Bytes(want), plain.Bytes(out)) }
+		verify := func() { verifyBytes(plain.Bytes(want), plain.Bytes(out)) }
 
 		var r row
 		var tastes []time.Duration
 		for i, device := range devices {
-			kernel := keep(b, must(device.BuildKernel(ctx, b.source, name)))
-			first := func(n int) func() error {
-				return func() error { return kernel.Run(ctx, gocl.Over(n), in[:n], rounds, gocl.Out(out[:n])) }
+			kernel := keep(b, must(device.BuildKernel(background, b.source, name)))
+			first := func(n int) func() {
+				return func() { check(kernel.Run(background, gocl.Over(n), in[:n], rounds, gocl.Out(out[:n]))) }
 			}
-			taste := calling("", first(max(n/256, 1)), nil)
-			tastes = append(tastes, min(must(taste.sample(1)), must(taste.sample(1)), must(taste.sample(1))))
+			taste := first(max(n/256, 1))
+			tastes = append(tastes, min(timed(taste), timed(taste), timed(taste)))
 			r.references = append(r.references, calling(fmt.Sprintf("member %d, a %v", i, device.Info().Type), first(n), verify))
 		}
 		for i, taste := range slices.Backward(tastes) {
@@ -72,10 +71,10 @@ func inGroup(name string, n int, inGo func(uint32, int) uint32) func(*bench) []r
 			}
 		}
 
-		group := keep(b, must(gocl.BuildGroup(ctx, devices, b.source, name)))
-		run := func() error { return group.Run(ctx, gocl.Over(n), gocl.SplitIn(in), rounds, gocl.SplitOut(out)) }
+		group := keep(b, must(gocl.BuildGroup(background, devices, b.source, name)))
+		run := func() { check(group.Run(background, gocl.Over(n), gocl.SplitIn(in), rounds, gocl.SplitOut(out))) }
 		for range 2 * len(devices) { // with the warm-up, enough for the group to try each member alone
-			check(run())
+			run()
 		}
 		clear(out)
 		r.gocl = calling("group", run, verify)

@@ -6,46 +6,46 @@ import (
 	"github.com/gocl/gocl/gocl"
 )
 
-func inverting(name string, in image.Image, invert func(image.Image) (*image.RGBA, error)) *contender {
+type inverter func(image.Image) *image.RGBA
+
+func inverting(name string, invert inverter, in image.Image) *contender {
 	var out *image.RGBA
-	return calling(name,
-		func() (err error) { out, err = invert(in); return err },
-		func() error { return verifyInverted(in, out) })
+	return calling(name, func() { out = invert(in) }, func() {
+		for i := range out.Pix {
+			out.Pix[i] = ^out.Pix[i]
+		}
+		verifyBytes(asRGBA(in, image.NewRGBA(in.Bounds())).Pix, out.Pix)
+	})
 }
 
-// imageRoundTrip is plain, through images made once.
-func (b *bench) imageRoundTrip(width, height int) func(in, out *image.RGBA) (*image.RGBA, error) {
-	src, dst := b.plain.NewImage(width, height), b.plain.NewImage(width, height)
-	kernel, items := b.baseline.Kernel("invert", src, dst), []int{width, height}
-	return func(in, out *image.RGBA) (*image.RGBA, error) {
-		src.Write(in.Pix)
+func executeImage(in image.Image) *image.RGBA {
+	return must(gocl.ExecuteImage(mainSource, "invert", gocl.Best, gocl.Best, in))
+}
+
+func (b *bench) frameSize() (width, height int) { return max(b.scaled(3840), 64), b.scaled(2160) }
+
+// plainInverting converts other types than RGBA with image/draw, and goes through images made once.
+func (b *bench) plainInverting(in image.Image, output func() *image.RGBA) *contender {
+	items, scratch := []int{in.Bounds().Dx(), in.Bounds().Dy()}, image.NewRGBA(in.Bounds())
+	src, dst := b.plain.NewImage(items[0], items[1]), b.plain.NewImage(items[0], items[1])
+	kernel := b.baseline.Kernel("invert", src, dst)
+	return inverting("plain", func(in image.Image) *image.RGBA {
+		out := output()
+		src.Write(asRGBA(in, scratch).Pix)
 		kernel.Launch(items, nil)
 		dst.Read(out.Pix)
-		return out, b.plain.Err()
-	}
+		return out
+	}, in)
 }
 
-// invert filters a 4K frame. Plain converts other types with image/draw, into an image that it keeps.
 func invert[I image.Image](randomImage func(width, height int) I) func(*bench) []row {
 	return func(b *bench) []row {
-		width, height := max(b.scaled(3840), 64), b.scaled(2160)
+		width, height := b.frameSize()
 		var in image.Image = randomImage(width, height)
-		execute := func(in image.Image) (*image.RGBA, error) {
-			return gocl.ExecuteImage(b.source, "invert", gocl.Best, gocl.Best, in)
-		}
-		scratch := image.NewRGBA(in.Bounds())
-		roundTrip := b.imageRoundTrip(width, height)
-		r := row{
-			gocl: inverting("gocl", in, execute),
-			plain: inverting("plain", in, func(in image.Image) (*image.RGBA, error) {
-				return roundTrip(asRGBA(in, scratch), image.NewRGBA(in.Bounds()))
-			}),
-		}
+		own, raw := inverting("gocl", executeImage, in), b.plainInverting(in, func() *image.RGBA { return image.NewRGBA(in.Bounds()) })
 		if _, ok := in.(*image.RGBA); ok {
-			r.pyopencl = b.inPython("invert", width, height)
-		} else {
-			r.references = []*contender{inverting("RGBA", randomRGBA(width, height), execute)}
+			return []row{versus(own, raw, b.inPython("PyOpenCL", "invert", b.source, width, height))}
 		}
-		return []row{r}
+		return versus(own, raw).beside(inverting("RGBA", executeImage, randomRGBA(width, height)))
 	}
 }

@@ -2,117 +2,110 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
-var (
-	headings    = []string{"Case", "gocl", "plain", "speed-up", "PyOpenCL", "speed-up", "allocations", "Target", "Met"}
-	textWidths  = []int{-47, 9, 9, 8, 9, 8, 13, -52, -3} // negative aligns left
-	markdownOut = strings.NewReplacer("|", `\|`, "<", "&lt;", "\n", " ")
-)
+type column struct {
+	heading string
+	width   int // in a terminal; negative aligns left
+	cell    func(result) string
+}
+
+// A table is for a terminal, where fixed widths let rows appear as they are measured, or else in Markdown,
+// which gives figures only and has no empty column.
+type table struct {
+	w        io.Writer
+	terminal bool
+	columns  []column
+}
+
+var markdownEscapes = strings.NewReplacer("|", `\|`, "<", "&lt;", "\n", " ")
+
+// newTable writes the head.
+func newTable(w io.Writer, r report, terminal bool) table {
+	t := table{w, terminal, []column{
+		{"Case", -36, func(r result) string { return either(terminal, r.Name, r.Title) }},
+		{"gocl", 8, func(r result) string { return formatSeconds(r.Gocl) }},
+		{"±", 4, func(r result) string { return either(terminal, r.Interval, "") }},
+	}}
+	for _, peer := range r.Peers {
+		t.columns = append(t.columns,
+			column{peer, 8, func(r result) string { return formatSeconds(r.Peers[peer]) }},
+			column{"speed-up", 8, func(r result) string { return formatRatio(r.Peers[peer], r.Gocl) }})
+	}
+	t.columns = append(t.columns, column{"allocations", 12, result.memory})
+	against := column{"Against gocl at other work", -1, result.reference}
+	if terminal {
+		fmt.Fprintln(w, r.Machine)
+		t.columns = append(t.columns, column{"Met", -3, result.verdict},
+			column{"Target", -26, func(r result) string { return r.Target }}, against)
+	} else {
+		fmt.Fprint(w, markdownEscapes.Replace(r.Machine), "\n\n")
+		t.columns = slices.DeleteFunc(append(t.columns, against), func(c column) bool {
+			return !slices.ContainsFunc(r.Results, func(res result) bool { return c.cell(res) != "" })
+		})
+		defer t.line(func(c column) string { return either(c.width > 0, "--:", "---") })
+	}
+	t.line(func(c column) string { return c.heading })
+	return t
+}
+
+func (t table) add(results []result) {
+	for _, res := range results {
+		t.line(func(c column) string { return c.cell(res) })
+	}
+}
+
+func (t table) line(cell func(column) string) {
+	var line strings.Builder
+	for _, c := range t.columns {
+		if t.terminal {
+			fmt.Fprintf(&line, "%*s ", c.width, cell(c))
+		} else {
+			fmt.Fprintf(&line, "| %s ", markdownEscapes.Replace(cell(c)))
+		}
+	}
+	fmt.Fprintln(t.w, strings.TrimRight(line.String()+either(t.terminal, "", "|"), " "))
+}
+
+func either[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func (r result) memory() string {
+	return either(r.Allocs > 0, fmt.Sprintf("%.0f, %s", r.Allocs, humanize.IBytes(uint64(r.AllocBytes))), "0") +
+		either(r.PeakBytes > 0, "; peak "+humanize.IBytes(uint64(r.PeakBytes)), "")
+}
+
+func (r result) reference() string {
+	text := fmt.Sprintf("%s the time of %s (%s)", formatRatio(r.Gocl, r.Reference), r.ReferenceName, formatSeconds(r.Reference))
+	return either(r.Reference > 0, text, "")
+}
+
+func (r result) verdict() string { return either(r.Target == "", "", either(r.Met, "yes", "NO")) }
 
 // threeDigits rounds to three significant digits and never uses an exponent.
 func threeDigits(value float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', 2, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
+	return humanize.Commaf(must(strconv.ParseFloat(strconv.FormatFloat(value, 'e', 2, 64), 64)))
 }
 
 func formatSeconds(seconds float64) string {
-	switch {
-	case seconds == 0:
-		return ""
-	case seconds < millisecond:
-		return threeDigits(seconds/microsecond) + " µs"
-	case seconds < 1:
-		return threeDigits(seconds/millisecond) + " ms"
-	}
-	return threeDigits(seconds) + " s"
+	value, prefix := humanize.ComputeSI(seconds)
+	return either(seconds > 0, threeDigits(value)+" "+prefix+"s", "")
 }
 
-func formatRatio(other, own float64) string {
-	if other == 0 {
+func formatRatio(a, b float64) string {
+	if a == 0 || b == 0 {
 		return ""
 	}
-	return threeDigits(math.Round(100*other/own)/100) + "×"
-}
-
-func formatBytes(bytes float64) string {
-	for _, unit := range []string{"B", "KiB", "MiB"} {
-		if bytes < 1024 {
-			return threeDigits(bytes) + " " + unit
-		}
-		bytes /= 1024
-	}
-	return threeDigits(bytes) + " GiB"
-}
-
-func (r result) cells(label string) []string {
-	allocations, goal, met := "0", r.Target, ""
-	if r.Allocs > 0 {
-		allocations = fmt.Sprintf("%.0f, %s", r.Allocs, formatBytes(r.AllocBytes))
-	}
-	if r.Reference > 0 {
-		if goal == "" {
-			goal = "none; " + r.ReferenceName
-		}
-		goal += fmt.Sprintf(" (%s: %s)", formatSeconds(r.Reference), formatRatio(r.Gocl, r.Reference))
-	}
-	if r.Met {
-		met = "yes"
-	} else if r.Target != "" {
-		met = "NO"
-	}
-	return []string{
-		label, formatSeconds(r.Gocl), formatSeconds(r.Plain), formatRatio(r.Plain, r.Gocl),
-		formatSeconds(r.PyOpenCL), formatRatio(r.PyOpenCL, r.Gocl), allocations, goal, met,
-	}
-}
-
-func (r report) machine() string {
-	text := fmt.Sprintf("%s, %s; %d host cores; %s", r.Device, r.Driver, r.Cores, r.Go)
-	if r.PyOpenCL != "" {
-		text += "; PyOpenCL " + r.PyOpenCL
-	}
-	return text
-}
-
-// textLine has fixed widths, so that rows can be printed as they are measured.
-func textLine(cells []string) string {
-	var line strings.Builder
-	for i, cell := range cells {
-		fmt.Fprintf(&line, "%*s  ", textWidths[i], cell)
-	}
-	return strings.TrimRight(line.String(), " ") + "\n"
-}
-
-// markdown leaves out the columns that no row fills.
-func markdown(r report) string {
-	var table [][]string
-	filled := make([]bool, len(headings))
-	for _, res := range r.Results {
-		cells := res.cells(res.Title)
-		for i, cell := range cells {
-			filled[i] = filled[i] || cell != ""
-		}
-		table = append(table, cells)
-	}
-	rule := make([]string, len(headings))
-	for i, width := range textWidths {
-		if rule[i] = "---"; width > 0 {
-			rule[i] = "--:"
-		}
-	}
-	var text strings.Builder
-	text.WriteString(markdownOut.Replace(r.machine()) + "\n\n")
-	for _, cells := range append([][]string{headings, rule}, table...) {
-		for i, cell := range cells {
-			if filled[i] {
-				text.WriteString("| " + markdownOut.Replace(cell) + " ")
-			}
-		}
-		text.WriteString("|\n")
-	}
-	return text.String()
+	return threeDigits(math.Round(100*a/b)/100) + "×"
 }

@@ -7,184 +7,141 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/bench/cabi"
 	"github.com/gocl/gocl/gocl/internal/bench/plain"
 )
 
 // wideSizes counts 4-byte elements, up to 1 GiB. Even, odd and prime, but no power of two.
 var wideSizes = []int{1, 7, 1_000, 30_011, 700_001, 12_000_000, 100_000_007, 268_435_000}
 
-// wideTrials sweeps every kernel and transfer over the sizes that the device and maxBytes allow.
-func wideTrials(device gocl.DeviceInfo, maxBytes int64) (trials []trial) {
+// A chain is so many launches with one wait at its end. Past that size of result, it says nothing new.
+const (
+	chainLength    = 16
+	largestChained = 256 * ki
+)
+
+// wideTrials sweeps every kernel and transfer over the sizes that the device and -max allow.
+func (b *bench) wideTrials() (trials []trial) {
+	device := b.device.Info()
 	for _, n := range wideSizes {
-		if 4*int64(n) > maxBytes {
+		if 4*int64(n) > min(int64(b.maxMiB*mi), device.MaxAlloc) {
 			break
 		}
 		add := func(name string, setUp func(*bench) []row) {
-			trials = append(trials, trial{
-				fmt.Sprintf("%s/%d", name, n), name + ", " + formatBytes(4*float64(n)), noSlowerThanPlain, noSlowerThanPlain, setUp,
-			})
+			title := name + ", " + humanize.IBytes(4*uint64(n))
+			trials = append(trials, trial{fmt.Sprintf("%s/%d", name, n), title, nearPlain, nearPlain, setUp})
 		}
 		for _, name := range slices.Sorted(maps.Keys(wideJobs)) {
 			if width, _ := rectangle(n); name != "blur" || device.Images && width <= slices.Min(device.MaxImage2D[:]) {
 				add(name, func(b *bench) []row { return b.launchRows(name, wideJobs[name](n)) })
 			}
 		}
-		for _, name := range slices.Sorted(maps.Keys(wideTransfers)) {
-			add(name, func(b *bench) []row { return b.transferRows(wideTransfers[name], n) })
+		for _, name := range wideTransfers {
+			add(name, func(b *bench) []row { return b.transferRows(name, n) })
 		}
 	}
 	return trials
 }
 
+// A rowMaker sets one route against plain.
+type rowMaker func(variant string, call func()) row
+
+func against(baseline *contender, contend func(name string, call func()) *contender) rowMaker {
+	return func(variant string, call func()) row {
+		return row{variant: variant, gocl: contend(variant, call), peers: []*contender{baseline}}
+	}
+}
+
 // routes gives the rows of one operation: called directly and through a queue, each with and without a
 // context that can be cancelled.
-func (b *bench) routes(name string, direct func(context.Context) error, command func() gocl.Command,
-	contend func(name string, call func() error) *contender, baseline *contender,
-) (rows []row) {
+func (b *bench) routes(name string, direct func(context.Context) error, command func() gocl.Command, newRow rowMaker) []row {
 	queue := keep(b, must(b.device.NewQueue()))
-	queued := func(ctx context.Context) error { return queue.Submit(command()).Wait(ctx) }
-	add := func(variant string, call func(context.Context) error, ctx context.Context) {
-		rows = append(rows, row{variant: variant, gocl: contend(variant, func() error { return call(ctx) }), plain: baseline})
+	return []row{
+		newRow(name, func() { check(direct(background)) }),
+		newRow(name+" cancellable", func() { check(direct(cancellable)) }),
+		newRow(name+" queued", func() { check(queue.Submit(command()).Wait(background)) }),
+		newRow(name+" queued cancellable", func() { check(queue.Submit(command()).Wait(cancellable)) }),
 	}
-	add(name, direct, context.Background())
-	add(name+" cancellable", direct, b.cancellable)
-	add(name+" queued", queued, context.Background())
-	add(name+" queued cancellable", queued, b.cancellable)
-	return rows
 }
 
-// plainJob is a job on the raw API.
-type plainJob struct {
-	job
-	device   *plain.Device
-	kernel   *plain.Kernel
-	memories []*plain.Memory
-	target   *plain.Memory
-	zeros    []byte
-}
-
-func (b *bench) newPlainJob(kernel string, j job) *plainJob {
-	p := &plainJob{job: j, device: b.plain}
+// plainJob puts a job on the raw API.
+func (b *bench) plainJob(name string, j job) (kernel *plain.Kernel, roundTrip func(out []byte) []byte) {
 	allocate := func(o operand, size int) *plain.Memory {
 		if img, ok := o.value.(*image.RGBA); ok {
 			return b.plain.NewImage(img.Rect.Dx(), img.Rect.Dy())
 		}
 		return b.plain.NewBuffer(size)
 	}
-	p.target = allocate(j.result, j.executeBytes())
-	p.kernel = b.baseline.Kernel(kernel, j.args(func(o operand) any {
-		p.memories = append(p.memories, allocate(o, len(o.bytes)))
-		return p.memories[len(p.memories)-1]
-	}, p.target)...)
-	if j.accumulates {
-		p.zeros = make([]byte, len(j.result.bytes))
+	target, zeros := allocate(j.result, 4*product(j.items)), slices.Clone(j.cleared())
+	args := j.args(func(o operand) any { return allocate(o, len(o.bytes)) }, target)
+	kernel = b.baseline.Kernel(name, args...)
+	return kernel, func(out []byte) []byte {
+		for i, input := range j.inputs {
+			args[i].(*plain.Memory).Write(input.bytes)
+		}
+		if j.accumulates {
+			target.Write(zeros)
+		}
+		kernel.Launch(j.items, j.group)
+		target.Read(out)
+		return out
 	}
-	return p
 }
 
-// executeBytes is the size of Execute's result, which has an element for each work-item.
-func (j job) executeBytes() int { return 4 * product(j.items) }
-
-func (p *plainJob) roundTrip(out []byte) error {
-	for i, input := range p.inputs {
-		p.memories[i].Write(input.bytes)
-	}
-	if p.accumulates {
-		p.target.Write(p.zeros)
-	}
-	p.kernel.Launch(p.items, p.group)
-	p.target.Read(out)
-	return p.device.Err()
-}
-
-func (p *plainJob) launch(times int) error {
-	for range times {
-		p.kernel.Launch(p.items, p.group)
-	}
-	p.device.Finish()
-	return p.device.Err()
-}
+// cleared is the part of the result that must start as zeros.
+func (j job) cleared() []byte { return either(j.accumulates, j.result.bytes, nil) }
 
 // launchRows runs a job by every route. Each must give the bytes that the raw API gives.
 func (b *bench) launchRows(name string, j job) []row {
-	raw, kernel, grid, out := b.newPlainJob(name, j), b.kernel(name), j.grid(), j.result.bytes
-	want := make([]byte, len(out))
-	check(raw.roundTrip(want))
-	if slices.Max(want) == 0 {
-		check(errWrongResult)
-	}
+	raw, roundTrip := b.plainJob(name, j)
+	kernel, grid, out, cleared := b.kernel(name), j.grid(), j.result.bytes, j.cleared()
+	want := roundTrip(make([]byte, len(out)))
+	expect(slices.Max(want) > 0)
 	onHost := func(o operand) any { return o.value }
-	launches := func(variant string, args []any, contend func(string, func() error) *contender, baseline *contender) []row {
-		return b.routes(variant,
-			func(ctx context.Context) error { return kernel.Run(ctx, grid, args...) },
-			func() gocl.Command { return kernel.Call(grid, args...) }, contend, baseline)
+	launches := func(variant string, args []any, newRow rowMaker) []row {
+		return b.routes(variant, func(ctx context.Context) error { return kernel.Run(ctx, grid, args...) },
+			func() gocl.Command { return kernel.Call(grid, args...) }, newRow)
 	}
 
-	returning := func(name string, call func() ([]byte, error)) *contender {
+	returning := func(name string, call func() []byte) *contender {
 		var got []byte
-		return calling(name,
-			func() (err error) { got, err = call(); return err },
-			func() error { return verifyBytes(want, got[:min(len(got), len(want))]) })
+		return calling(name, func() { got = call() }, func() { verifyBytes(want, got[:len(want)]) })
 	}
 	executeArgs := j.args(onHost, grid)
-	rows := []row{{
-		variant: "Execute",
-		gocl:    returning("Execute", func() ([]byte, error) { return j.result.execute(name, executeArgs) }),
-		plain: returning("plain", func() ([]byte, error) {
-			fresh := make([]byte, j.executeBytes())
-			return fresh, raw.roundTrip(fresh)
-		}),
+	rows := []row{{ // Execute's result has an element for each work-item
+		variant: "Execute", gocl: returning("Execute", func() []byte { return j.result.execute(name, executeArgs) }),
+		peers: []*contender{returning("plain", func() []byte { return roundTrip(make([]byte, 4*product(j.items))) })},
 	}}
 
-	result := j.result.out
-	if j.accumulates {
-		result = j.result.value
+	into := func(name string, call func()) *contender {
+		return returning(name, func() []byte { clear(cleared); call(); return out })
 	}
-	into := func(name string, call func() error) *contender {
-		return returning(name, func() ([]byte, error) { clear(out[:len(raw.zeros)]); return out, call() })
-	}
-	plainInto := into("plain", func() error { return raw.roundTrip(out) })
-	rows = append(rows, launches("Run", j.args(onHost, result), into, plainInto)...)
-	fromC := keep(b, must(b.c.NewLaunch(wideSource, name, j.items, j.group, j.args(onHost, j.result.value), j.accumulates)))
-	rows = append(rows, row{variant: "C", gocl: into("C", fromC.Run), plain: plainInto})
+	onSlices := against(into("plain", func() { roundTrip(out) }), into)
+	rows = append(rows, launches("Run", j.args(onHost, either(j.accumulates, j.result.value, j.result.out)), onSlices)...)
+	fromC := keep(b, cabi.NewLaunch(wideSource, name, j.items, j.group, j.args(onHost, j.result.value), j.accumulates))
+	rows = append(rows, onSlices("C", fromC.Run))
 
 	target := j.result.upload(b)
-	resident := func(name string, call func() error) *contender {
-		return calling(name, call, func() error {
-			clear(out)
-			check(b.device.Do(context.Background(), gocl.Copy(target, j.result.value)))
-			check(call())
-			check(b.device.Do(context.Background(), gocl.Copy(j.result.value, target)))
-			return verifyBytes(want, out)
+	onBuffers := func(times int) rowMaker {
+		baseline := calling("plain", func() { raw.Repeat(times, j.items, j.group) }, func() {}) // it gave want
+		return against(baseline, func(name string, call func()) *contender {
+			return calling(name, call, func() {
+				clear(out)
+				check(b.device.Do(background, gocl.Copy(target, j.result.value)))
+				call()
+				check(b.device.Do(background, gocl.Copy(j.result.value, target)))
+				verifyBytes(want, out)
+			})
 		})
 	}
 	args := j.args(func(o operand) any { return o.upload(b) }, target)
-	rows = append(rows, launches("buffers", args, resident, calling("plain", func() error { return raw.launch(1) }, b.plain.Err))...)
+	rows = append(rows, launches("buffers", args, onBuffers(1))...)
 	if !j.accumulates && len(out) <= largestChained {
-		rows = append(rows, b.chainRows(kernel.Call(grid, args...), resident, raw)...)
+		launch, newRow := kernel.Call(grid, args...), onBuffers(chainLength)
+		rows = append(rows, newRow("chain", b.chain(launch, chainLength, false)), newRow("chain queued", b.chain(launch, chainLength, true)))
 	}
 	return rows
-}
-
-// A chain is so many launches with one wait at its end. Past that size of result, it says nothing new.
-const (
-	chainLength    = 16
-	largestChained = 256 << 10
-)
-
-func (b *bench) chainRows(launch gocl.Command, contend func(string, func() error) *contender, raw *plainJob) []row {
-	ctx, chain, queue := context.Background(), slices.Repeat([]gocl.Command{launch}, chainLength), keep(b, must(b.device.NewQueue()))
-	baseline := calling("plain", func() error { return raw.launch(chainLength) }, b.plain.Err)
-	queued := func() error {
-		var last *gocl.Event
-		for _, command := range chain {
-			last = queue.Submit(command)
-		}
-		return last.Wait(ctx)
-	}
-	return []row{
-		{variant: "chain", gocl: contend("chain", func() error { return b.device.Do(ctx, chain...) }), plain: baseline},
-		{variant: "chain queued", gocl: contend("chain queued", queued), plain: baseline},
-	}
 }

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"image"
 	"math"
+	"math/rand/v2"
 
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/internal/bench/cabi"
@@ -28,16 +29,15 @@ type operand struct {
 	out     any // value, marked as only written
 	bytes   []byte
 	upload  func(*bench) any
-	execute func(kernel string, args []any) ([]byte, error) // gives a result of this type
+	execute func(kernel string, args []any) []byte // gives a result of this type
 }
 
 func sliceOperand[T any](s []T) operand {
 	return operand{
 		value: s, out: gocl.Out(s), bytes: plain.Bytes(s),
 		upload: func(b *bench) any { return keep(b, must(gocl.BufferOf(b.device, s))) },
-		execute: func(kernel string, args []any) ([]byte, error) {
-			out, err := gocl.ExecuteAs[T](wideSource, kernel, gocl.Best, gocl.Best, args...)
-			return plain.Bytes(out), err
+		execute: func(kernel string, args []any) []byte {
+			return plain.Bytes(must(gocl.ExecuteAs[T](wideSource, kernel, gocl.Best, gocl.Best, args...)))
 		},
 	}
 }
@@ -46,31 +46,19 @@ func imageOperand(img *image.RGBA) operand {
 	return operand{
 		value: img, out: img, bytes: img.Pix,
 		upload: func(b *bench) any { return keep(b, must(gocl.NewImage(b.device, img))) },
-		execute: func(kernel string, args []any) ([]byte, error) {
-			out, err := gocl.ExecuteImage(wideSource, kernel, gocl.Best, gocl.Best, args...)
-			if err != nil {
-				return nil, err
-			}
-			return out.Pix, nil
+		execute: func(kernel string, args []any) []byte {
+			return must(gocl.ExecuteImage(wideSource, kernel, gocl.Best, gocl.Best, args...)).Pix
 		},
 	}
 }
 
-func wholeNumber() float32 { return float32(1 + random.IntN(255)) }
+func wholeNumber() float32 { return float32(1 + rand.IntN(255)) }
 
 func wholeNumbers(n int) operand { return sliceOperand(randomSlice(n, wholeNumber)) }
 
 // floatJob has one float of result for each work-item.
 func floatJob(items []int, scalars []int, inputs ...operand) job {
 	return job{items: items, inputs: inputs, scalars: scalars, result: sliceOperand(make([]float32, product(items)))}
-}
-
-func product(dims []int) int {
-	n := 1
-	for _, d := range dims {
-		n *= d
-	}
-	return n
 }
 
 // rectangle has at most n cells and an odd width.
@@ -124,10 +112,7 @@ var wideJobs = map[string]func(n int) job{
 }
 
 func (j job) grid() gocl.Grid {
-	if j.group != nil {
-		return gocl.Over(j.items...).Group(j.group...)
-	}
-	return gocl.Over(j.items...)
+	return either(j.group != nil, gocl.Over(j.items...).Group(j.group...), gocl.Over(j.items...))
 }
 
 // args lists the inputs, each as place gives it, then the scalars, then last.

@@ -8,88 +8,47 @@ import (
 	"github.com/gocl/gocl/gocl/internal/bench/plain"
 )
 
-const fillValue float32 = 1.5
+var wideTransfers = []string{"copy", "fill", "read", "write"}
 
-// transferEnds are the sources, which hold the same data, and the destinations of a transfer.
-type transferEnds struct {
-	hostSrc, hostDst   []float32
-	src, dst           *gocl.Buffer[float32]
-	plainSrc, plainDst *plain.Memory
-}
-
-// A transfer is one operation on buffers by each route.
-type transfer struct {
-	direct   func(context.Context, *transferEnds) error
-	command  func(*transferEnds) gocl.Command
-	fromC    func(*cabi.Transfers) error
-	plain    func(*transferEnds)
-	fromHost bool
-	toHost   bool
-	fills    bool
-}
-
-var wideTransfers = map[string]transfer{
-	"write": {
-		direct:   func(ctx context.Context, e *transferEnds) error { return e.dst.Write(ctx, e.hostSrc) },
-		command:  func(e *transferEnds) gocl.Command { return gocl.Copy(e.dst, e.hostSrc) },
-		fromC:    (*cabi.Transfers).Write,
-		plain:    func(e *transferEnds) { e.plainDst.Write(plain.Bytes(e.hostSrc)) },
-		fromHost: true,
-	},
-	"read": {
-		direct:  func(ctx context.Context, e *transferEnds) error { return e.src.Read(ctx, e.hostDst) },
-		command: func(e *transferEnds) gocl.Command { return gocl.Copy(e.hostDst, e.src) },
-		fromC:   (*cabi.Transfers).Read,
-		plain:   func(e *transferEnds) { e.plainSrc.Read(plain.Bytes(e.hostDst)) },
-		toHost:  true,
-	},
-	"fill": {
-		direct:  func(ctx context.Context, e *transferEnds) error { return e.dst.Fill(ctx, fillValue) },
-		command: func(e *transferEnds) gocl.Command { return gocl.Fill(e.dst, fillValue) },
-		fromC:   (*cabi.Transfers).Fill,
-		plain:   func(e *transferEnds) { e.plainDst.Fill(plain.Bytes(e.hostSrc[:1])) },
-		fills:   true,
-	},
-	"copy": {
-		direct:  func(ctx context.Context, e *transferEnds) error { return e.src.CopyTo(ctx, e.dst) },
-		command: func(e *transferEnds) gocl.Command { return gocl.Copy(e.dst, e.src) },
-		fromC:   (*cabi.Transfers).Copy,
-		plain:   func(e *transferEnds) { e.plainSrc.CopyTo(e.plainDst) },
-	},
-}
-
-func (b *bench) transferRows(t transfer, n int) []row {
-	e := &transferEnds{hostSrc: randomFloats(n), hostDst: make([]float32, n)}
-	if t.fills {
-		e.hostSrc = randomSlice(n, func() float32 { return fillValue })
+// transferRows runs one operation on buffers by every route. All sources hold the same data.
+func (b *bench) transferRows(name string, n int) []row {
+	const value float32 = 1.5
+	in, out := randomFloats(n), make([]float32, n)
+	if name == "fill" {
+		in = randomSlice(n, func() float32 { return value })
 	}
-	want, got := plain.Bytes(e.hostSrc), plain.Bytes(e.hostDst)
-	e.src, e.dst = keep(b, must(gocl.BufferOf(b.device, e.hostSrc))), keep(b, must(gocl.NewBuffer[float32](b.device, n)))
-	e.plainSrc, e.plainDst = b.plain.NewBuffer(4*n), b.plain.NewBuffer(4*n)
-	e.plainSrc.Write(want)
+	want, got, inC := plain.Bytes(in), plain.Bytes(out), keep(b, cabi.NewTransfers(in, out))
+	src, dst := keep(b, must(gocl.BufferOf(b.device, in))), keep(b, must(gocl.NewBuffer[float32](b.device, n)))
+	rawSrc, rawDst := b.plain.NewBuffer(4*n), b.plain.NewBuffer(4*n)
+	rawSrc.Write(want)
+	t := map[string]struct {
+		direct       func(context.Context) error
+		command      func() gocl.Command
+		fromC, plain func()
+	}{
+		"copy": {func(ctx context.Context) error { return src.CopyTo(ctx, dst) }, func() gocl.Command { return gocl.Copy(dst, src) },
+			inC.Copy, func() { rawSrc.CopyTo(rawDst); b.plain.Finish() }},
+		"fill": {func(ctx context.Context) error { return dst.Fill(ctx, value) }, func() gocl.Command { return gocl.Fill(dst, value) },
+			inC.Fill, func() { rawDst.Fill(want[:4]); b.plain.Finish() }},
+		"read": {func(ctx context.Context) error { return src.Read(ctx, out) }, func() gocl.Command { return gocl.Copy(out, src) },
+			inC.Read, func() { rawSrc.Read(got) }},
+		"write": {func(ctx context.Context) error { return dst.Write(ctx, in) }, func() gocl.Command { return gocl.Copy(dst, in) },
+			inC.Write, func() { rawDst.Write(want) }},
+	}[name]
 
-	// fetch brings the destination buffer to the host, and empties it for the next contender.
-	checked := func(name string, call func() error, fetch func() error) *contender {
-		return calling(name, call, func() error {
-			if !t.toHost {
-				check(fetch())
-			}
-			return verifyBytes(want, got)
-		})
-	}
-	baseline := checked("plain", func() error {
-		if t.plain(e); !t.toHost && !t.fromHost {
-			b.plain.Finish()
+	// fetch brings the destination buffer to the host, and empties it if another contender shares it.
+	fetchedBy := func(fetch func()) func(string, func()) *contender {
+		return func(route string, call func()) *contender {
+			return calling(route, call, func() {
+				if name != "read" {
+					fetch()
+				}
+				verifyBytes(want, got)
+			})
 		}
-		return b.plain.Err()
-	}, func() error { e.plainDst.Read(got); return b.plain.Err() })
-	fetch := func() error {
-		return b.device.Do(context.Background(), gocl.Copy(e.hostDst, e.dst), gocl.Fill(e.dst, float32(0)))
 	}
-	rows := b.routes("method",
-		func(ctx context.Context) error { return t.direct(ctx, e) },
-		func() gocl.Command { return t.command(e) },
-		func(name string, call func() error) *contender { return checked(name, call, fetch) }, baseline)
-	inC := keep(b, must(b.c.NewTransfers(e.hostSrc, e.hostDst)))
-	return append(rows, row{variant: "C", gocl: checked("C", func() error { return t.fromC(inC) }, inC.Fetch), plain: baseline})
+	baseline := fetchedBy(func() { rawDst.Read(got) })("plain", t.plain)
+	fetch := func() { check(b.device.Do(background, gocl.Copy(out, dst), gocl.Fill(dst, float32(0)))) }
+	return append(b.routes("method", t.direct, t.command, against(baseline, fetchedBy(fetch))),
+		against(baseline, fetchedBy(inC.Fetch))("C", t.fromC))
 }

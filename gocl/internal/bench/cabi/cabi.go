@@ -1,4 +1,5 @@
 // Package cabi runs commands through gocl.h as a C program would, with arguments described once.
+// A failed call panics.
 package cabi
 
 /*
@@ -9,9 +10,9 @@ package cabi
 import "C"
 
 import (
-	"errors"
 	"image"
 	"runtime"
+	"sync"
 	"unsafe"
 
 	_ "github.com/gocl/gocl/cshim" // holds the functions of gocl.h
@@ -28,39 +29,26 @@ type Launch struct {
 	pins   runtime.Pinner
 }
 
-// Device is a device opened through the C API.
-type Device struct{ handle *C.gocl_device }
+var device = sync.OnceValue(func() (opened *C.gocl_device) {
+	check(C.gocl_device_open(nil, &opened))
+	return opened
+})
 
-func taken(err *C.gocl_error) error {
-	if err == nil {
-		return nil
+func check(err *C.gocl_error) {
+	if err != nil {
+		defer C.gocl_error_free(err)
+		panic(C.GoString(err.message))
 	}
-	defer C.gocl_error_free(err)
-	return errors.New(C.GoString(err.message))
-}
-
-// Open opens the default device.
-func Open() (*Device, error) {
-	d := new(Device)
-	return d, taken(C.gocl_device_open(nil, &d.handle))
-}
-
-// Close releases the device.
-func (d *Device) Close() error {
-	C.gocl_device_release(d.handle)
-	return nil
 }
 
 // NewLaunch takes ints, images, and slices of float32, uint32 or Particle. The last is the kernel's result,
 // which is also uploaded if the kernel accumulates.
-func (d *Device) NewLaunch(source, name string, items, group []int, args []any, accumulates bool) (*Launch, error) {
+func NewLaunch(source, name string, items, group []int, args []any, accumulates bool) *Launch {
 	sourceText, nameText := C.CString(source), C.CString(name)
 	defer C.free(unsafe.Pointer(sourceText))
 	defer C.free(unsafe.Pointer(nameText))
 	var kernel *C.gocl_kernel
-	if err := taken(C.gocl_kernel_build(d.handle, sourceText, nameText, &kernel)); err != nil {
-		return nil, err
-	}
+	check(C.gocl_kernel_build(device(), sourceText, nameText, &kernel))
 	l := &Launch{kernel: kernel, grid: C.gocl_grid{dims: C.uint32_t(len(items))}}
 	for i, size := range items {
 		if l.grid.size[i] = C.int64_t(size); group != nil {
@@ -74,7 +62,7 @@ func (d *Device) NewLaunch(source, name string, items, group []int, args []any, 
 	if !accumulates {
 		l.args[len(args)-1].access = C.GOCL_OUT
 	}
-	return l, nil
+	return l
 }
 
 func (l *Launch) describe(arg any, declared *C.gocl_type) C.gocl_arg {
@@ -101,9 +89,7 @@ func (l *Launch) describe(arg any, declared *C.gocl_type) C.gocl_arg {
 }
 
 // Run launches the kernel and waits.
-func (l *Launch) Run() error {
-	return taken(C.gocl_run(l.kernel, l.grid, &l.args[0], C.uint32_t(len(l.args))))
-}
+func (l *Launch) Run() { check(C.gocl_run(l.kernel, l.grid, &l.args[0], C.uint32_t(len(l.args)))) }
 
 // Close releases the kernel and the arguments.
 func (l *Launch) Close() error {

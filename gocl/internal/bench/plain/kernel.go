@@ -21,7 +21,7 @@ func (d *Device) Build(source string) *Program {
 	var status C.cl_int
 	handle := C.clCreateProgramWithSource(d.context, 1, &text, nil, &status)
 	d.own("clCreateProgramWithSource", status, func() { C.clReleaseProgram(handle) })
-	d.check("clBuildProgram", C.clBuildProgram(handle, 0, nil, nil, nil, nil))
+	check("clBuildProgram", C.clBuildProgram(handle, 0, nil, nil, nil, nil))
 	return &Program{d, handle}
 }
 
@@ -48,7 +48,7 @@ func (p *Program) Kernel(name string, args ...any) *Kernel {
 			value := C.cl_int(arg)
 			status = C.clSetKernelArg(handle, C.cl_uint(i), C.sizeof_cl_int, unsafe.Pointer(&value))
 		}
-		p.device.check("clSetKernelArg", status)
+		check("clSetKernelArg", status)
 	}
 	return &Kernel{p.device, handle}
 }
@@ -57,7 +57,15 @@ func (p *Program) Kernel(name string, args ...any) *Kernel {
 func (k *Kernel) Launch(items, group []int) {
 	status := C.clEnqueueNDRangeKernel(k.device.queue, k.handle, C.cl_uint(len(items)), nil,
 		sizes(items), sizes(group), 0, nil, nil)
-	k.device.check("clEnqueueNDRangeKernel", status)
+	check("clEnqueueNDRangeKernel", status)
+}
+
+// Repeat launches the kernel so many times, and waits.
+func (k *Kernel) Repeat(times int, items, group []int) {
+	for range times {
+		k.Launch(items, group)
+	}
+	k.device.Finish()
 }
 
 // sizes rests on int and size_t having one width.

@@ -44,7 +44,7 @@ func (d *Device) NewImage(width, height int) *Memory {
 }
 
 // PinnedFloats returns page-locked host memory the usual way, by mapping a host-allocated buffer.
-func (d *Device) PinnedFloats(n int) ([]float32, error) {
+func (d *Device) PinnedFloats(n int) []float32 {
 	m := d.newBuffer(4*n, C.CL_MEM_READ_WRITE|C.CL_MEM_ALLOC_HOST_PTR)
 	var status C.cl_int
 	mapped := C.clEnqueueMapBuffer(d.queue, m.handle, C.CL_TRUE, C.CL_MAP_READ|C.CL_MAP_WRITE,
@@ -53,21 +53,18 @@ func (d *Device) PinnedFloats(n int) ([]float32, error) {
 		C.clEnqueueUnmapMemObject(d.queue, m.handle, mapped, 0, nil, nil)
 		d.Finish()
 	})
-	if d.err != nil {
-		return nil, d.err
-	}
-	return unsafe.Slice((*float32)(mapped), n), nil
+	return unsafe.Slice((*float32)(mapped), n)
 }
 
 // Write uploads src to the start of the memory, and waits.
 func (m *Memory) Write(src []byte) {
 	d, host := m.device, unsafe.Pointer(&src[0])
 	if m.region != nil {
-		d.check("clEnqueueWriteImage",
+		check("clEnqueueWriteImage",
 			C.clEnqueueWriteImage(d.queue, m.handle, C.CL_TRUE, sizes(origin), sizes(m.region), 0, 0, host, 0, nil, nil))
 		return
 	}
-	d.check("clEnqueueWriteBuffer",
+	check("clEnqueueWriteBuffer",
 		C.clEnqueueWriteBuffer(d.queue, m.handle, C.CL_TRUE, 0, C.size_t(len(src)), host, 0, nil, nil))
 }
 
@@ -75,22 +72,22 @@ func (m *Memory) Write(src []byte) {
 func (m *Memory) Read(dst []byte) {
 	d, host := m.device, unsafe.Pointer(&dst[0])
 	if m.region != nil {
-		d.check("clEnqueueReadImage",
+		check("clEnqueueReadImage",
 			C.clEnqueueReadImage(d.queue, m.handle, C.CL_TRUE, sizes(origin), sizes(m.region), 0, 0, host, 0, nil, nil))
 		return
 	}
-	d.check("clEnqueueReadBuffer",
+	check("clEnqueueReadBuffer",
 		C.clEnqueueReadBuffer(d.queue, m.handle, C.CL_TRUE, 0, C.size_t(len(dst)), host, 0, nil, nil))
 }
 
 // Fill enqueues the filling of a buffer with a pattern.
 func (m *Memory) Fill(pattern []byte) {
-	m.device.check("clEnqueueFillBuffer", C.clEnqueueFillBuffer(m.device.queue, m.handle,
+	check("clEnqueueFillBuffer", C.clEnqueueFillBuffer(m.device.queue, m.handle,
 		unsafe.Pointer(&pattern[0]), C.size_t(len(pattern)), 0, C.size_t(m.size), 0, nil, nil))
 }
 
 // CopyTo enqueues a copy of a whole buffer.
 func (m *Memory) CopyTo(dst *Memory) {
-	m.device.check("clEnqueueCopyBuffer",
+	check("clEnqueueCopyBuffer",
 		C.clEnqueueCopyBuffer(m.device.queue, m.handle, dst.handle, 0, 0, C.size_t(m.size), 0, nil, nil))
 }

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/algo"
+)
+
+// The inputs of algo's rows are a hash of the index. The device and Python make them where they are needed, and
+// Go can judge any element of a result without holding them.
+
+type element interface{ uint32 | uint64 | float32 }
+
+func isFloat[T element]() bool { return T(1)/2 != 0 }
+
+// noise is an element of the first input (0) or the second (1): a float in [-0.5, 0.5), or any integer.
+func noise[T element](stream, i int) T {
+	bits := scrambled(uint32(stream<<29+i), 3)
+	if isFloat[T]() {
+		return T(float32(bits>>8)/(1<<24) - 0.5)
+	}
+	return T(uint64(bits) * 0x9e3779b97f4a7c15)
+}
+
+func fillWithNoise[T element](dst algo.Array[T], stream int) {
+	bits := "((uint)i + start)"
+	for range 3 {
+		bits = fmt.Sprintf("((%s ^ %[1]s >> 15) * 0x2c1b3c6du + 1u)", bits)
+	}
+	expr := either(isFloat[T](), "("+bits+" >> 8) * 0x1p-24f - 0.5f", bits+" * 0x9e3779b97f4a7c15ul")
+	check(algo.Map(background, dst, expr, algo.Vars{"start": uint32(stream << 29)}))
+}
+
+func newBuffer[T any](b *bench, n int) *gocl.Buffer[T] {
+	return keep(b, must(gocl.NewBuffer[T](b.device, n)))
+}
+
+// A problem is what every contender of a row computes.
+type problem struct {
+	inputs         [][]int // the shapes of x and y
+	shape          []int   // of the result, or of the part of it that is checked
+	picks          []int   // how many indices there are to gather or scatter by, and among how many
+	numPy, pyTorch string  // expressions over x, y, picks and out, an array of the result's shape
+	right          func(at int, got float64) bool
+}
+
+// judge checks the last element of a result, and as many others as it can in a short time.
+func (p problem) judge(read func(positions []int) []float64) {
+	const judges, each = 4, 64
+	size := product(p.shape)
+	positions := []int{size - 1}
+	for range min(size, judges*each) - 1 {
+		positions = append(positions, rand.IntN(size))
+	}
+	got, start := read(positions), time.Now()
+	concurrently(judges, func(first int) {
+		for i := first; i < len(positions) && (i == first || time.Since(start) < 10*time.Millisecond); i += judges {
+			if !p.right(positions[i], got[i]) {
+				panic(fmt.Sprintf("element %d of the result is wrong: %v", positions[i], got[i]))
+			}
+		}
+	})
+}
+
+// solving makes a contender of a call that writes to result, which holds its own indices before the call that is checked.
+func solving[T algo.Number](p problem, name string, result algo.Array[T], call func()) *contender {
+	reset := func() { check(algo.Map(background, result, "i", nil)) }
+	reset()
+	return calling(name, call, func() {
+		reset()
+		call()
+		p.judge(func(positions []int) []float64 { return elementsOf(result, positions) })
+	})
+}
+
+func elementsOf[T algo.Number](a algo.Array[T], positions []int) (got []float64) {
+	buffer, resident := a.(*gocl.Buffer[T])
+	host := make([]T, either(resident, 1, a.Len()))
+	if !resident {
+		check(a.Read(background, host))
+		return pick(host, positions)
+	}
+	for _, at := range positions {
+		one := must(buffer.Slice(at, at+1))
+		check(errors.Join(one.Read(background, host), one.Close()))
+		got = append(got, float64(host[0]))
+	}
+	return got
+}
+
+func pick[T algo.Number](s []T, positions []int) (got []float64) {
+	for _, at := range positions {
+		got = append(got, float64(s[at]))
+	}
+	return got
+}
+
+// inArrayLibraries gives NumPy and PyTorch. NumPy sits out inputs that would take it seconds to make.
+func (b *bench) inArrayLibraries(p problem) (peers []*contender) {
+	huge := slices.ContainsFunc(p.inputs, func(shape []int) bool { return product(shape) > 60*mi })
+	for library, expr := range map[string]string{"NumPy": either(huge, "", p.numPy), "PyTorch": p.pyTorch} {
+		if expr == "" {
+			continue
+		}
+		if c := b.inPython(library, "evaluate", expr, p.inputs, p.shape, p.picks); c != nil {
+			c.precompiled = library == "NumPy"
+			c.verify = func() {
+				p.judge(func(positions []int) []float64 { return ask[[]float64](b.peer, "inspect", library, positions) })
+			}
+			peers = append(peers, c)
+		}
+	}
+	return peers
+}
+
+// isSum allows floats the rounding of any order of addition. Integers wrap around.
+func isSum[T element](got float64, n int, term func(i int) T) bool {
+	var wrapped T
+	var sum, squares float64
+	for i := range n {
+		t := term(i)
+		wrapped, sum, squares = wrapped+t, sum+float64(t), squares+float64(t)*float64(t)
+	}
+	return either(isFloat[T](), math.Abs(got-sum) <= 1e-3*math.Sqrt(squares), got == float64(wrapped))
+}
+
+// hasRank says whether got would be at that place if the n values were sorted.
+func hasRank[T element](got float64, rank, n int, value func(i int) T) bool {
+	below, upTo := 0, 0
+	for i := range n {
+		v := float64(value(i))
+		below, upTo = below+either(v < got, 1, 0), upTo+either(v <= got, 1, 0)
+	}
+	return below <= rank && rank < upTo
+}
+
+// indexHasRank is hasRank for the value that got is the index of.
+func indexHasRank[T element](got float64, rank, n int, value func(i int) T) bool {
+	return got >= 0 && int(got) < n && hasRank(float64(value(int(got))), rank, n, value)
+}
