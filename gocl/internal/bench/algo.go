@@ -40,7 +40,7 @@ func (b *bench) algoTrials() (trials []trial) {
 			trials = append(trials, t)
 		}
 	}
-	return trials
+	return append(trials, b.tensorTrials()...)
 }
 
 // integerTrials show from what length the device beats Go, on buffers and on slices.
@@ -123,9 +123,9 @@ func (a *arrays[T]) results(c flatCase[T]) func(positions []int) []float64 {
 
 // afterCopy copies in to out, and then runs the commands.
 func (a *arrays[T]) afterCopy(commands ...gocl.Command) {
+	first := gocl.Copy(a.out, a.in)
 	if a.hostIn != nil {
-		check(algo.Map(background, a.out, "x", algo.Vars{"x": a.in}))
-		return
+		first = algo.MapCommand(a.out, "x", algo.Vars{"x": a.in})
 	}
-	check(a.in.Device().Do(background, append([]gocl.Command{gocl.Copy(a.out, a.in)}, commands...)...))
+	check(a.in.Device().Do(background, append([]gocl.Command{first}, commands...)...))
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -70,28 +69,18 @@ func (p problem) judge(read func(positions []int) []float64) {
 
 // solving makes a contender of a call that writes to result, which holds its own indices before the call that is checked.
 func solving[T algo.Number](p problem, name string, result algo.Array[T], call func()) *contender {
-	reset := func() { check(algo.Map(background, result, "i", nil)) }
-	reset()
 	return calling(name, call, func() {
-		reset()
+		check(algo.Map(background, result, "i", nil))
 		call()
-		p.judge(func(positions []int) []float64 { return elementsOf(result, positions) })
+		p.judge(func(positions []int) (got []float64) {
+			one := make([]T, 1)
+			for _, at := range positions {
+				check(algo.Shape(result, -1).Range(0, at, at+1).Read(background, one))
+				got = append(got, float64(one[0]))
+			}
+			return got
+		})
 	})
-}
-
-func elementsOf[T algo.Number](a algo.Array[T], positions []int) (got []float64) {
-	buffer, resident := a.(*gocl.Buffer[T])
-	host := make([]T, either(resident, 1, a.Len()))
-	if !resident {
-		check(a.Read(background, host))
-		return pick(host, positions)
-	}
-	for _, at := range positions {
-		one := must(buffer.Slice(at, at+1))
-		check(errors.Join(one.Read(background, host), one.Close()))
-		got = append(got, float64(host[0]))
-	}
-	return got
 }
 
 func pick[T algo.Number](s []T, positions []int) (got []float64) {
@@ -101,9 +90,9 @@ func pick[T algo.Number](s []T, positions []int) (got []float64) {
 	return got
 }
 
-// inArrayLibraries gives NumPy and PyTorch. NumPy sits out inputs that would take it seconds to make.
+// inArrayLibraries gives NumPy and PyTorch. Beside a GPU, NumPy sits out inputs that take it seconds to make.
 func (b *bench) inArrayLibraries(p problem) (peers []*contender) {
-	huge := slices.ContainsFunc(p.inputs, func(shape []int) bool { return product(shape) > 60*mi })
+	huge := !b.onCPU() && slices.ContainsFunc(p.inputs, func(shape []int) bool { return product(shape) > 60*mi })
 	for library, expr := range map[string]string{"NumPy": either(huge, "", p.numPy), "PyTorch": p.pyTorch} {
 		if expr == "" {
 			continue
@@ -119,15 +108,25 @@ func (b *bench) inArrayLibraries(p problem) (peers []*contender) {
 	return peers
 }
 
+func sums[T algo.Number](n int, term func(i int) T) (sum, squares float64) {
+	for i := range n {
+		t := float64(term(i))
+		sum, squares = sum+t, squares+t*t
+	}
+	return sum, squares
+}
+
 // isSum allows floats the rounding of any order of addition. Integers wrap around.
 func isSum[T element](got float64, n int, term func(i int) T) bool {
-	var wrapped T
-	var sum, squares float64
-	for i := range n {
-		t := term(i)
-		wrapped, sum, squares = wrapped+t, sum+float64(t), squares+float64(t)*float64(t)
+	if isFloat[T]() {
+		sum, squares := sums(n, term)
+		return math.Abs(got-sum) <= 1e-3*math.Sqrt(squares)
 	}
-	return either(isFloat[T](), math.Abs(got-sum) <= 1e-3*math.Sqrt(squares), got == float64(wrapped))
+	var sum T
+	for i := range n {
+		sum += term(i)
+	}
+	return got == float64(sum)
 }
 
 // hasRank says whether got would be at that place if the n values were sorted.

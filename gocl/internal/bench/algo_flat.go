@@ -100,14 +100,14 @@ func flatCases[T element](n int) []flatCase[T] {
 			copy(a.hostExtra, counts[:])
 		},
 	}, {
-		"sort", "A copy and Sort", of("(np.copyto(out, x), out.sort())[1]", "x.sort().values",
+		"sort", "A copy and Sort", of("np.copyto(out, x) or out.sort()", "x.sort().values",
 			func(at int, got float64) bool { return hasRank(got, at, n, x) }, n), 0,
-		func(a *arrays[T]) { a.afterCopy(); check(algo.Sort(ctx, a.out)) },
+		func(a *arrays[T]) { a.afterCopy(algo.SortCommand(a.out)) },
 		func(a *arrays[T]) { copy(a.hostOut, a.hostIn); slices.Sort(a.hostOut) },
 	}, {
 		"sort-by-key", "A copy and SortByKey", of(either(n > 16*mi, "", "x.argsort()"), "x.sort(stable=True).indices",
 			func(at int, got float64) bool { return indexHasRank(got, at, n, x) }, n), n,
-		func(a *arrays[T]) { a.afterCopy(); check(algo.SortByKey(ctx, a.out, a.extra)) },
+		func(a *arrays[T]) { a.afterCopy(algo.SortByKeyCommand(a.out, a.extra)) },
 		func(a *arrays[T]) { sortIndices(a.hostExtra, a.hostIn) },
 	}, {
 		"uniform", "Uniform", of("random.random(dtype=np.float32, out=out)", "out.uniform_()", func(at int, got float64) bool {

@@ -151,7 +151,7 @@ class NumPy:
 
     def evaluate(self, expression: str, inputs: list[list[int]], shape: list[int], picks: list[int] | None) -> Row:
         module = self.module
-        names = {"np": np, "torch": module, "random": RANDOM, "softmax": softmax}
+        names = {"np": np, "random": RANDOM}
         names |= {name: self._noise(i, math.prod(dims)).reshape(dims) for i, (name, dims) in enumerate(zip("xy", inputs))}
         if "out" in expression:
             names["out"] = module.ones(shape, dtype=module.float32, **self.where)
@@ -171,11 +171,6 @@ class NumPy:
 
     def stop(self) -> None:
         pass
-
-
-def softmax(x: np.ndarray, out: np.ndarray) -> np.ndarray:
-    np.exp(np.subtract(x, x.max(1, keepdims=True), out=out), out=out)
-    return np.divide(out, out.sum(1, keepdims=True), out=out)
 
 
 class PyTorch(NumPy):
