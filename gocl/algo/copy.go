@@ -10,7 +10,8 @@ import (
 // copy plans setting dst to src, which is broadcast, or is flat and as long. Their types may differ.
 func (j *job) copy(dst, src operand) {
 	switch {
-	case dst.n == src.n && dst.typ == src.typ && dst.isWhole() && src.isWhole() && !(dst.host && src.host):
+	case dst.n == src.n && dst.typ == src.typ && dst.argType == src.argType &&
+		dst.isWhole() && src.isWhole() && !(dst.host && src.host):
 		j.commands = append(j.commands, gocl.Copy(dst.arg, src.arg))
 		return
 	case dst.n == src.n && len(src.dims) == 1:
@@ -99,7 +100,9 @@ func (j *job) deferred(dst operand) operand {
 
 func hostScratch(like operand) operand {
 	s := reflect.MakeSlice(reflect.TypeOf(like.arg), like.n, like.n).Interface()
-	return sliceOperand(s, like.typ).viewed(rowMajor(like.dims...))
+	o := sliceOperand(s, like.argType).viewed(rowMajor(like.dims...))
+	o.typ = like.typ
+	return o
 }
 
 func (j *job) copyOnHost(dst, src operand) {

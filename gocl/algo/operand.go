@@ -16,8 +16,9 @@ type operand struct {
 	layout
 	arg, out any // as a kernel's argument, and as one that the kernel fills completely
 	typ      *number
-	n        int // elements in the layout
-	length   int // elements in arg
+	argType  *number // of arg's elements, which a kernel may take as another typ of their size
+	n        int     // elements in the layout
+	length   int     // elements in arg
 	dev      *gocl.Device
 	scalar   bool
 	host     bool
@@ -60,12 +61,12 @@ func scalarOperand[T Number](v T) operand { return operand{arg: v, typ: numberOf
 func sliceOperand(s any, typ *number) operand {
 	value := reflect.ValueOf(s)
 	n := value.Len()
-	return operand{layout: rowMajor(n), arg: s, out: s, typ: typ, n: n, length: n, host: true, address: value.Pointer()}
+	return operand{layout: rowMajor(n), arg: s, out: s, typ: typ, argType: typ, n: n, length: n, host: true, address: value.Pointer()}
 }
 
 func bufferOperand(b buffer, typ *number) operand {
 	span, n := private.SpanOf(b), b.Len()
-	return operand{layout: rowMajor(n), arg: b, out: b, typ: typ, n: n, length: n, dev: b.Device(),
+	return operand{layout: rowMajor(n), arg: b, out: b, typ: typ, argType: typ, n: n, length: n, dev: b.Device(),
 		storage: span.Storage, address: uintptr(span.Offset)}
 }
 

@@ -15,7 +15,10 @@ func (j *job) scatter(dst, src, indices any, axis int) {
 	if !in.isTensor && in.n == sizeOf(s.dims) {
 		in = j.fit("src", in, s.dims)
 	}
-	if j.wantBroadcast(elements(in), "the places that indices names", s.dims); !j.start() {
+	if !stretchesTo(in.dims, s.dims) {
+		j.refuseShapes("src", in.dims, "the places that indices names", s.dims)
+	}
+	if !j.start() {
 		return
 	}
 	for _, o := range []*operand{&in, &s.indices} {

@@ -134,7 +134,7 @@ func (w *valueWriter) rows() string {
 	}
 	positions, quotient, height := "", "(ulong)(r)", "LONG_MAX"
 	for a := len(axes) - 1; a > 0; a-- {
-		length := w.param("ulong", axes[a].length)
+		length := w.param("ulong", max(axes[a].length, 1))
 		if a == len(axes)-1 {
 			height = length
 		}

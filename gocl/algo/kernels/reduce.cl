@@ -24,6 +24,7 @@
 
 // Reduces each row of the tile to one value, always in the same order. On a GPU a tile has one row for each
 // team.
+// No work-item returns early: PoCL then has them all store, whatever the condition after the barriers.
 KERNEL reduce(TILE_PARAMS, RESULT_PARAMS VARS) {
 #if TEAM > 1
   local T team_totals[GROUP];
@@ -31,7 +32,6 @@ KERNEL reduce(TILE_PARAMS, RESULT_PARAMS VARS) {
 #endif
   const Tile tile = OWN_TILE;
   long r = tile.top + TEAM_ID;
-  if (tile.top >= tile.bottom) return;
   do {
     const Row row = ROW_AT(r);
     const long end = r < tile.bottom ? tile.right : 0, batches_end = end - (LANES - 1) * TEAM;

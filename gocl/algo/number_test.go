@@ -1,0 +1,57 @@
+package algo
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gocl/gocl/gocl"
+)
+
+func halves(values ...float32) (s []gocl.Half) {
+	for _, value := range values {
+		s = append(s, gocl.HalfOf(value))
+	}
+	return s
+}
+
+func TestHalfIsComputedAsFloat(t *testing.T) {
+	ctx := t.Context()
+	all, want := make([]gocl.Half, 0x7c01), make([]gocl.Half, 0x7c01) // up to infinity
+	for i := range all {
+		all[i] = gocl.Half(i)
+		want[i] = gocl.HalfOf(-all[i].Float32() * 0.75)
+	}
+	dst := bufferOf(t, all)
+	check(Map(ctx, dst, "x * a", Vars{"x": dst, "a": gocl.HalfOf(-0.75)}))
+	wantContents(t, dst, want)
+
+	// In halves, adding 1 to 2048 gives 2048.
+	ones := bufferOf(t, slices.Repeat(halves(1), 5000))
+	wantValue(t, "Sum", 5000, must(Sum(ctx, ones)), gocl.HalfOf(5000))
+	check(Scan(ctx, ones, ones, Plus))
+	wantContents(t, Shape(ones, -1).Range(0, 4999, 5000), halves(5000))
+
+	few := Slice(halves(1, -3, 2.5, -0.5))
+	wantValue(t, "MinIndex", 4, must(MinIndex(ctx, few)), 1)
+	check(Sort(ctx, few))
+	wantContents(t, few, halves(-3, -0.5, 1, 2.5))
+	check(Uniform(ctx, few, 5))
+	for i, got := range contents(t, few) {
+		wantValue(t, "Uniform", 4, got.Float32(), float32(plainBits(5, i, 2)>>5)/2048)
+	}
+}
+
+func TestMinMaxAndAbsTakeAnyTypes(t *testing.T) {
+	nan := float32(math.NaN())
+	x, dst := []float32{-2.5, 0.25, 3, nan}, make([]float32, 4*4)
+	nested := strings.Repeat("max(x, ", 30) + "0" + strings.Repeat(")", 30)
+	check(Map(t.Context(), Shape(Slice(dst), 4, 4), "i < 4 ? "+nested+" : i < 8 ? abs(x) : i < 12 ? clamp(x, 0.0, 1.0) : min(max, x)",
+		Vars{"x": x, "max": 1}))
+	wantContents(t, Slice(dst), []float32{0, 0.25, 3, nan, 2.5, 0.25, 3, nan, 0, 0.25, 1, nan, -2.5, 0.25, 1, nan})
+
+	whole := make([]int64, 2)
+	check(Map(t.Context(), Slice(whole), "(long)abs(s) + clamp(u, -5, 5) + max((int2)(1, 2), 0).y", Vars{"s": []int32{math.MinInt32, 3}, "u": []uint32{1, 9}}))
+	wantContents(t, Slice(whole), []int64{1<<31 + 1 + 2, 3 + 5 + 2})
+}
