@@ -1,86 +1,94 @@
 package algo
 
-import (
-	"github.com/gocl/gocl/gocl"
-)
+import "github.com/gocl/gocl/gocl"
 
-const (
-	digits            = 256
-	sortCounters      = 2 * 8 * digits // a place and a mask for each warp and digit
-	minSerialSortTile = 32768
-	maxSerialSortTile = 1 << 30
-)
+// A pair is keys and their payloads. Either may be absent, with no type.
+type pair struct{ keys, payloads operand }
 
-// sort plans a pass for each byte of the keys, from the lowest. columns is the keys, then any values.
-func (j *job) argSortRows(width int, indices, keys operand) { j.refuse("not yet") }
+// A sorting is a stable sort of each row of src into dst, which may be src. Without payloads in src, dst gets
+// each key's index in its row. Without keys in dst, only that is wanted.
+type sorting struct {
+	width    int
+	dst, src pair
+}
 
+// sortRows sorts each row of the first column in place, and moves the elements of any second with it.
 func (j *job) sortRows(width int, columns ...operand) {
-	n := columns[0].n
-	if n < 2 {
+	p := pair{keys: columns[0]}
+	if len(columns) > 1 {
+		p.payloads = columns[1]
+	}
+	if width > 1 {
+		j.planSort(sorting{width, p, p})
+	}
+}
+
+// argSortRows sets each row of indices to the order that would sort that row of keys.
+func (j *job) argSortRows(width int, indices, keys operand) {
+	s := sorting{width, pair{payloads: indices}, pair{keys: keys}}
+	if width <= j.shape.tileCapacity(s) {
+		j.planSort(s)
 		return
 	}
-	var from, to [2]operand
-	from[1].arg, to[1].arg = gocl.Null, gocl.Null
-	for c, column := range columns {
-		from[c], to[c] = column, j.scratch(column.typ, n)
-		if column.host {
-			from[c] = j.snapshot(column)
-		}
+	// Each pass moves the indices, so they stay narrow until the end.
+	j.copy(indices, j.order(width, keys, placeType(width)))
+}
+
+// order is argSortRows into scratch memory.
+func (j *job) order(width int, keys operand, place *number) operand {
+	order := j.scratch(place, keys.n)
+	j.planSort(sorting{width, pair{payloads: order}, pair{keys: keys}})
+	return order
+}
+
+func (j *job) planSort(s sorting) {
+	if j.err != nil {
+		return
 	}
-	p, tile := j.shape.sortProgram(columns)
-	groups := tiles(n, tile)
-	counts := j.scratch(numberOf[uint32](), digits*groups)
-	starts := counts
-	if placeType(n) != counts.typ {
-		starts = j.scratch(placeType(n), counts.n)
-	}
-	varying := j.varyingBits(from[0])
-	for shift := 0; shift < 8*columns[0].typ.size; shift += 8 {
-		if varying>>shift%digits == 0 {
-			continue
-		}
-		j.launch(p, "count", groups, n, tile, digits, gocl.Local[uint32](digits), counts.arg, groups, 1, groups,
-			from[0].arg, shift)
-		j.scan(starts, counts, Plus, exclusive)
-		args := []any{n, tile, shift, starts.arg, to[0].arg, from[0].arg, to[1].arg, from[1].arg}
-		if !j.shape.serial() && !j.shape.nvidia {
-			args = append(args, gocl.Local[uint32](sortCounters))
-		}
-		j.launch(p, "scatter", groups, args...)
-		from, to = to, from
-	}
-	for c, column := range columns {
-		if column.host || from[c].arg != column.arg {
-			j.copy(column, from[c])
-		}
+	if s.width <= j.shape.tileCapacity(s) {
+		j.sortShortRows(s)
+	} else if tile := j.shape.mergeTile(s); tile > 0 {
+		j.mergeSort(s, tile)
+	} else {
+		j.radixSort(s)
 	}
 }
 
-func (s shape) sortProgram(columns []operand) (p program, tile int) {
-	key, payload := columns[0].typ, columns[len(columns)-1].typ
-	size := 0
-	for _, column := range columns {
-		size += column.typ.size
+func (s sorting) paired() bool { return s.dst.payloads.typ != nil }
+func (s sorting) rows() int    { return s.src.keys.n / s.width }
+
+// program gives sort_key.cl and then files.
+func (s sorting) program(files string, defines ...any) program {
+	payload := s.src.keys.typ
+	if s.paired() {
+		payload = s.dst.payloads.typ
 	}
-	items := itemsIn(s.sortBytes, size)
-	tile = items * s.group
-	if s.serial() {
-		tile = min(max(tiles(columns[0].n, 4*s.units), minSerialSortTile), maxSerialSortTile)
-	}
-	return program{files: "sort_key count sort_" + s.name, typ: numberOf[uint32](), op: Plus,
-		defines: define("KEY", key.bits, "KEY_SIGNED", key.signed, "KEY_FLOATING", key.floating,
-			"PAYLOAD", payload.bits, "PAIRED", len(columns) > 1, "ITEMS", items, "PLACE", placeType(columns[0].n).name,
-			"IN_LOCAL", true)}, tile
+	return keyProgram(s.src.keys.typ, files, append(defines, "PAYLOAD", payload.bits, "PAIRED", s.paired())...)
 }
 
-// varyingBits gives the bits in which keys may differ. It looks only at 64-bit integers, which seldom use all
-// their bytes, so that one more read saves several passes.
-func (j *job) varyingBits(keys operand) uint64 {
-	if keys.typ.size < 8 || keys.typ.floating || !j.blocking {
-		return ^uint64(0)
+func keyProgram(key *number, files string, defines ...any) program {
+	return program{files: "sort_key " + files, typ: numberOf[uint32](), op: Plus,
+		defines: define(append(defines, "KEY", key.bits, "KEY_SIZE", key.size, "KEY_SIGNED", key.signed,
+			"KEY_FLOATING", key.floating)...)}
+}
+
+// args gives SORT_PARAMS and then more.
+func (s sorting) args(tile int, more ...any) []any {
+	return append([]any{orNull(s.dst.keys.out), s.src.keys.arg, orNull(s.dst.payloads.out), orNull(s.src.payloads.arg),
+		s.width, tile}, more...)
+}
+
+func orNull(arg any) any {
+	if arg == nil {
+		return gocl.Null
 	}
-	e, result := elements(keys.bits()), j.scratchOf(numberOf[uint64](), nil)
-	e.text, e.vars = "x ^ first", append(e.vars, variable{name: "first", operand: keys.bits().viewed(layout{})})
-	j.reduceAll(result, reduction{op: Op{"a | b", "0"}}, e)
-	return fetch[uint64](j, result)
+	return arg
+}
+
+// elementSize gives 0 if o is absent.
+func elementSize(o operand) int {
+	if o.typ == nil {
+		return 0
+	}
+	return o.typ.size
 }

@@ -13,6 +13,8 @@ func testEverything[T Number](t *testing.T) {
 		t.Run("sort", testSort[T])
 		t.Run("sort by key", testSortByKey[T, uint32])
 		t.Run("sort as values", testSortByKey[int32, T])
+		t.Run("arg sort", testArgSort[T])
+		t.Run("top", testTopK[T])
 		t.Run("uniform", testUniform[T])
 	})
 }

@@ -1,120 +1,83 @@
-// A group sorts its tile by the digit in local memory, so that it writes each digit's items in one run. Each
-// warp of 32 work-items ranks a contiguous part of the tile, 32 keys at a time. GROUP equals DIGITS.
-
-#define TILE (GROUP * ITEMS)
-#define WARP 32
-#define WARPS (GROUP / WARP)
-
+// A pass of the radix sort. A group sorts its tile by the digit in local memory, so that it writes each
+// digit's keys in one run. `table` has the starts of the runs, or with CHAINED is that of sort_chain.cl.
 #if NVIDIA
-#define SYNC_WARP() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
-
-// The mask of the warp's work-items that have this digit, by one vote for each bit.
-INLINE uint find_peers(uint digit, local uint* masks) {
-  uint peers = ~0u;
-  UNROLL for (uint bit = 1; bit < DIGITS; bit *= 2) {
-    uint same;
-    asm volatile(
-        "{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
-        "  vote.sync.ballot.b32 %0, p, 0xffffffff; @!p not.b32 %0, %0; }"
-        : "=r"(same)
-        : "r"(digit), "r"(bit));
-    peers &= same;
-  }
-  return peers;
-}
-#else
-#define SYNC_WARP() SYNC()
-
-// The same through one zeroed mask for each digit.
-INLINE uint find_peers(uint digit, local uint* masks) {
-  atomic_or(masks + digit, 1u << LOCAL_ID % WARP);
-  SYNC_WARP();
-  return masks[digit];
-}
-#endif
-
-// Takes the digit's next place. Work-items with the same digit get their places in order.
-INLINE uint take_place(uint digit, local uint* next, local uint* masks) {
-  const uint lane = LOCAL_ID % WARP, peers = find_peers(digit, masks);
-  const uint place = next[digit] + popcount(peers & ((1u << lane) - 1));
-  SYNC_WARP();
-  if (peers >> lane == 1) {
-    next[digit] = place + 1;
-    if (!NVIDIA) masks[digit] = 0;
-  }
-  SYNC_WARP();
-  return place;
-}
-
-// `counters` has each warp's next place for each digit, and then any masks. As an array, it would be too
-// large for Mesa.
-#if NVIDIA
-KERNEL scatter(SCATTER_PARAMS) {
+KERNEL scatter(SORT_PARAMS, uint shift, global PLACE* table, uint pass) {
   local uint counters[WARPS * DIGITS];
 #else
-KERNEL scatter(SCATTER_PARAMS, local uint* counters) {
+// As an array, `counters` would be too large for Mesa.
+KERNEL scatter(SORT_PARAMS, uint shift, global PLACE* table, local uint* counters) {
 #endif
   local KEY sorted_keys[TILE];
   local PAYLOAD sorted_payloads[PAIRED ? TILE : 1];
   local PLACE moves[DIGITS];  // from a place in the sorted tile to one in the output
   local T scratch[GROUP_SCAN_SIZE];
-  const uint id = LOCAL_ID, warp = id / WARP, lane = id % WARP;
-  local uint* next = counters + warp * DIGITS;
-  local uint* masks = next + WARPS * DIGITS;
-  const long tile = REVERSED_GROUP_ID;
-  const PLACE start = starts[id * GROUPS + tile];
-  const uint size = min(n - tile * TILE, (long)TILE), first = warp * WARP * ITEMS + lane;
+  const uint id = LOCAL_ID, first = id / WARP * WARP * ITEMS + id % WARP;
+  local uint* next = counters + id / WARP * DIGITS;
+#if CHAINED
+  local uint taken;
+  volatile global uint* slot = slots_in(table, width);
+  const uint index = take_tile(slot, pass, &taken);
+  const Tile tile = tile_at(index, width, TILE);
+  slot += (long)index * DIGITS + id;
+  uint start = 0;
+#else
+  const Tile tile = tile_at(REVERSED_GROUP_ID, width, TILE);
+  const PLACE start = table[entry_of(tile, id)];
+#endif
 
-  // The last tile is filled up with keys that sort to its end, where they are left.
+  // A short tile is filled up with keys that sort to its end, where they are left.
   KEY keys[ITEMS];
   PAYLOAD payloads[ITEMS];
-  global const KEY* own_keys = (global const KEY*)keys_in + tile * TILE + first;
-  global const PAYLOAD* own_payloads = (global const PAYLOAD*)payloads_in + tile * TILE + first;
-  const int left = (int)size - (int)first;
-  if (size == TILE) {
+  global const KEY* own_keys = (global const KEY*)keys_in + tile.begin + first;
+  const int left = (int)tile.size - (int)first;
+  if (tile.size == TILE) {
     UNROLL for (int k = 0; k < ITEMS; k++) keys[k] = own_keys[k * WARP];
   } else {
     UNROLL for (int k = 0; k < ITEMS; k++) keys[k] = k * WARP < left ? own_keys[k * WARP] : LAST_KEY;
   }
-  UNROLL for (int k = 0; k < ITEMS; k++) payloads[k] = PAIRED && k * WARP < left ? own_payloads[k * WARP] : 0;
-
-  UNROLL for (int d = 0; d < DIGITS; d += WARP) {
-    next[d + lane] = 0;
-    if (!NVIDIA) masks[d + lane] = 0;
+  if (PAIRED && payloads_in) {
+    global const PAYLOAD* own_payloads = (global const PAYLOAD*)payloads_in + tile.begin + first;
+    UNROLL for (int k = 0; k < ITEMS; k++) payloads[k] = k * WARP < left ? own_payloads[k * WARP] : 0;
+  } else {
+    UNROLL for (int k = 0; k < ITEMS; k++) payloads[k] = tile.part * TILE + first + k * WARP;
   }
-  SYNC_WARP();
+
+  clear_counters(next);
   UNROLL for (int k = 0; k < ITEMS; k++) atomic_inc(&next[digit_of(keys[k], shift)]);
   SYNC();
-
-  // Each work-item turns one digit's counts into the warps' first places.
-  uint count = 0, total;
-  UNROLL for (int w = 0; w < WARPS; w++) count += counters[w * DIGITS + id];
-  uint place = group_scan(count, &total, scratch);
-  moves[id] = start - place;
-  UNROLL for (int w = 0; w < WARPS; w++) {
-    count = counters[w * DIGITS + id];
-    counters[w * DIGITS + id] = place;
-    place += count;
+  const uint count = own_count(counters);
+#if CHAINED
+  if (tile.part == 0) {
+    uint total;
+    start = tile.begin + group_scan(table[(tile.row * KEY_SIZE + shift / 8) * DIGITS + id], &total, scratch);
+    SYNC();
   }
-  SYNC();
+  fill_slot(slot, pass, tile.part == 0 ? END : COUNT, start + count);
+#endif
+  const uint first_place = first_places(count, counters, scratch);
 
 #if NVIDIA
-  // Hiding `shift` from the compiler has it find the digits again, which is faster than keeping them.
-  asm volatile("mov.u32 %0, %0;" : "+r"(shift));
   UNROLL
 #endif
   for (int k = 0; k < ITEMS; k++) {
-    place = take_place(digit_of(keys[k], shift), next, masks);
+    const uint place = take_place(digit_of(keys[k], shift), next);
     sorted_keys[place] = keys[k];
     if (PAIRED) sorted_payloads[place] = payloads[k];
   }
+#if CHAINED
+  if (tile.part > 0) {
+    start = look_back(slot, pass, tile.part);
+    fill_slot(slot, pass, END, start + count);
+  }
+#endif
+  moves[id] = start - first_place;
   SYNC();
 
   UNROLL for (int k = 0; k < ITEMS; k++) {
-    place = k * GROUP + id;
+    const uint place = k * GROUP + id;
     const KEY key = sorted_keys[place];
     const PLACE target = moves[digit_of(key, shift)] + place;
-    if (place < size) {
+    if (place < tile.size) {
       ((global KEY*)keys_out)[target] = key;
       if (PAIRED) ((global PAYLOAD*)payloads_out)[target] = sorted_payloads[place];
     }

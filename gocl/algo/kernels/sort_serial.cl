@@ -24,27 +24,28 @@ static void flush(long n, long start, long last, global KEY* keys_out, const KEY
   }
 }
 
-KERNEL scatter(SCATTER_PARAMS) {
+// A pass of the radix sort: moves a tile's keys to the `starts` of their digits, in order.
+KERNEL scatter(SORT_PARAMS, uint shift, global const PLACE* starts) {
   KEY keys[DIGITS][LINE] __attribute__((aligned(64)));
   PAYLOAD payloads[DIGITS][PAIRED ? LINE : 1] __attribute__((aligned(64)));
   ulong next[DIGITS];
-  starts += GROUP_ID;
-  for (int d = 0; d < DIGITS; d++) next[d] = starts[d * GROUPS];
+  const Tile tile = tile_at(GROUP_ID, width, tile_size);
+  const long n = GROUPS / tile.parts * width, row = tile.row * width;
+  for (int d = 0; d < DIGITS; d++) next[d] = starts[entry_of(tile, d)];
 
-  const long end = min(GROUP_ID * tile_size + tile_size, n);
-  _Pragma("unroll 4") for (long i = GROUP_ID * tile_size; i < end; i++) {
+  _Pragma("unroll 4") for (long i = tile.begin; i < tile.begin + tile.size; i++) {
     const KEY key = ((global const KEY*)keys_in)[i];
     const uint d = digit_of(key, shift);
     const ulong place = next[d]++;
     keys[d][place % LINE] = key;
-    if (PAIRED) payloads[d][place % LINE] = ((global const PAYLOAD*)payloads_in)[i];
+    if (PAIRED) payloads[d][place % LINE] = payloads_in ? ((global const PAYLOAD*)payloads_in)[i] : i - row;
     if (place % LINE == LINE - 1) {
-      flush(n, starts[d * GROUPS], place, keys_out, keys[d], payloads_out, payloads[d]);
+      flush(n, starts[entry_of(tile, d)], place, keys_out, keys[d], payloads_out, payloads[d]);
     }
   }
   for (int d = 0; d < DIGITS; d++) {
     if (next[d] % LINE != 0) {
-      flush(n, starts[d * GROUPS], next[d] - 1, keys_out, keys[d], payloads_out, payloads[d]);
+      flush(n, starts[entry_of(tile, d)], next[d] - 1, keys_out, keys[d], payloads_out, payloads[d]);
     }
   }
   FINISH_STREAMING();
