@@ -11,9 +11,7 @@ import (
 
 // onMatrix is a case whose first input, x, has those dims, and whose result has the same unless shape is given.
 func onMatrix(dims []int, numPy, pyTorch string, call func(*tensors) error, right func(int, float64) bool, shape ...int) tensorCase {
-	return tensorCase{call: call, problem: problem{
-		inputs: [][]int{dims}, shape: either(shape == nil, dims, shape), numPy: numPy, pyTorch: pyTorch, right: right,
-	}}
+	return tensorCase{call: call, inputs: [][]int{dims}, shape: either(shape == nil, dims, shape), numPy: numPy, pyTorch: pyTorch, right: right}
 }
 
 func (c tensorCase) givingIndices() tensorCase { c.indexed = true; return c }

@@ -42,7 +42,7 @@ func chart(r report) string {
 	p.NominalY(titles...)
 	p.Y.Min, p.Y.Max = -0.5, float64(len(titles))-0.5
 	p.X.Min, p.X.Max = math.Floor(p.X.Min), math.Ceil(p.X.Max)+0.7 // room for the legend
-	p.Legend.Top = true
+	p.Legend.Top, p.Legend.Padding, p.Title.Padding, p.Title.TextStyle.Font.Size = true, 4, 8, 10
 	var ticks plot.ConstantTicks
 	for decade := p.X.Min; decade < p.X.Max; decade++ {
 		ticks = append(ticks, plot.Tick{Value: decade, Label: formatSeconds(math.Pow10(int(decade)))})
