@@ -3,10 +3,12 @@ package main
 import (
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/algo"
+	"github.com/gocl/gocl/gocl/internal/bench/clblast"
 )
 
 // onMatrix is a case whose first input, x, has those dims, and whose result has the same unless shape is given.
@@ -123,4 +125,30 @@ func scatter(d []int) tensorCase {
 		func(at int, got float64) bool { return float32(got) == noise[float32](0, at*inverse%d[0]) })
 	c.picks = []int{d[0], d[0]}
 	return c
+}
+
+// multiply takes the rows, the columns and the inner length of a product, after its number of batches if it has them.
+func multiply(transposed bool) func([]int) tensorCase {
+	return func(d []int) tensorCase {
+		batches, m, n, k := d[:len(d)-3], d[len(d)-3], d[len(d)-2], d[len(d)-1]
+		shaped := func(dims ...int) []int { return slices.Concat(batches, dims) }
+		y := either(transposed, "y.T", "y")
+		c := onMatrix(shaped(m, k), "np.matmul(x, "+y+", out)", "x @ "+y,
+			func(t *tensors) error {
+				return algo.MatMul(background, t.out, t.x, either(transposed, t.y.Transpose(), t.y))
+			},
+			func(at int, got float64) bool {
+				row, column, batch := at/n, at%n, at/n/m
+				return isSum(got, k, func(i int) float32 {
+					return noise[float32](0, row*k+i) * noise[float32](1, batch*n*k+either(transposed, column*k+i, i*n+column))
+				})
+			}, shaped(m, n)...)
+		c.inputs = append(c.inputs, either(transposed, shaped(n, k), shaped(k, n)))
+		if len(batches) == 0 {
+			c.clblast = func(blas *clblast.Library, queue uintptr, t *tensors) {
+				blas.Multiply(queue, t.buffers[2].Handle(), t.buffers[0].Handle(), t.buffers[1].Handle(), m, n, k, transposed)
+			}
+		}
+		return c
+	}
 }

@@ -38,7 +38,14 @@ func (b *bench) tensorTrials() (trials []trial) {
 		trials = append(trials, trial{name + "/" + strings.Join(digits, "x"), title + ", " + strings.Join(grouped, " × "),
 			atMost(cpu * millisecond), atMost(gpu * millisecond), newCase(dims).rows})
 	}
-	queries, embeddings, sorted := byDevice(b, 32, 64), byDevice(b, 100_000, 1_000_000), byDevice(b, 1024, side)
+	queries, embeddings, square := byDevice(b, 32, 64), byDevice(b, 100_000, 1_000_000), byDevice(b, 1024, side)
+	add("matmul", "Matrix product", 25, 3, multiply(false), square, square, square)
+	add("matmul-transposed", "Matrix product, B transposed", 31, 1.3, multiply(true), queries, embeddings, 384)
+	add("matmul", "Matrix product", 0, 0, multiply(false), 1000, 1001, 999)
+	add("matmul", "Matrix product", 0, 0, multiply(false), 300, 300, 300)
+	add("matmul", "Matrix product", 0, 0, multiply(false), 64, 64, 1_000_000)
+	add("matmul-vector", "Matrix by vector", 0, 0, multiply(false), side, 1, side)
+	add("matmul-batches", "Batches of products", 0, 0, multiply(false), 1000, 32, 32, 32)
 	add("top-10", "Top 10 of each row", 2, 0.2, top10, queries, embeddings)
 	for axis, each := range []string{"column", "row"} {
 		add("sum-"+each+"s", "Sum of each "+each, 2.5, 0.04, sumAlong(axis), side, side)
@@ -51,8 +58,8 @@ func (b *bench) tensorTrials() (trials []trial) {
 	add("standardise", "Columns standardised", 0, 0.15, standardise, side, side)
 	add("broadcast", "A vector subtracted from each row", 0, 0, subtract, long, 3)
 	add("scan-rows", "Scan of each row", 0, 0, scanRows, side, side)
-	add("sort-rows", "A copy and Sort of each row", 0, 0, sortRows, sorted, sorted)
-	add("argsort-rows", "ArgSort of each row", 0, 0, argSortRows, sorted, sorted)
+	add("sort-rows", "A copy and Sort of each row", 0, 0, sortRows, square, square)
+	add("argsort-rows", "ArgSort of each row", 0, 0, argSortRows, square, square)
 	add("gather", "Gather of a tenth of the rows", 0, 0, gather, 100_000, 384)
 	add("scatter", "Scatter", 0, 0, scatter, 700_000)
 	return trials
