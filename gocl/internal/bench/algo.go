@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -17,6 +18,9 @@ var (
 		"sort": {35, 75, 1250}, "sort-by-key": {37, 90, 2200}, "histogram": {18, 20, 100}, "normal": {13, 15, 110},
 	}
 )
+
+// slowCall is how long a peer may take and still be repeated.
+const slowCall = 200 * time.Millisecond
 
 // algoTrials are on float32 buffers.
 func (b *bench) algoTrials() (trials []trial) {
@@ -56,7 +60,7 @@ func besideGo[T element](b *bench, lengths ...int) (trials []trial) {
 			trials = append(trials, c.trial(length, func(b *bench) []row {
 				own := onHost[T](b, n, c.extra)
 				inGo := calling("Go", func() { c.inGo(own) }, func() { c.judge(own.results(c)) })
-				inGo.precompiled = true
+				inGo.slow, inGo.precompiled = slowCall, true
 				return []row{
 					{variant: "buffers", gocl: c.contender("buffers", onDevice[T](b, n, c.extra)), peers: []*contender{inGo}},
 					{variant: "slices", gocl: c.contender("slices", onHost[T](b, n, c.extra)), peers: []*contender{inGo}},

@@ -72,15 +72,19 @@ func solving[T algo.Number](p problem, name string, result algo.Array[T], call f
 	return calling(name, call, func() {
 		check(algo.Map(background, result, "i", nil))
 		call()
-		p.judge(func(positions []int) (got []float64) {
-			one := make([]T, 1)
-			for _, at := range positions {
-				check(algo.Shape(result, -1).Range(0, at, at+1).Read(background, one))
-				got = append(got, float64(one[0]))
-			}
-			return got
-		})
+		p.judge(reading(result))
 	})
+}
+
+func reading[T algo.Number](a algo.Array[T]) func(positions []int) []float64 {
+	return func(positions []int) (got []float64) {
+		one := make([]T, 1)
+		for _, at := range positions {
+			check(algo.Shape(a, -1).Range(0, at, at+1).Read(background, one))
+			got = append(got, float64(one[0]))
+		}
+		return got
+	}
 }
 
 func pick[T algo.Number](s []T, positions []int) (got []float64) {
@@ -98,7 +102,9 @@ func (b *bench) inArrayLibraries(p problem) (peers []*contender) {
 			continue
 		}
 		if c := b.inPython(library, "evaluate", expr, p.inputs, p.shape, p.picks); c != nil {
-			c.precompiled = library == "NumPy"
+			if library == "NumPy" { // which beside a GPU is no rival, and would take most of the run
+				c.slow, c.precompiled = byDevice(b, slowCall, slowCall/10), true
+			}
 			c.verify = func() {
 				p.judge(func(positions []int) []float64 { return ask[[]float64](b.peer, "inspect", library, positions) })
 			}

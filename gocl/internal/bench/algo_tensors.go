@@ -94,7 +94,9 @@ func (c tensorCase) rows(b *bench) []row {
 		b.inArrayLibraries(c.problem)...)
 	if b.blas != nil && c.clblast != nil {
 		own, queue := c.newTensors(b), keep(b, must(b.device.NewQueue())).Handle()
-		r.peers = append(r.peers, solving(c.problem, "CLBlast", own.out, func() { c.clblast(b.blas, queue, own) }))
+		check(own.buffers[2].Fill(background, 0)) // the pool may have left a right result there
+		peer := calling("CLBlast", func() { c.clblast(b.blas, queue, own) }, func() { c.judge(reading(own.out)) })
+		peer.slow, r.peers = slowCall, append(r.peers, peer)
 	}
 	return []row{r}
 }

@@ -50,7 +50,7 @@ func command(args []string, stdout, stderr io.Writer) {
 	s := settings{run: regexp.MustCompile("")}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.TextVar(s.run, "run", s.run, "measure the rows whose names match this `regexp`")
-	flags.DurationVar(&s.time, "time", 700*time.Millisecond, "time to spend on a row; with -algo the default is 150ms")
+	flags.DurationVar(&s.time, "time", 700*time.Millisecond, "time to spend on a row; with -algo the default is 100ms")
 	flags.BoolVar(&s.algo, "algo", false, "measure package algo")
 	flags.BoolVar(&s.wide, "wide", false, "sweep routes, kernels and sizes; -run matches KERNEL/ELEMENTS")
 	flags.BoolVar(&s.growth, "growth", false, "compare time and memory at ten times the usual sizes (Linux; takes 16 GiB)")
@@ -63,7 +63,7 @@ func command(args []string, stdout, stderr io.Writer) {
 	flags.StringVar(&s.svg, "svg", "", "measure nothing; print the chart of this JSON `file`")
 	check(flags.Parse(args))
 	if s.algo {
-		s.time = 150 * time.Millisecond
+		s.time = 100 * time.Millisecond
 		check(flags.Parse(args)) // again, so that -time overrides that
 	}
 	switch {

@@ -16,7 +16,6 @@ const (
 	maxBatch   = 1000
 	minSamples = 3
 	maxSamples = 51
-	slowCall   = 200 * time.Millisecond
 )
 
 // sampleTime is long enough to hold many short calls, and short enough to follow drift.
@@ -31,7 +30,9 @@ type contender struct {
 	verify func()
 	// selfTimed work spends most of its time on a set-up that does not count, so it is never batched.
 	selfTimed bool
-	// precompiled work needs no warm-up, so a slow first call is its only one.
+	// A peer's call that is longer than slow, if that is set, and than its share of the time is its only sample.
+	slow time.Duration
+	// precompiled work need not discard its first call.
 	precompiled bool
 
 	batch         int
@@ -77,7 +78,11 @@ func (c *contender) attempt(work func()) {
 // warmUp pays for first calls, checks a warm one, and sets the batch. It returns how many samples fit in budget.
 func (c *contender) warmUp(budget time.Duration) int {
 	c.allocs, c.bytes = math.Inf(1), math.Inf(1)
-	if first := c.sample(1); c.precompiled && first > max(budget, slowCall) {
+	first := c.sample(1)
+	if c.slow > 0 && !c.precompiled {
+		first = c.sample(1)
+	}
+	if c.slow > 0 && first > max(budget, c.slow) {
 		c.verify()
 		c.samples = []float64{first.Seconds()}
 		return 0
