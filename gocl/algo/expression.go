@@ -64,12 +64,12 @@ func positionIn(name string, l layout) variable {
 
 // An expression has a value at each position of a shape.
 type expression struct {
-	text      string
-	vars      []variable
-	dims      []int
-	usesIndex bool
-	prelude   string // what the text needs to come before it
-	epilogue  string // and after it, to undo that
+	text     string
+	vars     []variable
+	dims     []int
+	files    string // that the text needs, as for a program
+	prelude  string // macros for the text alone
+	epilogue string // undoes them
 	// body gives the statements around the quoted text. By default they return it.
 	body func(text string) string
 }
@@ -100,23 +100,31 @@ func (j *job) expression(text string, vars Vars, own ...variable) expression {
 			e.vars = append(e.vars, variable{name, j.operand(name, vars[name]), element})
 		}
 	}
-	for _, token := range tokens(text) {
-		e.usesIndex = e.usesIndex || token == "i"
-		if mixesTypes[token] {
-			e.prelude = mixedTypes
-		}
-	}
 	e.dims = j.commonShape(e.vars)
 	return e
 }
 
-// mixedTypes defines the functions of mixesTypes again, for arguments of any types.
-var mixedTypes, mixesTypes = kernelFile("mixed_types"), wordSet("abs clamp max min")
-
 // bind makes e ready to run over a shape, for a result of some type. The job has started.
 func (j *job) bind(e expression, dims []int, result *number) expression {
-	if e.dims = dims; e.usesIndex {
+	var usesIndex, mixesTypes, usesExpOrLog bool
+	for _, token := range tokens(e.text) {
+		switch token {
+		case "i":
+			usesIndex = true
+		case "abs", "clamp", "max", "min":
+			mixesTypes = true
+		case "exp", "log":
+			usesExpOrLog = j.shape.serial()
+		}
+	}
+	if e.dims = dims; usesIndex { // only then, since it keeps loops from being merged
 		e.vars = append(e.vars, positionIn("i", rowMajor(dims...)))
+	}
+	if mixesTypes {
+		e.files += " mixed_types"
+	}
+	if usesExpOrLog {
+		e.files += " exp_log"
 	}
 	if !j.shape.double {
 		e.narrowDoubles(result)
@@ -143,6 +151,16 @@ func (e expression) narrowDoubles(result *number) {
 // reads reports whether some array of e may share memory with dst.
 func (e expression) reads(dst operand) bool {
 	return slices.ContainsFunc(e.vars, func(v variable) bool { return v.role != position && v.overlaps(dst) })
+}
+
+// isInLine reports whether all that e reads at neighbouring positions along an axis is neighbours, or the same.
+func (e expression) isInLine(a axis) bool {
+	for k, v := range e.vars {
+		if v.role == pointer || v.role == element && a.strides[k] > 1 {
+			return false
+		}
+	}
+	return true
 }
 
 // replaceArrays puts each of the caller's arrays in e through f.

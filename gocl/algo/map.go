@@ -42,8 +42,16 @@ func (j *job) assign(dst operand, e expression) {
 			s = s.moved(crossing, len(s)-2)
 		}
 		t, typ := j.shape.mapTiling(s, crossing >= 0), out.typ.computed()
-		p := program{files: "tile map", typ: typ, value: e.over(s, typ.name, out.offset), defines: t.defines(out.typ) +
-			define("LANES", j.shape.mapLanes, "IN_LINE", s.last().target == 1)}
+		files, lanes := "tile map", j.shape.mapLanes
+		// A CPU's vectors pay only where they load neighbours, since gathering is slower than loading one by one.
+		if j.shape.serial() && (s.last().target != 1 || !e.isInLine(s.last())) {
+			if crossing >= 0 && s.last().target == 1 && e.isInLine(s.rows().last()) {
+				files = "tile map_crossed"
+			} else {
+				lanes = 1
+			}
+		}
+		p := program{files: files, typ: typ, value: e.over(s, typ.name, out.offset), defines: t.defines(out.typ) + define("LANES", lanes)}
 		j.launchTiles(p, "map", s, t, out.out)
 	})
 }

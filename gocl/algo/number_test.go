@@ -55,3 +55,22 @@ func TestMinMaxAndAbsTakeAnyTypes(t *testing.T) {
 	check(Map(t.Context(), Slice(whole), "(long)abs(s) + clamp(u, -5, 5) + max((int2)(1, 2), 0).y", Vars{"s": []int32{math.MinInt32, 3}, "u": []uint32{1, 9}}))
 	wantContents(t, Slice(whole), []int64{1<<31 + 1 + 2, 3 + 5 + 2})
 }
+
+func TestExpAndLogAreAsExactAsOpenCLRequires(t *testing.T) {
+	x := randomBits[float32](large())
+	for i := 0; i < len(x); i += 2 {
+		x[i] = float32(i)/float32(len(x))*200 - 105
+	}
+	got := make([]float32, 2*len(x))
+	check(Map(t.Context(), Shape(Slice(got), 2, -1), "row ? log(x) : exp(x)", Vars{"x": x, "row": Shape(Slice([]int8{0, 1}), 2, 1)}))
+	for row, f := range []func(float64) float64{math.Exp, math.Log} {
+		for i, value := range got[row*len(x):][:len(x)] {
+			want := f(float64(x[i]))
+			_, exponent := math.Frexp(want)
+			mayFlush := !stateOf(device()).shape.serial() && min(math.Abs(want), math.Abs(float64(x[i]))) < 0x1p-126
+			if !identical(value, float32(want)) && !mayFlush && !(math.Abs(float64(value)-want) <= math.Ldexp(3, max(exponent-24, -149))) {
+				t.Fatalf("function %d of %v is %v, want %v", row, x[i], value, want)
+			}
+		}
+	}
+}

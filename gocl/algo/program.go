@@ -12,7 +12,7 @@ import (
 )
 
 //go:embed kernels/*.cl
-var kernelFiles embed.FS
+var embedded embed.FS
 
 // A program says how to build some kernels: common.cl describes what they are given.
 type program struct {
@@ -44,12 +44,16 @@ func define(pairs ...any) string {
 	return string(text)
 }
 
-func kernelFile(name string) string {
-	text, err := kernelFiles.ReadFile("kernels/" + name + ".cl")
-	if err != nil {
-		return "#error " + err.Error() + "\n"
+// kernelFiles gives the text of the named files.
+func kernelFiles(names string) (all string) {
+	for name := range strings.FieldsSeq(names) {
+		text, err := embedded.ReadFile("kernels/" + name + ".cl")
+		if err != nil {
+			return "#error " + err.Error() + "\n"
+		}
+		all += fmt.Sprintf("#line 1 \"algo/%s.cl\"\n%s", name, text)
 	}
-	return fmt.Sprintf("#line 1 \"algo/%s.cl\"\n%s", name, text)
+	return all
 }
 
 // source puts the value first, where none of our macros can meet the user's names.
@@ -60,31 +64,32 @@ func (p program) source(s shape) string {
 	if s.double {
 		text.WriteString("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n")
 	}
-	text.WriteString(define("GOCL_DOUBLE", s.double) + p.value.source)
+	if p.value.files != "" {
+		text.WriteString(define("GOCL_DOUBLE", s.double) + kernelFiles("overloads"+p.value.files))
+	}
+	text.WriteString(p.value.source)
 	text.WriteString(define("T", p.typ.name, "BITS", p.typ.bits, "SIZE", p.typ.size, "SIGNED", p.typ.signed,
 		"FLOATING", p.typ.floating, "GROUP", s.group, "NVIDIA", s.nvidia, "SIMULATED", s.simulated))
 	text.WriteString(p.defines)
 	if !p.bare {
-		text.WriteString(kernelFile("common"))
+		text.WriteString(kernelFiles("common"))
 	}
 	if p.op != (Op{}) {
-		text.WriteString(kernelFile("op") + p.op.source())
+		text.WriteString(kernelFiles("op") + p.op.source())
 	}
-	for name := range strings.FieldsSeq(p.files) {
-		text.WriteString(kernelFile(name))
-	}
+	text.WriteString(kernelFiles(p.files))
 	return text.String()
 }
 
 type kernelKey struct {
-	shape                       shape
-	typ                         *number
-	op                          Op
-	name, files, value, defines string
+	shape                                   shape
+	typ                                     *number
+	op                                      Op
+	name, files, valueFiles, value, defines string
 }
 
 func (j *job) kernel(p program, name string) (*gocl.Kernel, error) {
-	key := kernelKey{j.shape, p.typ, p.op, name, p.files, p.value.source, p.defines}
+	key := kernelKey{j.shape, p.typ, p.op, name, p.files, p.value.files, p.value.source, p.defines}
 	if kernel := j.state.findKernel(&key); kernel != nil {
 		return kernel, nil
 	}

@@ -39,7 +39,7 @@ func plainUnit(bits uint64, size int) float64 {
 
 // The known answers are those published with Random123.
 func TestPhiloxKnownAnswers(t *testing.T) {
-	source := kernelFile("philox") + `kernel void answer(global uint* io, ulong seed) {
+	source := kernelFiles("philox") + `kernel void answer(global uint* io, ulong seed) {
 		uint words[4] = {io[0], io[1], io[2], io[3]};
 		philox(words, seed);
 		vstore4(vload4(0, words), 0, io);

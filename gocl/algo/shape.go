@@ -27,7 +27,7 @@ type shape struct {
 
 var (
 	// serialShape has one work-item in a group, which walks its tile with the CPU's own vectors.
-	serialShape = shape{name: "serial", group: 1, mapLanes: 16, mapTile: 16384, crossedWidth: 16, crossedTeam: 1,
+	serialShape = shape{name: "serial", group: 1, mapLanes: 16, mapTile: 16384, crossedWidth: 32, crossedTeam: 1,
 		sumLanes: 32, sumTile: 16384,
 		filterTile: 16384}
 	// groupShape is portable OpenCL C 1.2 for GPUs, within the 32 KiB of local memory that all have.

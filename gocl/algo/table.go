@@ -19,8 +19,6 @@ type indexCheck struct {
 	ranges []string // what each number in the record stands for
 }
 
-var indexCheckSource = kernelFile("index_check")
-
 // bindTables turns each table of e into a pointer, a length, and a macro of its name that checks the index.
 // The name is then no pointer, so the text has no way to read the table unchecked.
 func (j *job) bindTables(e expression) expression {
@@ -53,7 +51,7 @@ func (e expression) hasTables() bool {
 // withIndexCheck lets e use what index_check.cl defines.
 func (j *job) withIndexCheck(e expression) expression {
 	j.check = &indexCheck{record: j.zeros(numberOf[int64](), 3)}
-	e.prelude += indexCheckSource
+	e.files += " index_check"
 	e.vars = append(e.vars, variable{"gocl_record", j.check.record, writable})
 	return e
 }

@@ -8,6 +8,7 @@ import (
 
 // A value is an expression as OpenCL C, with the arguments for its VARS. common.cl and tile.cl list what it defines.
 type value struct {
+	files  string // that come before it
 	source string
 	args   []any
 	double bool
@@ -66,7 +67,7 @@ func (e expression) over(s space, result string, targetOffset int) value {
 		string(params), ") { ", body, " }\n", e.epilogue, w.rows(),
 		"#define VALUE_AT(row, x) gocl_value(0", string(call), ")\n#define TARGET(row, x) ", target,
 		"\n#define FIRST_PLACE(row, x) ", firstPlace, "\n#define VARS ", string(w.vars), "\n")
-	return value{string(text), w.args, double}
+	return value{e.files, string(text), w.args, double}
 }
 
 func join(text []byte, pieces ...string) []byte {

@@ -16,6 +16,15 @@
 #define GROUP_ID ((long)get_group_id(0))
 #define GROUPS ((long)get_num_groups(0))
 
+// A CPU compiler vectorises loops far more reliably than their unrolled form. A GPU needs lanes in registers.
+#if GROUP == 1 && !SIMULATED
+#define EACH_LANE(k)                                                                               \
+  _Pragma("clang loop vectorize_width(LANES) interleave_count(1) unroll(disable)") for (int k = 0; \
+                                                                                        k < LANES; k++)
+#else
+#define EACH_LANE(k) UNROLL for (int k = 0; k < LANES; k++)
+#endif
+
 // A second pass that goes backwards starts on what the first left in the cache.
 #define REVERSED_GROUP_ID (GROUPS - 1 - GROUP_ID)
 

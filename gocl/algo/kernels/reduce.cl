@@ -1,12 +1,3 @@
-// A CPU compiler vectorises loops far more reliably than their unrolled form. A GPU needs lanes in registers.
-#if GROUP == 1 && !SIMULATED
-#define EACH_LANE(k)                                                                                       \
-  _Pragma("clang loop vectorize_width(32) interleave_count(1) unroll(disable)") for (int k = 0; k < LANES; \
-                                                                                     k++)
-#else
-#define EACH_LANE(k) UNROLL for (int k = 0; k < LANES; k++)
-#endif
-
 // Where the member of this work-item's team is in the group.
 #define SEAT(member) (BY_COLUMNS ? (member) * TEAMS + TEAM_ID : TEAM_ID * TEAM + (member))
 

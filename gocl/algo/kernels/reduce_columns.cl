@@ -4,17 +4,12 @@
 #define EACH_ROW(y) for (int y = 0; y < count; y++)
 #endif
 
-INLINE Row below(Row row, long y) {
-  row.at[ROW_AXES - 1] += y;
-  return row;
-}
-
 // reduce.cl for a CPU, where the rows lie side by side in memory: its vectors go across up to SPAN of them.
 KERNEL reduce(TILE_PARAMS, RESULT_PARAMS VARS) {
   const Tile tile = OWN_TILE;
   for (long r = tile.top; r < tile.bottom;) {
     const Row row = ROW_AT(r);
-    const int count = min(min(tile.bottom - r, PLANE_HEIGHT - row.at[ROW_AXES - 1]), (long)SPAN);
+    const int count = min(rows_beside(row, tile.bottom - r, PLANE_HEIGHT), (long)SPAN);
     T total[SPAN], run[SPAN];
     uint at[SPAN];
     EACH_ROW(y) total[y] = identity(), at[y] = 0;

@@ -1,3 +1,5 @@
+#define LANES 8
+
 // A row takes `pieces` tiles, and `carries` holds what comes before each, or is null when there is one. Short
 // rows share a tile, with 1 << shift places each.
 KERNEL scan(long rows, long width, uint pieces, uint shift, int mode, global T* dst,
@@ -21,8 +23,9 @@ KERNEL scan(long rows, long width, uint pieces, uint shift, int mode, global T* 
     // Sums within the tile are kept apart from what came before, which would swamp them in floats.
     Vector within = (Vector)(e);
     for (; i + 8 <= end; i += 8) {
-      Vector x = (Vector)(VALUE(i), VALUE(i + 1), VALUE(i + 2), VALUE(i + 3), VALUE(i + 4), VALUE(i + 5),
-                          VALUE(i + 6), VALUE(i + 7));
+      T batch[LANES];
+      EACH_LANE(k) batch[k] = VALUE(i + k);
+      Vector x = vload8(0, batch);
       x = COMBINE_VECTORS((Vector)(e, x.s0, e, x.s2, e, x.s4, e, x.s6), x);
       x = COMBINE_VECTORS((Vector)(e, e, x.s11, e, e, x.s55), x);
       x = COMBINE_VECTORS((Vector)(e, e, e, e, x.s3333), x);

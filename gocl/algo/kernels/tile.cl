@@ -48,3 +48,31 @@ INLINE Tile own_tile(TILE_PARAMS) {
 #else
 #define STORE(dst, place, value) (((global STORED*)(dst))[place] = (value))
 #endif
+
+#if GROUP == 1
+typedef PASTE(T, 16) Vector16;
+
+// Stores 16 neighbours, of `all` that the kernel writes.
+INLINE void store16(global void* dst, long place, Vector16 values, long all) {
+#if STORES_HALF
+  vstore_half16(convert_float16(values), 0, (global half*)dst + place);
+#else
+  global T* to = (global T*)dst + place;
+  if (WORTH_STREAMING((global T*)dst, all) && (size_t)to % sizeof(values) == 0) {
+    STREAM(Vector16, values, to);
+  } else {
+    vstore16(values, 0, to);
+  }
+#endif
+}
+#endif
+
+#if ROW_AXES > 0
+INLINE Row below(Row row, long y) {
+  row.at[ROW_AXES - 1] += y;
+  return row;
+}
+
+// How many of the next `most` rows can be reached through `below`.
+INLINE long rows_beside(Row row, long most, long height) { return min(most, height - row.at[ROW_AXES - 1]); }
+#endif
