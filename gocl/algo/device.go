@@ -17,7 +17,7 @@ type deviceState struct {
 
 	mutex sync.Mutex
 	// kernels saves writing and hashing the source on each call. It follows the device's cache of programs.
-	kernels map[kernelKey]*gocl.Kernel
+	kernels map[string]*gocl.Kernel
 	// spares are small scratch buffers of finished jobs. One from the device's pool is zeroed first, and the wait for
 	// that is as long as a small call. The pointers are weak, so a garbage collection returns them to the pool.
 	spares []weak.Pointer[operand]
@@ -27,7 +27,7 @@ type deviceState struct {
 func stateOf(dev *gocl.Device) *deviceState {
 	state, ok := private.StateOf(dev, func() io.Closer {
 		info := dev.Info()
-		return &deviceState{shape: shapeFor(&info, private.QuirksOf(dev)), isolated: dev.IsIsolated(), kernels: map[kernelKey]*gocl.Kernel{}}
+		return &deviceState{shape: shapeFor(&info, private.QuirksOf(dev)), isolated: dev.IsIsolated(), kernels: map[string]*gocl.Kernel{}}
 	}).(*deviceState)
 	if !ok {
 		return &deviceState{shape: serialShape, closed: true}
@@ -50,17 +50,17 @@ func (s *deviceState) Close() (err error) {
 	return err
 }
 
-func (s *deviceState) findKernel(key *kernelKey) *gocl.Kernel {
+func (s *deviceState) findKernel(key []byte) *gocl.Kernel {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.kernels[*key]
+	return s.kernels[string(key)]
 }
 
 // keepKernel returns the kernel to use. Those that it drops may be in use, so the garbage collector closes them.
-func (s *deviceState) keepKernel(key *kernelKey, kernel *gocl.Kernel) *gocl.Kernel {
+func (s *deviceState) keepKernel(key string, kernel *gocl.Kernel) *gocl.Kernel {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if kept := s.kernels[*key]; kept != nil || s.closed {
+	if kept := s.kernels[key]; kept != nil || s.closed {
 		_ = kernel.Close()
 		return kept
 	}
@@ -69,7 +69,7 @@ func (s *deviceState) keepKernel(key *kernelKey, kernel *gocl.Kernel) *gocl.Kern
 			delete(s.kernels, other)
 		}
 	}
-	s.kernels[*key] = kernel
+	s.kernels[key] = kernel
 	return kernel
 }
 

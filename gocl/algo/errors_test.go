@@ -94,9 +94,10 @@ func TestErrorKinds(t *testing.T) {
 }
 
 func TestNoDoublePrecision(t *testing.T) {
-	state := stateOf(device())
-	defer func(own shape) { state.shape = own }(state.shape)
-	state.shape.double = false
+	single := stateOf(device()).shape
+	defer useShape(single)
+	single.double = false
+	useShape(single)
 	s := Slice([]float32{1, 2})
 	check(Map(t.Context(), s, "a * x", Vars{"a": 0.1, "x": s}))
 	wantContents(t, s, []float32{0.1, 0.2})

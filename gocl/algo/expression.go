@@ -70,8 +70,8 @@ type expression struct {
 	files    string // that the text needs, as for a program
 	prelude  string // macros for the text alone
 	epilogue string // undoes them
-	// body gives the statements around the quoted text. By default they return it.
-	body func(text string) string
+	// before and after make statements of the text. By default it is returned.
+	before, after string
 }
 
 // elements is the expression that only reads an array.
@@ -87,7 +87,9 @@ func (j *job) expression(text string, vars Vars, own ...variable) expression {
 		return expression{}
 	}
 	e := expression{text: text, vars: append(make([]variable, 0, len(own)+len(vars)+1), own...)}
-	for _, name := range slices.Sorted(maps.Keys(vars)) {
+	names := slices.AppendSeq(make([]string, 0, 8), maps.Keys(vars))
+	slices.Sort(names)
+	for _, name := range names {
 		switch {
 		case !isName(name):
 			j.refuse("%q in Vars is no name: use ASCII letters, then digits and _ too", name)

@@ -63,7 +63,7 @@ func (j *job) filter(dst, src any, keep string, vars Vars) (total operand, room 
 	e.vars[0].operand = in
 	e = j.bind(e, in.dims, numberOf[int32]())
 	j.flatten(e)
-	e.body = func(text string) string { return "return (bool)" + text + ";" }
+	e.before = "return (bool)"
 
 	tile := j.shape.filterTile
 	counts := j.scratch(numberOf[uint32](), tiles(in.n, tile))

@@ -78,10 +78,9 @@ func (s shape) splitCount(n, bins int, inLocal bool) (groups, rows int) {
 
 // asBin gives the expression as a bin, or as bins if it is none. The test is made in the expression's own type,
 // since converting a float that is out of range is undefined.
-func (e expression) asBin(bins int) value {
+func (e expression) asBin(bins int) *value {
 	e.vars = append(e.vars, variable{name: "gocl_bins", operand: scalarOperand(uint32(bins))})
-	e.body = func(text string) string {
-		return "__auto_type gocl_bin = +" + text + ";\nreturn gocl_bin >= 0 && gocl_bin < gocl_bins ? (uint)gocl_bin : gocl_bins;"
-	}
+	e.before = "__auto_type gocl_bin = +"
+	e.after = "\nreturn gocl_bin >= 0 && gocl_bin < gocl_bins ? (uint)gocl_bin : gocl_bins;"
 	return e.as("uint")
 }

@@ -82,14 +82,14 @@ func (j *job) start() bool {
 
 // launch plans a kernel over some groups. The arguments of the program's value follow args.
 func (j *job) launch(p program, name string, groups int, args ...any) {
-	j.call(p, name, gocl.Over(groups*j.shape.group).Group(j.shape.group), append(args, p.value.args...)...)
+	j.call(p, name, gocl.Over(groups*j.shape.group).Group(j.shape.group), append(args, p.args()...)...)
 }
 
 func (j *job) call(p program, name string, grid gocl.Grid, args ...any) {
 	if j.err != nil {
 		return
 	}
-	kernel, err := j.kernel(p, name)
+	kernel, err := j.kernel(&p, name)
 	if err != nil {
 		j.fail(err)
 		return

@@ -18,10 +18,18 @@ var embedded embed.FS
 type program struct {
 	files   string // under kernels/, without their extension, separated by spaces
 	typ     *number
-	op      Op // none if zero
-	value   value
+	op      Op     // none if zero
+	value   *value // none if nil
 	defines string
 	bare    bool // without common.cl
+}
+
+// args gives the arguments for VARS.
+func (p *program) args() []any {
+	if p.value == nil {
+		return nil
+	}
+	return p.value.args
 }
 
 // define writes macros, given their names and bodies in turn: strings, ints or bools.
@@ -64,10 +72,9 @@ func (p program) source(s shape) string {
 	if s.double {
 		text.WriteString("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n")
 	}
-	if p.value.files != "" {
-		text.WriteString(define("GOCL_DOUBLE", s.double) + kernelFiles("overloads"+p.value.files))
+	if p.value != nil {
+		text.WriteString(define("GOCL_DOUBLE", s.double) + kernelFiles("overloads"+p.value.files) + p.value.source())
 	}
-	text.WriteString(p.value.source)
 	text.WriteString(define("T", p.typ.name, "BITS", p.typ.bits, "SIZE", p.typ.size, "SIGNED", p.typ.signed,
 		"FLOATING", p.typ.floating, "GROUP", s.group, "NVIDIA", s.nvidia, "SIMULATED", s.simulated))
 	text.WriteString(p.defines)
@@ -81,27 +88,23 @@ func (p program) source(s shape) string {
 	return text.String()
 }
 
-type kernelKey struct {
-	shape                                   shape
-	typ                                     *number
-	op                                      Op
-	name, files, valueFiles, value, defines string
-}
-
-func (j *job) kernel(p program, name string) (*gocl.Kernel, error) {
-	key := kernelKey{j.shape, p.typ, p.op, name, p.files, p.value.files, p.value.source, p.defines}
-	if kernel := j.state.findKernel(&key); kernel != nil {
+func (j *job) kernel(p *program, name string) (*gocl.Kernel, error) {
+	key := appendStrings(make([]byte, 0, 512), name, p.files, p.typ.name, p.op.Expr, p.op.Identity, p.defines)
+	if p.value != nil {
+		key = p.value.appendKey(key)
+	}
+	if kernel := j.state.findKernel(key); kernel != nil {
 		return kernel, nil
 	}
 	kernel, err := p.build(j.ctx, j.dev, j.shape, name)
 	if err != nil {
 		return nil, err
 	}
-	return j.state.keepKernel(&key, kernel), nil
+	return j.state.keepKernel(string(key), kernel), nil
 }
 
 func (p program) build(ctx context.Context, dev *gocl.Device, s shape, name string) (*gocl.Kernel, error) {
-	if !s.double && (p.value.double || p.typ == numberOf[float64]()) {
+	if !s.double && (p.value != nil && p.value.usesDouble() || p.typ == numberOf[float64]()) {
 		return nil, fmt.Errorf("%s has no double precision: use float32: %w",
 			dev.Info().Name, gocl.ErrUnsupported)
 	}

@@ -31,11 +31,19 @@ func device() *gocl.Device { return must(defaultDevice()) }
 // simulated is true on Oclgrind, which is a thousand times slower than a driver.
 func simulated() bool { return stateOf(device()).shape.simulated }
 
+// useShape has the device use other kernels than its own.
+func useShape(s shape) {
+	state := stateOf(device())
+	if s != state.shape {
+		state.shape, state.kernels = s, map[string]*gocl.Kernel{}
+	}
+}
+
 // forShapes runs f with the device's own shape and with the portable ones.
 func forShapes(t *testing.T, f func(t *testing.T)) {
-	state, info := stateOf(device()), device().Info()
-	shapes := []shape{state.shape}
-	defer func() { state.shape = shapes[0] }()
+	info := device().Info()
+	shapes := []shape{stateOf(device()).shape}
+	defer useShape(shapes[0])
 	if shapes[0].nvidia || shapes[0].serial() && info.MaxGroupSize >= groupShape.group {
 		shapes = append(shapes, groupShape.fittedTo(&info, private.QuirksOf(device())))
 	}
@@ -43,7 +51,7 @@ func forShapes(t *testing.T, f func(t *testing.T)) {
 		shapes = append(shapes, serialShape.fittedTo(&info, private.QuirksOf(device())))
 	}
 	for _, s := range shapes {
-		state.shape = s
+		useShape(s)
 		t.Run(fmt.Sprintf("%s,nvidia=%v", s.name, s.nvidia), f)
 	}
 }

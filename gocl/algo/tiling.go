@@ -16,7 +16,7 @@ func (t tiling) defines(stored *number) string {
 // launchTiles plans a kernel that begins with TILE_PARAMS.
 func (j *job) launchTiles(p program, name string, s space, t tiling, args ...any) {
 	rows, width := s.rows().size(), s.last().length
-	all := append(make([]any, 0, 4+len(args)+len(p.value.args)), rows, width, t.rows, t.width)
+	all := append(make([]any, 0, 4+len(args)+len(p.args())), rows, width, t.rows, t.width)
 	j.launch(p, name, tiles(rows, t.rows)*tiles(width, t.width), append(all, args...)...)
 }
 

@@ -1,145 +1,100 @@
 package algo
 
 import (
+	"encoding/binary"
 	"slices"
-	"strconv"
-	"strings"
 )
 
-// A value is an expression as OpenCL C, with the arguments for its VARS. common.cl and tile.cl list what it defines.
+// A value is an expression in the loops of a kernel, with the arguments for its VARS. Writing its source takes longer
+// than a small call, so that is left for a build: see value_source.go.
 type value struct {
-	files  string // that come before it
-	source string
+	expression
+	result string // the OpenCL type that it is converted to
+	axes   int
 	args   []any
-	double bool
+	// places has, for each variable and then for the target, its argument, its offset and its stride along each axis.
+	places []term
 }
 
-// quote puts the user's text in parentheses, in a file of its own as far as diagnostics go.
-func quote(file, text string) string {
-	text = strings.TrimRight(strings.TrimPrefix(text, "\uFEFF"), " \t\r\n")
-	if strings.Contains(text, "//") {
-		text += "\n"
-	}
-	return "(\n#line 1 \"" + file + "\"\n" + text + ")"
-}
+// A term is a number in a kernel's source: 0, 1, or one of its arguments.
+type term uint16
+
+const firstArgument term = 2
 
 // as gives VALUE(i), converted to an OpenCL type, for an expression that one loop can walk: see job.flatten.
-func (e expression) as(result string) value {
+func (e expression) as(result string) *value {
 	return e.over(spaceOf(e, layout{}).merged().withRow(len(e.vars)), result, 0)
 }
 
 // over gives the value in the loops of s. targetOffset is where the array that the kernel writes begins.
-func (e expression) over(s space, result string, targetOffset int) value {
-	w := valueWriter{space: s, vars: make([]byte, 0, 192), args: make([]any, 0, 2*len(e.vars))}
-	params, call := make([]byte, 0, 128), make([]byte, 0, 192)
-	double, firstPlace := false, ""
+// Its first arguments are the lengths of the axes that number the rows, but for the outermost.
+func (e expression) over(s space, result string, targetOffset int) *value {
+	v := &value{expression: e, result: result, axes: len(s), args: make([]any, 0, len(e.vars)*len(s)),
+		places: make([]term, (len(e.vars)+1)*(2+len(s)))}
+	for a := 1; a < len(s)-1; a++ {
+		v.add(max(s[a].length, 1))
+	}
+	type sharedStride struct {
+		axis, stride int
+		term         term
+	}
+	var shared []sharedStride // arrays that are laid out alike share their arguments
+	place := func(terms []term, offset int, strideAlong func(axis) int) {
+		if offset != 0 {
+			terms[1] = v.add(offset)
+		}
+		for a := range s {
+			// These are written out where that lets the compiler use vectors. Other lengths must build nothing.
+			stride := strideAlong(s[a])
+			if a >= len(s)-2 && stride <= 1 {
+				terms[2+a] = term(stride)
+				continue
+			}
+			at := slices.IndexFunc(shared, func(s sharedStride) bool { return s.axis == a && s.stride == stride })
+			if at < 0 {
+				at, shared = len(shared), append(shared, sharedStride{a, stride, v.add(stride)})
+			}
+			terms[2+a] = shared[at].term
+		}
+	}
 	for k := range e.vars {
-		v := &e.vars[k]
-		kind, argument := v.typ.computed().name, ""
-		switch {
-		case v.scalar:
-			argument = w.param(kind, v.arg)
-		case v.role == pointer:
-			kind = "global const void*"
-			argument = w.param(kind, v.arg)
-		case v.role == writable:
-			kind = "global void*"
-			argument = w.param(kind, v.arg)
-		default:
-			argument = w.place(v.offset, func(a axis) int { return a.strides[k] })
-			if k == 0 {
-				firstPlace = argument
-			}
-			if v.role == element {
-				argument = v.typ.load(w.param("global const void*", v.arg), argument)
-			}
+		if x := &e.vars[k]; x.role != position {
+			v.termsOf(k)[0] = v.add(x.arg)
 		}
-		params, call = join(params, ", ", kind, " ", v.name), join(call, ", ", argument)
-		double = double || v.typ.name == "double"
-	}
-	body := "return " + quote("expression", e.text) + ";"
-	if e.body != nil {
-		body = e.body(quote("expression", e.text))
-	}
-	target := w.place(targetOffset, func(a axis) int { return a.target })
-	text := join(make([]byte, 0, 768+len(e.prelude)+len(body)), e.prelude,
-		"#line 1 \"Vars\"\nstatic inline __attribute__((always_inline)) ", result, " gocl_value(int gocl_unused",
-		string(params), ") { ", body, " }\n", e.epilogue, w.rows(),
-		"#define VALUE_AT(row, x) gocl_value(0", string(call), ")\n#define TARGET(row, x) ", target,
-		"\n#define FIRST_PLACE(row, x) ", firstPlace, "\n#define VARS ", string(w.vars), "\n")
-	return value{e.files, string(text), w.args, double}
-}
-
-func join(text []byte, pieces ...string) []byte {
-	for _, piece := range pieces {
-		text = append(text, piece...)
-	}
-	return text
-}
-
-// A valueWriter gathers a kernel's parameters, with their arguments.
-type valueWriter struct {
-	space   space
-	vars    []byte
-	args    []any
-	strides []namedStride // arrays that are laid out alike share these
-}
-
-type namedStride struct {
-	axis, stride int
-	name         string
-}
-
-func (w *valueWriter) param(kind string, arg any) string {
-	name := "gocl_" + strconv.Itoa(len(w.args))
-	w.vars, w.args = join(w.vars, ", ", kind, " ", name), append(w.args, arg)
-	return name
-}
-
-// place gives the position in an array of element x of a row. Strides of 0 and 1 are written out where that lets the
-// compiler use vectors. The rest are arguments, so that other lengths build nothing.
-func (w *valueWriter) place(offset int, strideAlong func(axis) int) string {
-	text := "(0L"
-	if offset != 0 {
-		text = "(" + w.param("long", offset)
-	}
-	for a, axis := range w.space {
-		index, stride := "(x)", strideAlong(axis)
-		if a < len(w.space)-1 {
-			index = "(row).at[" + strconv.Itoa(a) + "]"
-		}
-		switch isInner := a >= len(w.space)-2; {
-		case isInner && stride == 0:
-		case isInner && stride == 1:
-			text += " + " + index
-		default:
-			text += " + " + index + " * " + w.stride(a, stride)
+		if x := &e.vars[k]; x.moves() {
+			place(v.termsOf(k), x.offset, func(a axis) int { return a.strides[k] })
 		}
 	}
-	return text + ")"
+	place(v.termsOf(len(e.vars)), targetOffset, func(a axis) int { return a.target })
+	return v
 }
 
-func (w *valueWriter) stride(axis, stride int) string {
-	at := slices.IndexFunc(w.strides, func(s namedStride) bool { return s.axis == axis && s.stride == stride })
-	if at < 0 {
-		at, w.strides = len(w.strides), append(w.strides, namedStride{axis, stride, w.param("long", stride)})
-	}
-	return w.strides[at].name
+func (v *value) add(arg any) term {
+	v.args = append(v.args, arg)
+	return firstArgument + term(len(v.args)-1)
 }
 
-// rows defines how a row's number becomes a position along each of the axes that number the rows.
-func (w *valueWriter) rows() string {
-	axes := w.space.rows()
-	if len(axes) == 0 {
-		return "#define ROW_AXES 0\n#define ROW_AT(r) 0\n#define VALUE(i) VALUE_AT(0, i)\n"
-	}
-	positions, quotient, height := "", "(ulong)(r)", "LONG_MAX"
-	for a := len(axes) - 1; a > 0; a-- {
-		length := w.param("ulong", max(axes[a].length, 1))
-		if a == len(axes)-1 {
-			height = length
+func (v *value) termsOf(variable int) []term { return v.places[variable*(2+v.axes):][:2+v.axes] }
+
+// appendKey adds all that the source depends on.
+func (v *value) appendKey(key []byte) []byte {
+	key = appendStrings(append(key, byte(v.axes)), v.text, v.result, v.files, v.prelude, v.before, v.after)
+	key = binary.AppendUvarint(key, uint64(len(v.vars)))
+	for k := range v.vars {
+		key = append(appendStrings(key, v.vars[k].name, v.vars[k].typ.name), byte(v.vars[k].role))
+		if v.vars[k].scalar {
+			key[len(key)-1] = 0xff
 		}
-		positions, quotient = ", "+quotient+" % "+length+positions, quotient+" / "+length
 	}
-	return define("ROW_AXES", len(axes), "ROW_AT(r)", "{{"+quotient+positions+"}}", "PLANE_HEIGHT", "((long)"+height+")")
+	for _, t := range v.places {
+		key = binary.LittleEndian.AppendUint16(key, uint16(t))
+	}
+	return key
+}
+
+func appendStrings(key []byte, texts ...string) []byte {
+	for _, text := range texts {
+		key = append(binary.AppendUvarint(key, uint64(len(text))), text...)
+	}
+	return key
 }
