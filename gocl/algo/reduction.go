@@ -17,14 +17,10 @@ var indexOfLeast, indexOfGreatest = reduction{op: Least, indexed: true}, reducti
 
 // reduceAll plans combining all of e into dst, which has no axes. With several loops, the longest goes first.
 func (j *job) reduceAll(dst operand, r reduction, e expression) {
-	s := spaceOf(e, layout{})
 	if r.indexed {
 		j.flatten(e)
-		s = spaceOf(e, layout{})
-	} else if s.size() == 0 {
-		s = s[slices.Index(e.dims, 0):][:1]
 	}
-	s = s.sortedBy(axis.weight).merged().withRow(len(e.vars))
+	s := spaceOf(e, layout{}).sortedBy(axis.weight).merged().withRow(len(e.vars))
 	j.write(dst, !e.reads(dst), func(out operand) {
 		if len(s) > 1 {
 			longest := slices.MaxFunc(s, func(a, b axis) int { return a.length - b.length }).length

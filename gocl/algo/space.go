@@ -54,6 +54,9 @@ func (s space) last() axis  { return s[len(s)-1] }
 
 // merged joins neighbours that can be one loop, and drops loops that run once. It reuses s.
 func (s space) merged() space {
+	if s.size() == 0 {
+		return space{{0, 1, slices.Repeat([]int{1}, len(s[0].strides))}}
+	}
 	merged := s[:0]
 	for _, a := range s {
 		if last := len(merged) - 1; last >= 0 && a.length != 1 && merged[last].continues(a) {
