@@ -59,11 +59,11 @@ func (s sorting) rows() int    { return s.src.keys.n / s.width }
 
 // program gives sort_key.cl and then files.
 func (s sorting) program(files string, defines ...any) program {
-	payload := s.src.keys.typ
+	payload := "uint"
 	if s.paired() {
-		payload = s.dst.payloads.typ
+		payload = s.dst.payloads.typ.bits
 	}
-	return keyProgram(s.src.keys.typ, files, append(defines, "PAYLOAD", payload.bits, "PAIRED", s.paired())...)
+	return keyProgram(s.src.keys.typ, files, append(defines, "PAYLOAD", payload)...)
 }
 
 func keyProgram(key *number, files string, defines ...any) program {

@@ -7,6 +7,8 @@ const (
 	minSerialSortTile = 32768
 	maxSerialSortTile = 1 << 30
 	maxChainedLength  = 1<<30 - 1 // a slot of sort_chain.cl has 30 bits for a place
+	// With few tiles, a pass takes as long as one of them.
+	maxItemsOfFewTiles = 18
 )
 
 // sortCounters gives the local memory of sort_place.cl: a place, and off NVIDIA a mask, for each warp and digit.
@@ -69,7 +71,7 @@ func (j *job) radixPasses(s sorting) func(s sorting, pass, shift int) {
 	} else if !j.shape.serial() {
 		files = "sort_count sort_place sort_group"
 	}
-	p := s.program(files, "ITEMS", items, "PLACE", placeType(n).name, "CHAINED", chained)
+	p := s.program(files, "ITEMS", items, "PLACE", placeType(n).name, "PAIRED", s.paired(), "CHAINED", chained)
 
 	var counts, table operand
 	if chained {
@@ -104,6 +106,9 @@ func (sh shape) radixTile(s sorting) (items, tile int) {
 		return 0, tiles(s.width, tiles(s.width, most))
 	}
 	items = itemsIn(sh.sortBytes, s.src.keys.typ.size+elementSize(s.dst.payloads))
+	if s.src.keys.n < 2*sh.units*items*sh.group {
+		items = min(items, maxItemsOfFewTiles)
+	}
 	return items, items * sh.group
 }
 

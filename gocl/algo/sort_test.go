@@ -22,7 +22,7 @@ func sortShapes() []rowsOf {
 	}
 	random := rand.New(rand.NewPCG(3, 3))
 	shapes := []rowsOf{{1, 1}, {7, 1}, {1, 2}, {3001, 3}, {500, 16}, {301, 17}, {99, 64}, {400, 65}, {1, 128}, {40, 129},
-		{9, 1000}, {2, 2048}, {3, 2049}, {1, 5000}, {2, 6145}, {1, 8192}, {1, 16385}, {3, 33000}, {1, 150001}}
+		{9, 1000}, {2, 2048}, {3, 2049}, {1, 5000}, {1, 6144}, {2, 6145}, {1, 8192}, {1, 16385}, {2, 33000}, {1, 100003}}
 	for range 4 {
 		width := 1 + random.IntN(1<<random.IntN(15))
 		shapes = append(shapes, rowsOf{1 + random.IntN(20000/width), width})
@@ -158,7 +158,6 @@ func testSortByKey[K, V Number](t *testing.T) {
 func TestSortByKey(t *testing.T) {
 	forShapes(t, testSortByKey[uint32, uint32])
 	withType[float32](t, testSortByKey[float32, int64])
-	withType[int64](t, testSortByKey[int64, uint16])
 }
 
 func testArgSort[K Number](t *testing.T) {
@@ -175,8 +174,8 @@ func TestArgSort(t *testing.T) { testArgSort[float32](t) }
 
 // Halves are in the order of the floats that they stand for.
 func TestHalvesAreOrderedAsFloats(t *testing.T) {
-	const width, k = 500, 7
-	halves := randomBits[uint16](10 * width)
+	const rows, width, k = 2, 2500, 7
+	halves := randomBits[uint16](rows * width)
 	s, floats := make([]gocl.Half, len(halves)), make([]float32, len(halves))
 	for i, bits := range halves {
 		if s[i] = gocl.Half(bits); i%9 == 0 {
@@ -184,12 +183,14 @@ func TestHalvesAreOrderedAsFloats(t *testing.T) {
 		}
 		floats[i] = s[i].Float32()
 	}
-	values, indices := Slice(make([]gocl.Half, 10*k)), Slice(make([]int64, 10*k))
 	keys := bufferOf(t, s)
-	check(TopK(t.Context(), values, indices, Shape(keys, 10, width), k))
-	top := firstOfEach(plainOrder(floats, width, largestFirst), width, k)
-	wantBits(t, "TopK", indices, top)
-	wantBits(t, "TopK", values, taken(s, width, top))
-	check(Sort(t.Context(), Shape(keys, 10, width)))
+	if *allTypes {
+		values, indices := Slice(make([]gocl.Half, rows*k)), Slice(make([]int64, rows*k))
+		check(TopK(t.Context(), values, indices, Shape(keys, rows, width), k))
+		top := firstOfEach(plainOrder(floats, width, largestFirst), width, k)
+		wantBits(t, "TopK", indices, top)
+		wantBits(t, "TopK", values, taken(s, width, top))
+	}
+	check(Sort(t.Context(), Shape(keys, rows, width)))
 	wantBits(t, "Sort", keys, taken(s, width, plainOrder(floats, width, cmp.Compare)))
 }

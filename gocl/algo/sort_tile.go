@@ -84,7 +84,8 @@ func (j *job) network(s sorting, tile, run, slots int, cuts any) {
 }
 
 func (s sorting) networkProgram() program {
-	return s.program("sort_network sort_tile_serial sort_cuts", "RANK", s.rankType().name, "MAX_PARTS", maxMergeParts)
+	return s.program("sort_network sort_tile_serial sort_cuts", "RANK", s.rankType().name, "PAIRED", s.paired(),
+		"MAX_PARTS", maxMergeParts)
 }
 
 // mergeTile gives the tile for mergeSort, or 0 where the radix sort is faster.

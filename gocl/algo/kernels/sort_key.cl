@@ -1,4 +1,4 @@
-// Keys are moved as their bits, in the unsigned type KEY, and ordered by rank(). With PAIRED each has a
+// Keys are moved as their bits, in the unsigned type KEY, and ordered by rank(). Each may have a
 // PAYLOAD, which is its index in its row where `payloads_in` is null.
 
 #define DIGITS 256
@@ -38,7 +38,7 @@ INLINE uint digit_of(KEY key, uint shift) {
 
 // Left alone, a CPU's compiler uses half the width of its vectors.
 #if GROUP == 1 && !SIMULATED
-#define VECTORIZE _Pragma("clang loop vectorize_width(16) interleave_count(1)")
+#define VECTORIZE _Pragma("clang loop vectorize_width(16) interleave_count(1) unroll(disable)")
 #else
 #define VECTORIZE
 #endif
@@ -63,6 +63,6 @@ INLINE Tile tile_at(long index, long width, uint tile_size) {
 INLINE long entry_of(Tile tile, uint digit) { return (tile.row * DIGITS + digit) * tile.parts + tile.part; }
 
 // The outputs may be the inputs, except in a pass of the radix sort.
-#define SORT_PARAMS                                                                                     \
-  global void *keys_out, global const void *keys_in, global void *payloads_out, global const void *payloads_in, \
-      long width, uint tile_size
+#define SORT_PARAMS                                                             \
+  global void *keys_out, global const void *keys_in, global void *payloads_out, \
+      global const void *payloads_in, long width, uint tile_size

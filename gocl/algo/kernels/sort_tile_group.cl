@@ -2,21 +2,21 @@
 #define SHORT_ROW 64
 
 // Loads all of a work-item's elements before it uses any, so that it waits for memory once.
-#define STAGE(type, src, convert)                                                                    \
-  do {                                                                                               \
-    type own[ITEMS];                                                                                 \
-    global const type* from = (global const type*)src + begin + id;                                  \
-    UNROLL for (int k = 0; k < ITEMS; k++) own[k] = k * GROUP + id < size ? from[k * GROUP] : 0;     \
-    UNROLL for (int k = 0; k < ITEMS; k++) {                                                         \
-      if (k * GROUP + id < size) ((local type*)stage)[k * GROUP + id] = convert(own[k]);             \
-    }                                                                                                \
+#define STAGE(type, src, convert)                                                                \
+  do {                                                                                           \
+    type own[ITEMS];                                                                             \
+    global const type* from = (global const type*)src + begin + id;                              \
+    UNROLL for (int k = 0; k < ITEMS; k++) own[k] = k * GROUP + id < size ? from[k * GROUP] : 0; \
+    UNROLL for (int k = 0; k < ITEMS; k++) {                                                     \
+      if (k * GROUP + id < size) ((local type*)stage)[k * GROUP + id] = convert(own[k]);         \
+    }                                                                                            \
   } while (0)
 
-#define EACH_PLACE(i) _Pragma("unroll 4") for (uint i = id; i < size; i += GROUP)
+#define EACH_PLACE(i) _Pragma("unroll 2") for (uint i = id; i < size; i += GROUP)
 
-// Sorts whole rows of `width` that fit in a tile. It sorts their ranks and origins in local memory, with a pass
-// for each byte and one more that puts each back in its row. Then it moves the keys and payloads, through
-// `stage`. `keys_out` may be null.
+// Sorts whole rows of `width` that fit in a tile. It sorts their ranks and origins in local memory, with a
+// pass for each byte and one more that puts each back in its row. Then it moves the keys and payloads,
+// through `stage`. Either output may be null.
 KERNEL sort_tile(SORT_PARAMS, long n, local ulong* stage, local ushort* origins, local uint* counters) {
   local T scratch[GROUP_SCAN_SIZE];
   local KEY* ranks = (local KEY*)stage;
@@ -76,16 +76,15 @@ KERNEL sort_tile(SORT_PARAMS, long n, local ulong* stage, local ushort* origins,
 
   if (keys_out) STAGE(KEY, keys_in, );
   SYNC();
-  if (keys_out) EACH_PLACE(i)((global KEY*)keys_out)[begin + i] = ranks[origins[i]];
-#if PAIRED
+  if (keys_out) {
+    EACH_PLACE(i) { ((global KEY*)keys_out)[begin + i] = ranks[origins[i]]; }
+  }
   SYNC();
   if (payloads_in) STAGE(PAYLOAD, payloads_in, );
   SYNC();
-  global PAYLOAD* payloads = (global PAYLOAD*)payloads_out + begin;
   if (payloads_in) {
-    EACH_PLACE(i) payloads[i] = ((local PAYLOAD*)stage)[origins[i]];
-  } else {
-    EACH_PLACE(i) payloads[i] = origins[i] % length;
+    EACH_PLACE(i) { ((global PAYLOAD*)payloads_out)[begin + i] = ((local PAYLOAD*)stage)[origins[i]]; }
+  } else if (payloads_out) {
+    EACH_PLACE(i) { ((global PAYLOAD*)payloads_out)[begin + i] = origins[i] % length; }
   }
-#endif
 }
