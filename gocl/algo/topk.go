@@ -3,13 +3,19 @@ package algo
 import "math/bits"
 
 const (
-	maxChunkBits = 11
-	serialTopRun = 1024 // RUN in topk.cl
+	maxChunkBits     = 11
+	minChunkedRatio  = 16   // of a row's width to k
+	minChunkedLength = 4096 // of all rows, for each compute unit of a GPU
+	serialTopRun     = 256
 )
 
 // topRows sets each row of values and indices to the k largest keys in that row of src, and their columns.
 func (j *job) topRows(width, k int, values, indices, src operand) {
-	t := top{j, k, src.n / width, placeType(width), keyProgram(src.typ, "topk", "PLACE", placeType(width).name)}
+	t := top{job: j, k: k, rows: src.n / width, run: 1, place: placeType(width)}
+	if j.shape.serial() {
+		t.run = serialTopRun
+	}
+	t.kernels = keyProgram(src.typ, "topk", "PLACE", t.place.name, "RUN", t.run)
 	t.plan(width, indices, values, j.resident(src))
 }
 
@@ -17,6 +23,7 @@ func (j *job) topRows(width, k int, values, indices, src operand) {
 type top struct {
 	*job
 	k, rows int
+	run     int // results for each work-item
 	place   *number
 	kernels program
 }
@@ -32,14 +39,12 @@ func (t top) plan(width int, columns, values, src operand) {
 	}
 	chunkBits, length, chosen := t.chunkBits(width, standing), width, operand{}
 	launch := func(name string, n, lanes int, out any, more ...any) {
-		perGroup := t.shape.group / lanes
-		if t.shape.serial() {
-			perGroup = serialTopRun
-		}
+		perGroup := t.shape.group / lanes * t.run
 		t.launch(t.kernels, name, tiles(n, perGroup), append([]any{n, width, chunkBits, raw, out, src.arg}, more...)...)
 	}
 
 	if chunkBits > 0 {
+		// On a GPU a work-item reads about 32 keys of a chunk, beside up to 31 others.
 		chunks, laneBits := tiles(width, 1<<chunkBits), min(max(chunkBits-5, chunkBits/2-1), 5)
 		if t.shape.serial() {
 			laneBits = 0
@@ -63,11 +68,11 @@ func (t top) plan(width int, columns, values, src operand) {
 // is faster to sort the rows whole.
 func (t top) chunkBits(width int, standing *number) int {
 	chunkBits := min(bits.Len(uint(width/t.k))/2, maxChunkBits)
-	few := 4096
+	few := minChunkedLength
 	if !t.shape.serial() && width <= t.shape.tileCapacity(sorting{src: pair{keys: operand{typ: standing}}}) {
-		few = 4096 * t.shape.units
+		few *= t.shape.units
 	}
-	if width/t.k < 16 || t.rows*width <= few {
+	if width/t.k < minChunkedRatio || t.rows*width <= few {
 		return 0
 	}
 	return chunkBits

@@ -1,5 +1,5 @@
-// A key's standing is its rank from the top: NaN has the least, and then the largest number. A row is cut into
-// chunks of 2^bits keys. Only the first step reads keys; the others, with `raw` false, read standings.
+// A key's standing is its rank from the top: NaN has the least, and then the largest number. A row is cut
+// into chunks of 2^bits keys. Only the first step reads keys; the others, with `raw` false, read standings.
 
 INLINE KEY standing(KEY key, uint raw) { return raw ? rank(KEY_FLOATING ? key ^ SIGN_BIT : ~key) : key; }
 
@@ -16,17 +16,16 @@ INLINE Position position_of(long index, long length) {
 }
 
 // Runs over the indices below n that are this work-item's: RUN of them in a row on a CPU, else one.
-#define RUN (GROUP == 1 ? 1024 : 1)
-#define EACH_INDEX(i, p, first, n, length)                         \
-  Position p = position_of(first, length);                         \
-  for (long i = first; i < min(first + RUN, n);                    \
+#define EACH_INDEX(i, p, first, n, length)      \
+  Position p = position_of(first, length);      \
+  for (long i = first; i < min(first + RUN, n); \
        i++, p.column++, p.row += p.column == length, p.column = p.column == length ? 0 : p.column)
 
 // Finds the best standing in each of n chunks. On a GPU, 2^lane_bits work-items share a chunk.
 KERNEL summarize(long n, long width, uint bits, uint raw, global void* bests, global const void* keys_in,
                  uint lane_bits) {
   const uint lanes = GROUP == 1 ? 1 : 1u << lane_bits, lane = LOCAL_ID % lanes;
-  const long first = (GROUP_ID * GROUP + LOCAL_ID >> lane_bits) * RUN, chunks = (width - 1 >> bits) + 1;
+  const long first = ((GROUP_ID * GROUP + LOCAL_ID) >> lane_bits) * RUN, chunks = ((width - 1) >> bits) + 1;
   KEY best = LAST_RANK;
   EACH_INDEX(chunk, p, first, n, chunks) {
     global const KEY* keys = (global const KEY*)keys_in + p.row * width + (p.column << bits);
@@ -48,12 +47,11 @@ KERNEL summarize(long n, long width, uint bits, uint raw, global void* bests, gl
 #endif
   }
 #if GROUP > 1
-  local uint2 shared[GROUP];
-  local KEY* partial = (local KEY*)shared + LOCAL_ID;
-  *partial = best;
+  local KEY partial[GROUP];
+  partial[LOCAL_ID] = best;
   SYNC();
   if (lane == 0 && first < n) {
-    for (uint k = 1; k < lanes; k++) best = min(best, partial[k]);
+    for (uint k = 1; k < lanes; k++) best = min(best, partial[LOCAL_ID + k]);
     ((global KEY*)bests)[first] = best;
   }
 #endif
@@ -80,7 +78,8 @@ KERNEL collect(long n, long width, uint bits, uint raw, global void* standings, 
 // Writes the columns of the first k candidates in each row's `order`, n in all: with `raw` as longs and with
 // their keys, else as PLACEs.
 KERNEL pick(long n, long width, uint bits, uint raw, global void* columns, global const void* keys_in,
-            global const PLACE* chosen, long k, long length, global const PLACE* order, global void* keys_out) {
+            global const PLACE* chosen, long k, long length, global const PLACE* order,
+            global void* keys_out) {
   const long first = (GROUP_ID * GROUP + LOCAL_ID) * RUN;
   EACH_INDEX(i, p, first, n, k) {
     const long column = column_of(p.row, order[p.row * length + p.column], chosen, k, bits);
