@@ -160,6 +160,7 @@ class Stream {
   void download_copy(const Download& download);
   bool stage(const Location& on_device, const Location& on_host, const Extent& extent, bool to_device);
   void transfer(const Location& on_device, const Location& on_host, const Extent& extent, bool to_device);
+  void fill_by_copying(const Location& buffer, size_t size, std::string_view pattern);
   void fill_natively(const Location& buffer, size_t size, std::string_view pattern);
   bool driver_takes(const Location& on_device, const Location& on_host, const Extent& extent) const;
   bool is_direct(const Location& on_device, const Location& on_host, const Extent& extent) const;

@@ -149,9 +149,20 @@ void Stream::copy(Location to, Location from, const Extent& extent) {
 void Stream::fill_natively(const Location& buffer, size_t size, std::string_view pattern) {
   for (size_t done = 0; done < size; done += kLargestFill) {
     size_t at = buffer.offset + done, length = std::min(kLargestFill, size - done);
+    // NVIDIA also counts the offset in 31 bits, and then writes outside the buffer.
+    if ((at + length) / pattern.size() > INT32_MAX)
+      return fill_by_copying(buffer.moved(done), size - done, pattern);
     enqueue(GOCL_COMMAND(clEnqueueFillBuffer, buffer.mem, pattern.data(), pattern.size(), at, length),
             times_copies);
   }
+}
+
+void Stream::fill_by_copying(const Location& buffer, size_t size, std::string_view pattern) {
+  size_t done = std::min(size, std::max<size_t>(1, (64 << 10) / pattern.size()) * pattern.size());
+  std::byte* seed = scratch(done);
+  fill_on_host(seed, done, pattern);
+  transfer(buffer, Location::of_host(seed), {done}, true);
+  for (; done < size; done *= 2) copy(buffer.moved(done), buffer, {std::min(done, size - done)});
 }
 
 void Stream::fill(const Location& buffer, size_t size, std::string_view pattern) {
@@ -176,12 +187,7 @@ void Stream::fill(const Location& buffer, size_t size, std::string_view pattern)
     fill_natively(buffer.moved(head), bulk, wide);
     return fill_natively(buffer.moved(head + bulk), size - head - bulk, pattern);
   }
-  if (native) return fill_natively(buffer, size, pattern);
-  size_t done = std::min(size, std::max<size_t>(1, (64 << 10) / pattern.size()) * pattern.size());
-  std::byte* seed = scratch(done);
-  fill_on_host(seed, done, pattern);
-  transfer(buffer, Location::of_host(seed), {done}, true);
-  for (; done < size; done *= 2) copy(buffer.moved(done), buffer, {std::min(done, size - done)});
+  native ? fill_natively(buffer, size, pattern) : fill_by_copying(buffer, size, pattern);
 }
 
 void Stream::fill_image(const Location& image, const Extent& extent, const void* color) {

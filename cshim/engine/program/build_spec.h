@@ -12,9 +12,11 @@ struct BuildSpec {
   std::vector<gocl_spec_constant> spec_constants{};
   bool compile_only = false;
   bool reads_files = false;
-  bool complete = true;       // whether the compiler sees nothing but `input`
-  bool plain = true;          // and reads it as OpenCL C, with no macros from options
-  bool trusts_const = false;  // its author vouches that no kernel writes through a const parameter
+  bool complete = true;  // whether the compiler sees nothing but `input`
+  bool plain = true;     // and reads it as OpenCL C, with no macros from options
+  // Its author vouches that no kernel writes through a const parameter, or needs more alignment than an
+  // element's.
+  bool trusts_const = false;
 
   // Equal for build specs that build the same program.
   std::string key() const;

@@ -143,8 +143,8 @@ Signatures read_signatures(Device& device, const Compiled& program, const std::v
         param.type = signatures.types.add_unknown(element_name(param));
       if (!param.is_pointer() && param.kind != GOCL_PARAM_IMAGE) continue;
       param.facts = facts[kernel.name].params[param.name];
-      if (param.is_pointer() && sole != nullptr && sole->trusts_const && !param.writable)
-        param.facts |= kOnlyRead;
+      if (param.is_pointer() && sole != nullptr && sole->trusts_const)
+        param.facts |= param.writable ? kOnlyIndexed : kOnlyIndexed | kOnlyRead;
     }
   }
   return signatures;

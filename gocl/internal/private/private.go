@@ -7,7 +7,7 @@ import (
 )
 
 // TrustConst is a build flag by which a source's author vouches that no kernel writes through a const
-// parameter. Slices for those are then used where they lie, though gocl could prove nothing about the source.
+// parameter, or needs more alignment than an element's. Slices are then used where they lie, though gocl could prove nothing about the source.
 const TrustConst = "-gocl-trust-const"
 
 // Span is where a buffer starts.
