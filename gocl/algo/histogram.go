@@ -13,7 +13,7 @@ const (
 	maxRowCount  = 1 << 30 // elements for one row of the table, far from overflowing its 32 bits
 	maxGroupTile = 1 << 24 // keeps a work-item's loop short
 	minCountTile = 16384
-	maxOwnRows   = 256
+	minGroupTile = 4096
 )
 
 // Histogram sets counts[b] to the number of elements of src that fall in bin b. bin is an expression over x, the
@@ -42,17 +42,27 @@ func (j *job) histogram(counts, src any, bin string, vars Vars) {
 	j.flatten(e)
 	bins := out.n + 1 // the last takes what is left out
 	inLocal := 4*bins <= min(j.shape.localMemory*3/4, 128<<10)
-	groups, rows := j.shape.splitCount(in.n, bins, inLocal)
-	localBins, newTable := 1, j.zeros
-	if inLocal {
-		localBins = bins
+	groups, rows := j.shape.splitCount(in.n, bins)
+	finishes := j.shape.nvidia && inLocal && rows == 1 && out.isWhole() && out.typ != half && j.check == nil
+	count := func(table operand, dst any) {
+		localBins := 1
+		if inLocal {
+			localBins = bins
+		}
+		p := program{files: "count", typ: numberOf[uint32](), value: e.asBin(out.n),
+			defines: define("IN_LOCAL", inLocal, "FINISHES", finishes, "STORED", out.typ.name)}
+		j.launch(p, "count", groups, in.n, tiles(in.n, groups), bins, gocl.Local[uint32](localBins), table.arg, rows, dst)
 	}
-	if inLocal && rows == groups {
+	if finishes {
+		j.write(out, !e.reads(out), func(out operand) { count(j.scratch(keptZero, bins+1), out.out) })
+		return
+	}
+	newTable := j.zeros
+	if inLocal && j.shape.serial() {
 		newTable = j.scratch
 	}
 	table := newTable(numberOf[uint32](), rows*bins)
-	p := program{files: "count", typ: table.typ, value: e.asBin(out.n), defines: define("IN_LOCAL", inLocal)}
-	j.launch(p, "count", groups, in.n, tiles(in.n, groups), bins, gocl.Local[uint32](localBins), table.arg, rows, bins, 1)
+	count(table, gocl.Null)
 	j.checkIndices()
 
 	columns := rowMajor(out.dims...)
@@ -61,19 +71,18 @@ func (j *job) histogram(counts, src any, bin string, vars Vars) {
 	j.reduceAxis(out, reduction{op: Plus, typ: numberOf[uint64]()}, elements(table.viewed(columns)), len(out.dims)-1)
 }
 
+// keptZero is a type of scratch memory that kernels leave zeroed, as it is when new.
+var keptZero = describe[uint32]()
+
 // splitCount gives the groups that count n elements, and the rows that they count into. CPU threads have a row
-// each; so have a GPU's groups if they are few, which saves zeroing the table.
-func (s shape) splitCount(n, bins int, inLocal bool) (groups, rows int) {
+// each; a GPU's groups share them.
+func (s shape) splitCount(n, bins int) (groups, rows int) {
 	rows = tiles(n, maxRowCount)
 	if s.serial() {
 		rows = max(rows, min(tiles(n, max(minCountTile, 4*bins)), 2*s.units))
 		return rows, rows
 	}
-	groups = max(tiles(n, maxGroupTile), min(tiles(n, minCountTile), 8*s.units))
-	if inLocal && groups <= maxOwnRows {
-		return groups, groups
-	}
-	return groups, rows
+	return max(tiles(n, maxGroupTile), min(tiles(n, minGroupTile), 8*s.units)), rows
 }
 
 // asBin gives the expression as a bin, or as bins if it is none. The test is made in the expression's own type,

@@ -2,6 +2,7 @@ package algo
 
 import (
 	"flag"
+	"slices"
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
@@ -55,4 +56,17 @@ func TestCheckedOnTheDevice(t *testing.T) {
 		wantAll(t, "x == 2*(i < extra*(each + 1) ? i / (each + 1) : (i - extra) / each) + 1",
 			Vars{"x": x, "each": n / 128, "extra": n % 128})
 	})
+}
+
+// NVIDIA's own fill goes astray at an offset of 2^31 patterns or more.
+func TestFillOfTheEndOfAHugeBuffer(t *testing.T) {
+	const filled = 100001
+	n := max(*hugeLength, large()+filled)
+	x := must(gocl.NewBuffer[uint8](device(), n))
+	defer x.Close()
+	end := must(x.Slice(n-filled, n))
+	defer end.Close()
+	check(end.Fill(t.Context(), 3))
+	wantContents(t, end, slices.Repeat([]uint8{3}, filled))
+	wantContents(t, must(x.Slice(n-filled-1, n-filled)), []uint8{0})
 }

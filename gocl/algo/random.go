@@ -41,7 +41,11 @@ func (j *job) generate(dst any, seed uint64, normal bool) {
 	if normal {
 		p.files = "philox uniform normal random"
 	}
-	fill := func(out operand) { j.launch(p, "generate", tiles(out.n, randomTile), out.n, randomTile, out.out, seed) }
+	tile := randomTile
+	if !j.shape.serial() && out.n < randomTile*4*j.shape.units { // more groups finish sooner
+		tile /= 4
+	}
+	fill := func(out operand) { j.launch(p, "generate", tiles(out.n, tile), out.n, tile, out.out, seed) }
 	if out.typ != half {
 		j.write(out, out.isCompact(), fill)
 		return

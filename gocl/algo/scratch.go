@@ -44,8 +44,9 @@ func (s *deviceState) keepSpare(o *operand) (evicted *operand) {
 // A scratchPool has the scratch memory of jobs that run one after the other. The next may use what the last has,
 // even before that has run.
 type scratchPool struct {
-	state *deviceState
-	idle  []*operand // the latest last
+	state  *deviceState
+	idle   []*operand // the latest last
+	passes int        // large launches so far
 }
 
 func (p *scratchPool) take(typ *number, n int) *operand {

@@ -13,11 +13,17 @@ func (t tiling) defines(stored *number) string {
 	return define("TEAM", t.team, "BY_COLUMNS", t.byColumns, "STORED", stored.name, "STORES_HALF", stored == half)
 }
 
-// launchTiles plans a kernel that begins with TILE_PARAMS.
+const largePass = 1 << 20
+
+// launchTiles plans a kernel that begins with TILE_PARAMS. Large ones that follow each other go forwards and backwards
+// by turns, so that each starts on what the last has left in the cache.
 func (j *job) launchTiles(p program, name string, s space, t tiling, args ...any) {
 	rows, width := s.rows().size(), s.last().length
-	all := append(make([]any, 0, 4+len(args)+len(p.args())), rows, width, t.rows, t.width)
+	all := append(make([]any, 0, 5+len(args)+len(p.args())), rows, width, t.rows, t.width, j.pool.passes%2)
 	j.launch(p, name, tiles(rows, t.rows)*tiles(width, t.width), append(all, args...)...)
+	if rows*width >= largePass {
+		j.pool.passes++
+	}
 }
 
 // teamFor gives how many of a group's work-items share a row. There are few sizes, since each is another kernel.
@@ -48,6 +54,8 @@ const (
 	perReducer     = 128  // the most elements that a work-item of a GPU combines
 	columnSpan     = 1024 // neighbouring rows that a CPU combines at once
 	columnTileSize = 256
+	wholeColumns   = 4096
+	wholeTeam      = 32
 )
 
 // reductionTiling is for combining each row into one value for each tile.
@@ -70,6 +78,10 @@ func (s shape) reductionTiling(loops space) tiling {
 			t.team = s.group >> min(max(bits.Len(uint(loops.rows().size()-1)), 2), 5)
 		}
 		t.rows, t.width = s.group/t.team, t.team*perReducer/2
+		if wide := loops.rows().size(); wide >= wholeColumns && width > t.width { // no second pass
+			t.team = wholeTeam
+			t.rows, t.width = s.group/t.team, t.team*2*perReducer
+		}
 		return t
 	}
 	team := s.teamFor(loops, s.sumLanes)

@@ -5,8 +5,9 @@
 //   NVIDIA    whether inline PTX is available
 //   SIMULATED whether loops must stay scalar
 //   VALUE(i)  the input at index i, computed from the kernel parameters VARS
-// No kernel writes through a const parameter, and gocl takes that on trust.
-// A group works on one tile, a contiguous part of the input. Indices are long, so no length overflows.
+// No kernel writes through a const parameter or needs more alignment than an element's, and gocl takes that
+// on trust. A group works on one tile, a contiguous part of the input. Indices are long, so no length
+// overflows.
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define INLINE static inline __attribute__((always_inline))

@@ -7,10 +7,13 @@
 #define BATCH 8
 
 // Counts the tile's VALUEs, which are below `bins`, into one of the `rows` rows of a table. Groups that share
-// a row add to it. With IN_LOCAL they count in `own` first; without, the table is zeroed and bin_step is 1.
-KERNEL count(long n, long tile, uint bins, local uint* own, global uint* table, long rows, long row_step,
-             long bin_step VARS) {
-  global uint* row = table + (uint)GROUP_ID % (uint)rows * row_step;
+// a row add to it, and need it zeroed. With IN_LOCAL they count in `own` first; without, it is always zeroed.
+//
+// With FINISHES there is one row, and after it the number of groups that are done. The last of them moves the
+// counts to dst, and leaves the table zeroed for the next launch.
+KERNEL count(long n, long tile, uint bins, local uint* own, global uint* table, uint rows,
+             global void* dst VARS) {
+  global uint* row = table + (long)((uint)GROUP_ID % rows) * bins;
 #if IN_LOCAL
   local uint* counts = own;
   for (uint bin = LOCAL_ID; bin < bins; bin += GROUP) own[bin] = 0;
@@ -31,11 +34,24 @@ KERNEL count(long n, long tile, uint bins, local uint* own, global uint* table, 
 #if IN_LOCAL
   SYNC();
   for (uint bin = LOCAL_ID; bin < bins; bin += GROUP) {
-    if (rows == GROUPS) {
-      row[bin * bin_step] = own[bin];
+    if (GROUP == 1) {
+      row[bin] = own[bin];
     } else {
-      atomic_add(row + bin * bin_step, own[bin]);
+      atomic_add(row + bin, own[bin]);
     }
+  }
+#endif
+#if FINISHES
+  asm volatile("membar.gl;" ::: "memory");
+  SYNC();
+  if (LOCAL_ID == 0) own[0] = atomic_inc(table + bins);
+  SYNC();
+  if (own[0] + 1 != GROUPS) return;
+  asm volatile("membar.gl;" ::: "memory");
+  for (uint bin = LOCAL_ID; bin <= bins; bin += GROUP) {
+    const uint total = ((volatile global uint*)table)[bin];
+    table[bin] = 0;
+    if (bin + 1 < bins) ((global STORED*)dst)[bin] = total;
   }
 #endif
 }

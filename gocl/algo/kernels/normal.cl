@@ -23,10 +23,14 @@
 constant T inverse[] = {
     0, FOUR_INVERSES(1), FOUR_INVERSES(5), FOUR_INVERSES(9), FOUR_INVERSES(13), FOUR_INVERSES(17)};
 
-// Newton's method, from a guess that halves the exponent. Finite for 0.
+// Newton's method, from a guess that halves the exponent. Finite for 0. Halving is exact, so it may be fused.
 INLINE T inverse_root(T x) {
   T y = AS_T(ROOT_GUESS - (AS_BITS(x) >> 1));
-  UNROLL for (int step = 0; step < ROOT_STEPS; step++) y *= REAL(1.5) - REAL(0.5) * (x * y * y);
+  UNROLL for (int step = 0; step < ROOT_STEPS; step++) {
+#pragma OPENCL FP_CONTRACT ON
+    const T square = x * y * y;
+    y *= REAL(1.5) - REAL(0.5) * square;
+  }
   return y;
 }
 

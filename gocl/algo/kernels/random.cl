@@ -19,6 +19,12 @@ KERNEL generate(long n, long tile, global T* dst, ulong seed) {
   for (; counter < end / BLOCK; counter += GROUP) {
     T block[BLOCK];
     make_block(counter, seed, block);
+#if NVIDIA && SIZE == 4
+    if ((size_t)dst % 16 == 0) {
+      ((global PASTE(T, 4)*)dst)[counter] = (PASTE(T, 4))(block[0], block[1], block[2], block[3]);
+      continue;
+    }
+#endif
     UNROLL for (int k = 0; k < BLOCK; k++) dst[counter * BLOCK + k] = block[k];
   }
   if (counter * BLOCK < end) {

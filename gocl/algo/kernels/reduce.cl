@@ -43,7 +43,8 @@ KERNEL reduce(TILE_PARAMS, RESULT_PARAMS VARS) {
         }
         EACH_LANE(k) lanes[k] = INDEXED ? run[k] : combine(lanes[k], run[k]);
       }
-      UNROLL for (int apart = LANES / 2; apart > 0; apart /= 2) {
+      UNROLL for (int step = 1; step <= 5; step++) {
+        const int apart = LANES >> step;
         UNROLL for (int k = 0; k < apart; k++)
             merge(&lanes[k], &lanes_at[k], lanes[k + apart], lanes_at[k + apart]);
       }

@@ -27,11 +27,11 @@ typedef struct {
   long top, bottom, left, right, piece;
 } Tile;
 
-#define TILE_PARAMS long rows, long width, long tile_rows, long tile_width
-#define OWN_TILE own_tile(rows, width, tile_rows, tile_width)
+#define TILE_PARAMS long rows, long width, long tile_rows, long tile_width, int backwards
+#define OWN_TILE own_tile(rows, width, tile_rows, tile_width, backwards)
 
 INLINE Tile own_tile(TILE_PARAMS) {
-  uint band = 0, piece = GROUP_ID;
+  uint band = 0, piece = backwards ? REVERSED_GROUP_ID : GROUP_ID;
   if (ROW_AXES > 0) {
     const uint pieces = width <= tile_width ? 1 : (ulong)(width + tile_width - 1) / tile_width;
     band = piece / pieces;
