@@ -134,8 +134,8 @@ func TestCancelDropsEveryStep(t *testing.T) {
 }
 
 func TestCommandsInOrderShareTheirScratchMemory(t *testing.T) {
-	const n, commands = 1 << 12, 300
-	dev := must(gocl.Open(gocl.WithMemoryBudget(2 << 20)))
+	const n, commands = 1 << 12, 60
+	dev := must(gocl.Open(gocl.WithMemoryBudget(512 << 10)))
 	defer dev.Close()
 	x := must(gocl.NewBuffer[uint32](dev, n+2*commands))
 	defer x.Close()

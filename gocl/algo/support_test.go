@@ -39,12 +39,13 @@ func useShape(s shape) {
 	}
 }
 
-// forShapes runs f with the device's own shape and with the portable ones.
+// forShapes runs f with the device's own shape and with the portable ones. Those take a CPU long to build, so there
+// they wait for -all-types, or for a mock GPU.
 func forShapes(t *testing.T, f func(t *testing.T)) {
 	info := device().Info()
 	shapes := []shape{stateOf(device()).shape}
 	defer useShape(shapes[0])
-	if shapes[0].nvidia || shapes[0].serial() && info.MaxGroupSize >= groupShape.group {
+	if shapes[0].nvidia || *allTypes && shapes[0].serial() && info.MaxGroupSize >= groupShape.group {
 		shapes = append(shapes, groupShape.fittedTo(&info, private.QuirksOf(device())))
 	}
 	if simulated() {
