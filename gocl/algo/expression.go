@@ -67,7 +67,6 @@ type expression struct {
 	text     string
 	vars     []variable
 	dims     []int
-	files    string // that the text needs, as for a program
 	prelude  string // macros for the text alone
 	epilogue string // undoes them
 	// before and after make statements of the text. By default it is returned.
@@ -108,25 +107,8 @@ func (j *job) expression(text string, vars Vars, own ...variable) expression {
 
 // bind makes e ready to run over a shape, for a result of some type. The job has started.
 func (j *job) bind(e expression, dims []int, result *number) expression {
-	var usesIndex, mixesTypes, usesExpOrLog bool
-	for _, token := range tokens(e.text) {
-		switch token {
-		case "i":
-			usesIndex = true
-		case "abs", "clamp", "max", "min":
-			mixesTypes = true
-		case "exp", "log":
-			usesExpOrLog = j.shape.serial()
-		}
-	}
-	if e.dims = dims; usesIndex { // only then, since it keeps loops from being merged
+	if e.dims = dims; mentions(e.text, "i") { // only then, since it keeps loops from being merged
 		e.vars = append(e.vars, positionIn("i", rowMajor(dims...)))
-	}
-	if mixesTypes {
-		e.files += " mixed_types"
-	}
-	if usesExpOrLog {
-		e.files += " exp_log"
 	}
 	if !j.shape.double {
 		e.narrowDoubles(result)

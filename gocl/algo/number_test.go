@@ -51,6 +51,8 @@ func TestMinMaxAndAbsTakeAnyTypes(t *testing.T) {
 		Vars{"x": x, "max": 1}))
 	wantContents(t, Slice(dst), []float32{0, 0.25, 3, nan, 2.5, 0.25, 3, nan, 0, 0.25, 1, nan, -2.5, 0.25, 1, nan})
 
+	wantValue(t, "an operator", 3, must(Reduce(t.Context(), Slice(x[:2]), Op{"max(abs(a), abs(b))", "0"})), 2.5)
+
 	whole := make([]int64, 2)
 	check(Map(t.Context(), Slice(whole), "(long)abs(s) + clamp(u, -5, 5) + max((int2)(1, 2), 0).y", Vars{"s": []int32{math.MinInt32, 3}, "u": []uint32{1, 9}}))
 	wantContents(t, Slice(whole), []int64{1<<31 + 1 + 2, 3 + 5 + 2})

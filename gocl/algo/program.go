@@ -64,6 +64,18 @@ func kernelFiles(names string) (all string) {
 	return all
 }
 
+// library names the files of the functions that the caller's text may use. Each would slow every build.
+func (p program) library(s shape) string {
+	files, text := "overloads index_check", p.value.text+"\n"+p.op.Expr+"\n"+p.op.Identity
+	if mentions(text, "abs", "clamp", "max", "min") {
+		files += " mixed_types"
+	}
+	if mentions(text, "exp", "log") && s.serial() {
+		files += " exp_log"
+	}
+	return files
+}
+
 // source puts the value first, where none of our macros can meet the user's names.
 func (p program) source(s shape) string {
 	var text strings.Builder
@@ -73,7 +85,7 @@ func (p program) source(s shape) string {
 		text.WriteString("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n")
 	}
 	if p.value != nil {
-		text.WriteString(define("GOCL_DOUBLE", s.double) + kernelFiles("overloads"+p.value.files) + p.value.source())
+		text.WriteString(define("GOCL_DOUBLE", s.double) + kernelFiles(p.library(s)) + p.value.source())
 	}
 	text.WriteString(define("T", p.typ.name, "BITS", p.typ.bits, "SIZE", p.typ.size, "SIGNED", p.typ.signed,
 		"FLOATING", p.typ.floating, "GROUP", s.group, "NVIDIA", s.nvidia, "SIMULATED", s.simulated))

@@ -51,7 +51,6 @@ func (e expression) hasTables() bool {
 // withIndexCheck lets e use what index_check.cl defines.
 func (j *job) withIndexCheck(e expression) expression {
 	j.check = &indexCheck{record: j.zeros(numberOf[int64](), 3)}
-	e.files += " index_check"
 	e.vars = append(e.vars, variable{"gocl_record", j.check.record, writable})
 	return e
 }

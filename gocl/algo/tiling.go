@@ -51,39 +51,37 @@ func (s shape) mapTiling(loops space, isCrossed bool) tiling {
 }
 
 const (
-	perReducer     = 128  // the most elements that a work-item of a GPU combines
 	columnSpan     = 1024 // neighbouring rows that a CPU combines at once
 	columnTileSize = 256
-	wholeColumns   = 4096
-	wholeTeam      = 32
+	perReducer     = 128  // elements that a work-item of a GPU combines
+	manyRows       = 4096 // with a team of 32 for each, they fill a GPU
+	manyRowsToo    = 4096
 )
 
 // reductionTiling is for combining each row into one value for each tile.
 func (s shape) reductionTiling(loops space) tiling {
-	width := max(loops.last().length, 1)
+	rows, width := loops.rows().size(), max(loops.last().length, 1)
 	// Where the rows lie side by side in memory, they are the columns of what the caller sees.
 	areColumns := len(loops) > 1 && loops.rows().last().weight() < loops.last().weight()
 	switch {
 	case s.serial() && areColumns && loops.rows().last().length >= 8:
-		t := tiling{team: 1, width: min(width, columnTileSize), byColumns: true}
-		t.rows = max(columnSpan, s.sumTile/t.width)
-		return t
-	case s.serial() && areColumns:
+		width = min(width, columnTileSize)
+		return tiling{team: 1, width: width, rows: max(columnSpan, s.sumTile/width), byColumns: true}
+	case s.serial() && areColumns: // too few for a vector, so a tile has them all, and stays in the cache
 		return tiling{team: 1, width: s.sumTile / 4, rows: max(s.sumTile/width, loops.rows().last().length, 1)}
 	case s.serial():
 		return tiling{team: 1, width: s.sumTile, rows: max(s.sumTile/width, 1)}
-	case areColumns:
-		t := tiling{team: 1, byColumns: true}
-		if width > 32 {
-			t.team = s.group >> min(max(bits.Len(uint(loops.rows().size()-1)), 2), 5)
-		}
-		t.rows, t.width = s.group/t.team, t.team*perReducer/2
-		if wide := loops.rows().size(); wide >= wholeColumns && width > t.width { // no second pass
-			t.team = wholeTeam
-			t.rows, t.width = s.group/t.team, t.team*2*perReducer
-		}
-		return t
 	}
-	team := s.teamFor(loops, s.sumLanes)
-	return tiling{team: team, rows: s.group / team, width: team * perReducer}
+	team, each := s.teamFor(loops, s.sumLanes), perReducer
+	switch {
+	case areColumns && width <= 32:
+		team = 1
+	case areColumns && rows >= manyRows && width > 512: // long tiles, which mostly spare a second pass
+		team, each = 32, 2*perReducer
+	case areColumns: // 4 to 32 rows side by side
+		team, each = s.group>>min(max(bits.Len(uint(rows-1)), 2), 5), perReducer/2
+	case rows >= manyRowsToo && width <= 32*perReducer:
+		team = min(team, 32)
+	}
+	return tiling{team: team, rows: s.group / team, width: team * each, byColumns: areColumns}
 }

@@ -2,6 +2,7 @@ package algo
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -42,6 +43,15 @@ func nextToken(text string) (length int, isSkipped bool) {
 		return 1, true
 	}
 	return max(wordLength(text), 1), false
+}
+
+func mentions(text string, words ...string) bool {
+	for _, token := range tokens(text) {
+		if slices.Contains(words, token) {
+			return true
+		}
+	}
+	return false
 }
 
 func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }

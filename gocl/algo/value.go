@@ -78,7 +78,7 @@ func (v *value) termsOf(variable int) []term { return v.places[variable*(2+v.axe
 
 // appendKey adds all that the source depends on.
 func (v *value) appendKey(key []byte) []byte {
-	key = appendStrings(append(key, byte(v.axes)), v.text, v.result, v.files, v.prelude, v.before, v.after)
+	key = appendStrings(append(key, byte(v.axes)), v.text, v.result, v.prelude, v.before, v.after)
 	key = binary.AppendUvarint(key, uint64(len(v.vars)))
 	for k := range v.vars {
 		key = append(appendStrings(key, v.vars[k].name, v.vars[k].typ.name), byte(v.vars[k].role))

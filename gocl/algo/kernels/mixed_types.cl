@@ -14,8 +14,8 @@ GOCL_FORWARD_ALL(absolute, float, float, fabs)
 GOCL_FORWARD_ALL(absolute, double, double, fabs)
 #endif
 
-// The signs are compared first, since C would make a negative number unsigned beside one that is.
-#define GOCL_LESS(a, b) (((a < 0) & (b >= 0)) | ((a < b) & ((a < 0) | (b >= 0))))
+// C would make a negative number unsigned beside one that is, so there the signs are compared first.
+#define GOCL_LESS(a, b) ((__typeof__(a + b))-1 > 0 ? ((a < 0) | (a < b)) & (b >= 0) : a < b)
 #define GOCL_CHOOSE(a, b, is_first)                    \
   ({                                                   \
     __auto_type gocl_a = +(a);                         \
