@@ -2,6 +2,7 @@ package gocl
 
 import (
 	"context"
+	"errors"
 
 	"github.com/gocl/gocl/gocl/internal/private"
 )
@@ -43,6 +44,13 @@ func (d *Device) doPlanned(ctx context.Context, commands []Command) (position in
 	}
 	for i := range commands {
 		steps, err := commands[i].steps(ctx, d, &sequence)
+		if errors.Is(err, ErrOutOfMemory) && len(pending) > 0 { // the earlier commands hold scratch memory
+			if failed, err := flush(i); err != nil {
+				return failed, err
+			}
+			sequence.Release(false)
+			steps, err = commands[i].steps(ctx, d, &sequence)
+		}
 		if err != nil && ctx.Err() != nil && len(origins) > 0 { // a cancellation counts the commands that ran
 			return origins[0], err
 		} else if err != nil {

@@ -160,6 +160,20 @@ func TestCommandsInOrderShareTheirScratchMemory(t *testing.T) {
 	wantContents(t, x, append(slices.Repeat([]uint32{7}, 2*commands+1), make([]uint32, n-1)...))
 }
 
+func TestADoFreesScratchMemoryWhenItRunsOut(t *testing.T) {
+	const n, commands = 1 << 12, 40
+	dev := must(gocl.Open(gocl.WithMemoryBudget(256 << 10)))
+	defer dev.Close()
+	x := must(gocl.BufferOf(dev, append([]uint32{7}, make([]uint32, n-1)...)))
+	defer x.Close()
+	var shifts []gocl.Command
+	for all := Shape(x, n); len(shifts) < commands; all = all.Range(0, 0, all.Len()-1) {
+		shifts = append(shifts, MapCommand(all.Range(0, 1, all.Len()), "x", Vars{"x": all.Range(0, 0, all.Len()-1)}))
+	}
+	check(dev.Do(t.Context(), shifts...))
+	wantContents(t, x, append(slices.Repeat([]uint32{7}, commands+1), make([]uint32, n-commands-1)...))
+}
+
 // On a device with its own memory, a slice comes back whole, which must not undo the other half's work.
 func TestGoroutinesWriteViewsOfOneSlice(t *testing.T) {
 	s := make([]uint32, 2*500)

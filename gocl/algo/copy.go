@@ -24,7 +24,11 @@ func (j *job) copy(dst, src operand) {
 	}
 	e := elements(src)
 	e.dims = dst.dims
+	// A check that is under way is for a kernel that has yet to be planned.
+	check := j.check
+	j.check = nil
 	j.assign(dst, e)
+	j.check = check
 }
 
 // snapshot gives a compact copy of o on the device.

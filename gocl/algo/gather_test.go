@@ -90,6 +90,21 @@ func TestAnIndexOutOfRangeChangesNothing(t *testing.T) {
 	}
 }
 
+func TestIndicesAreCheckedBesideViewsThatAreCopied(t *testing.T) {
+	ctx, m, out := t.Context(), Shape(bufferOf(t, []uint32{0, 1, 2, 3, 4, 99}), 2, 3), Slice(make([]uint32, 6))
+	check(Map(ctx, out, "t[i]", Vars{"t": Whole(m.Transpose())}))
+	wantContents(t, out, []uint32{0, 3, 1, 4, 2, 99})
+	table := Whole(Slice(make([]uint32, 5)))
+	for _, err := range []error{
+		Histogram(ctx, out, m.Transpose(), "t[x]", Vars{"t": table}),
+		errorOf(Filter(ctx, out, m, "t[x] > y", Vars{"t": table, "y": m.Index(0, 0)})),
+	} {
+		if !errors.Is(err, gocl.ErrInvalid) || !strings.Contains(err.Error(), "index 99") {
+			t.Errorf("got %v, want index 99 to be out of range", err)
+		}
+	}
+}
+
 func TestATableCanOnlyBeIndexed(t *testing.T) {
 	s := Slice([]float32{1, 2, 3})
 	for _, text := range []string{"*(lut + 9)", "9[lut]", "(&lut[0])[9]", "lut[0.5f]"} {

@@ -53,6 +53,11 @@ func TestMinMaxAndAbsTakeAnyTypes(t *testing.T) {
 
 	wantValue(t, "an operator", 3, must(Reduce(t.Context(), Slice(x[:2]), Op{"max(abs(a), abs(b))", "0"})), 2.5)
 
+	kept := make([]float32, 2)
+	check(Map(t.Context(), Slice(kept), "clamp((float3)(x), 0.0f, 1.0f).x + add_sat(max(a, b), min(a, b)) + max((uchar2)(a, b), 150).y + add_sat(lut[0], lut[0])",
+		Vars{"x": []float32{-1, 0.5}, "a": uint8(200), "b": uint8(100), "lut": Whole(Slice([]uint8{200}))}))
+	wantContents(t, Slice(kept), []float32{255 + 150 + 255, 0.5 + 255 + 150 + 255})
+
 	whole := make([]int64, 2)
 	check(Map(t.Context(), Slice(whole), "(long)abs(s) + clamp(u, -5, 5) + max((int2)(1, 2), 0).y", Vars{"s": []int32{math.MinInt32, 3}, "u": []uint32{1, 9}}))
 	wantContents(t, Slice(whole), []int64{1<<31 + 1 + 2, 3 + 5 + 2})

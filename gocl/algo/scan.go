@@ -69,6 +69,7 @@ func (j *job) scan(dst, src operand, op Op, mode scanMode) { j.scanRows(dst, src
 // most devices find each tile's total, scan those, and then scan the tiles. Where groups may wait for each other, they
 // pass the totals on as they go.
 func (j *job) scanRows(dst, src operand, width int, op Op, mode scanMode) {
+	width = min(width, dst.n) // with no rows, it could be any length
 	e, rows := elements(src), dst.n/max(width, 1)
 	j.flatten(e)
 	p := program{files: "scan_serial", typ: dst.typ, op: op, value: e.as(dst.typ.name)}

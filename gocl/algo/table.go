@@ -9,6 +9,7 @@ import (
 
 // Whole passes an array of any length in [Vars], for the expression to index: "lut[x]". A [Tensor] is indexed by one
 // number, in row-major order. An index that is out of range reads nothing, and the call fails with [gocl.ErrInvalid].
+// Its inputs are then unchanged, and the contents of a separate destination are unspecified.
 func Whole[T Number](a Array[T]) any { return wholeArray{a} }
 
 type wholeArray struct{ array any }
@@ -37,8 +38,8 @@ func (j *job) bindTables(e expression) expression {
 		e.vars[k] = variable{array, j.compact(v.operand), pointer}
 		e.vars = append(e.vars, variable{name: length, operand: scalarOperand(int64(v.n))})
 		id := j.addRange(fmt.Sprintf("%s, which has %d elements", v.name, v.n))
-		e.prelude += fmt.Sprintf("#pragma push_macro(%[1]q)\n#undef %[1]s\n#define %[1]s(k) GOCL_LOOK_UP(k, %s, %d, %s)\n",
-			v.name, length, id, v.typ.load(array, "gocl_k"))
+		e.prelude += fmt.Sprintf("#pragma push_macro(%[1]q)\n#undef %[1]s\n#define %[1]s(k) ((%s)GOCL_LOOK_UP(k, %s, %d, %s))\n",
+			v.name, v.typ.computed().name, length, id, v.typ.load(array, "gocl_k"))
 		e.epilogue += fmt.Sprintf("#undef %[1]s\n#pragma pop_macro(%[1]q)\n", v.name)
 	}
 	return e

@@ -55,7 +55,6 @@ const (
 	columnTileSize = 256
 	perReducer     = 128  // elements that a work-item of a GPU combines
 	manyRows       = 4096 // with a team of 32 for each, they fill a GPU
-	manyRowsToo    = 4096
 )
 
 // reductionTiling is for combining each row into one value for each tile.
@@ -80,8 +79,6 @@ func (s shape) reductionTiling(loops space) tiling {
 		team, each = 32, 2*perReducer
 	case areColumns: // 4 to 32 rows side by side
 		team, each = s.group>>min(max(bits.Len(uint(rows-1)), 2), 5), perReducer/2
-	case rows >= manyRowsToo && width <= 32*perReducer:
-		team = min(team, 32)
 	}
 	return tiling{team: team, rows: s.group / team, width: team * each, byColumns: areColumns}
 }

@@ -14,13 +14,23 @@ GOCL_FORWARD_ALL(absolute, float, float, fabs)
 GOCL_FORWARD_ALL(absolute, double, double, fabs)
 #endif
 
-// C would make a negative number unsigned beside one that is, so there the signs are compared first.
-#define GOCL_LESS(a, b) ((__typeof__(a + b))-1 > 0 ? ((a < 0) | (a < b)) & (b >= 0) : a < b)
-#define GOCL_CHOOSE(a, b, is_first)                    \
-  ({                                                   \
-    __auto_type gocl_a = +(a);                         \
-    __auto_type gocl_b = +(b);                         \
-    (is_first) | (gocl_a != gocl_a) ? gocl_a : gocl_b; \
+// The type for both: their own if they agree, else that of a vector among them, else that of their sum. A
+// long stands in for a uint there, which could not hold a negative int.
+#define GOCL_SCALAR(x) __builtin_choose_expr(vec_step(x) == 1, x, 0)
+#define GOCL_SUM(a, b) (GOCL_SCALAR(a) + GOCL_SCALAR(b))
+#define GOCL_COMMON(a, b)                                                               \
+  __typeof__(__builtin_choose_expr(                                                     \
+      __builtin_types_compatible_p(__typeof__(a), __typeof__(b)) || vec_step(a) > 1, a, \
+      __builtin_choose_expr(vec_step(b) > 1, b,                                         \
+                            _Generic(GOCL_SUM(a, b), uint: 0L, default: GOCL_SUM(a, b)))))
+
+// The commas drop an argument's address space, and leave a narrow integer narrow.
+#define GOCL_CHOOSE(a, order, b)                                           \
+  ({                                                                       \
+    __auto_type gocl_a = ((void)0, (a));                                   \
+    __auto_type gocl_b = ((void)0, (b));                                   \
+    GOCL_COMMON(gocl_a, gocl_b) gocl_x = gocl_a, gocl_y = gocl_b;          \
+    gocl_x = (gocl_x order gocl_y) | (gocl_x != gocl_x) ? gocl_x : gocl_y; \
   })
 
 #undef abs
@@ -28,6 +38,6 @@ GOCL_FORWARD_ALL(absolute, double, double, fabs)
 #undef max
 #undef min
 #define abs(x) gocl_absolute(x)
-#define max(a, b) GOCL_CHOOSE(a, b, GOCL_LESS(gocl_b, gocl_a))
-#define min(a, b) GOCL_CHOOSE(a, b, GOCL_LESS(gocl_a, gocl_b))
-#define clamp(x, low, high) min(max(x, low), high)
+#define max(a, b) GOCL_CHOOSE(a, >, b)
+#define min(a, b) GOCL_CHOOSE(a, <, b)
+#define clamp(x, low, high) GOCL_CHOOSE(GOCL_CHOOSE(x, >, low), <, high)
