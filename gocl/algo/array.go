@@ -38,7 +38,7 @@ func (s hostSlice[T]) Read(_ context.Context, dst []T) error {
 	return nil
 }
 
-func (s hostSlice[T]) operand() (operand, error) {
+func (s hostSlice[T]) operand() (operand, error) { //nolint:unparam // a Tensor's can fail
 	o := sliceOperand(s.items, numberOf[T]())
 	o.dev, o.out = s.dev, gocl.Out(s.items)
 	return o, nil

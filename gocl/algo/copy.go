@@ -11,7 +11,7 @@ import (
 func (j *job) copy(dst, src operand) {
 	switch {
 	case dst.n == src.n && dst.typ == src.typ && dst.argType == src.argType &&
-		dst.isWhole() && src.isWhole() && !(dst.host && src.host):
+		dst.isWhole() && src.isWhole() && (!dst.host || !src.host):
 		j.commands = append(j.commands, gocl.Copy(dst.arg, src.arg))
 		return
 	case dst.n == src.n && len(src.dims) == 1:

@@ -21,24 +21,24 @@ func Example() {
 	const darts = 20000
 	x, err := gocl.NewBuffer[float32](dev, darts)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer x.Close()
 	y, err := gocl.NewBuffer[float32](dev, darts)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer y.Close()
 
 	if err := algo.Uniform(ctx, x, 1); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	if err := algo.Uniform(ctx, y, 2); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	hits, err := algo.MapReduce[uint32](ctx, algo.Plus, "x*x + y*y < 1", algo.Vars{"x": x, "y": y})
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	fmt.Printf("pi is about %.1f\n", 4*float64(hits)/darts)
 	// Output: pi is about 3.1
@@ -142,7 +142,7 @@ func ExampleMapReduceAxis() {
 }
 
 func ExampleWhole() {
-	grades, points := []uint8{2, 0, 1}, algo.Slice([]uint8{0, 5, 10})
+	grades, points := []int32{2, 0, 1}, algo.Slice([]int32{0, 5, 10})
 	if err := algo.Map(context.Background(), algo.Slice(grades), "points[x]", algo.Vars{"x": grades, "points": algo.Whole(points)}); err != nil {
 		log.Fatal(err)
 	}

@@ -64,11 +64,11 @@ func (l layout) hasGaps() bool { return l.extent() != sizeOf(l.dims) }
 // isCompact reports whether the elements fill the start of the array, in row-major order.
 func (l layout) isCompact() bool {
 	stride := 1
-	for a := len(l.dims) - 1; a >= 0; a-- {
-		if l.dims[a] > 1 && l.strides[a] != stride {
+	for a, length := range slices.Backward(l.dims) {
+		if length > 1 && l.strides[a] != stride {
 			return false
 		}
-		stride *= l.dims[a]
+		stride *= length
 	}
 	return l.offset == 0
 }

@@ -1,5 +1,5 @@
-// How a group sorts a tile by one digit in local memory. Each warp of 32 work-items takes a contiguous part of
-// the tile, 32 keys at a time: first to count their digits, and then to place them. GROUP equals DIGITS.
+// How a group sorts a tile by one digit in local memory. Each warp of 32 work-items takes a contiguous part
+// of the tile, 32 keys at a time: first to count their digits, and then to place them. GROUP equals DIGITS.
 //
 // `counters` has each warp's next place for each digit, and then any masks.
 
