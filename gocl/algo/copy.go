@@ -24,11 +24,7 @@ func (j *job) copy(dst, src operand) {
 	}
 	e := elements(src)
 	e.dims = dst.dims
-	// A check that is under way is for a kernel that has yet to be planned.
-	check := j.check
-	j.check = nil
 	j.assign(dst, e)
-	j.check = check
 }
 
 // snapshot gives a compact copy of o on the device.
@@ -55,27 +51,23 @@ func (j *job) resident(o operand) operand {
 }
 
 // write has plan set every element of an array that then is, or is copied to, dst. Unless isDirect, that is compact
-// scratch memory, and dst is unchanged if an index is out of range.
+// scratch memory, and dst is unchanged if one of plan's steps fails.
 func (j *job) write(dst operand, isDirect bool, plan func(out operand)) {
 	switch {
 	case dst.arg == nil: // the result of a blocking call
 		j.result = j.scratchOf(dst.typ, dst.dims)
 		plan(j.result)
-		j.checkIndices()
 	case !isDirect:
 		out := j.scratchOf(dst.typ, dst.dims)
 		plan(out)
-		j.checkIndices()
 		j.copy(dst, out)
 	case dst.host && dst.hasGaps():
 		// A slice comes back from a kernel whole, which would undo what other goroutines have written to the gaps.
 		out := hostScratch(dst)
 		plan(out)
-		j.checkIndices()
 		j.copyOnHost(dst, out)
 	default:
 		plan(dst)
-		j.checkIndices()
 	}
 }
 
@@ -123,7 +115,7 @@ func copyOnHost(dst, src operand) {
 		return unsafe.Slice((*byte)(reflect.ValueOf(o.arg).UnsafePointer()), o.length*size)
 	}
 	to, from, run := bytesOf(dst), bytesOf(src), size
-	loops := spaceOf(elements(src), dst.layout).sortedBy(func(a axis) int { return a.target }).merged().withRow(1)
+	loops := spaceOf(elements(src), dst.layout).sortedBy(axis.targetStride).merged().withRow(1)
 	if last := loops.last(); last.target == 1 && last.strides[0] == 1 {
 		loops, run = loops.rows(), last.length*size
 	}
@@ -137,7 +129,5 @@ func copyOnHost(dst, src operand) {
 			walk(loops[1:], t+i*loops[0].target, f+i*loops[0].strides[0])
 		}
 	}
-	if dst.n > 0 {
-		walk(loops, 0, 0)
-	}
+	walk(loops, 0, 0)
 }

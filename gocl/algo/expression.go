@@ -67,8 +67,9 @@ type expression struct {
 	text     string
 	vars     []variable
 	dims     []int
-	prelude  string // macros for the text alone
-	epilogue string // undoes them
+	check    *indexCheck // nil if it indexes nothing
+	prelude  string      // macros for the text alone
+	epilogue string      // undoes them
 	// before and after make statements of the text. By default it is returned.
 	before, after string
 }

@@ -69,7 +69,7 @@ func (j *job) filter(dst, src any, keep string, vars Vars) (total operand, room 
 	counts := j.scratch(numberOf[uint32](), tiles(in.n, tile))
 	ends := j.scratch(numberOf[int64](), counts.n)
 	j.tileTotals(counts, Plus, e, in.n, tile)
-	j.checkIndices()
+	j.checkIndices(e.check)
 	j.scan(ends, counts, Plus, inclusive)
 	p := program{files: "filter_" + j.shape.name, typ: counts.typ, op: Plus, value: e.as("bool"),
 		defines: define("ITEM", in.typ.bits, "ITEMS", tile/j.shape.group)}

@@ -71,16 +71,16 @@ func (j *job) selection(name string, array operand, indices any, axis int) selec
 // checkSelection plans failing the job unless each index is in range.
 func (j *job) checkSelection(s selection) {
 	e := j.withIndexCheck(elements(s.indices))
-	e.text = fmt.Sprintf("gocl_within(x, length, %d, gocl_record)", j.addRange(s.subject))
+	e.text = fmt.Sprintf("gocl_within(x, length, %d, gocl_record)", e.check.addRange(s.subject))
 	e.vars = append(e.vars, variable{name: "length", operand: scalarOperand(int64(s.length))})
 	j.each(e, false)
-	j.checkIndices()
+	j.checkIndices(e.check)
 }
 
 // selected is where in an array of variables the index points. The index was checked, but is kept in range in case
 // another goroutine has changed it since.
 func selected(name string) string {
-	return name + "_start + min((ulong)index, last) * " + name + "_stride"
+	return name + "_start + ((ulong)index < last ? (ulong)index : last) * " + name + "_stride"
 }
 
 // variables gives an expression over the selection what `selected` needs.

@@ -43,7 +43,7 @@ func (j *job) histogram(counts, src any, bin string, vars Vars) {
 	bins := out.n + 1 // the last takes what is left out
 	inLocal := 4*bins <= min(j.shape.localMemory*3/4, 128<<10)
 	groups, rows := j.shape.splitCount(in.n, bins)
-	finishes := j.shape.nvidia && inLocal && rows == 1 && out.isWhole() && out.typ != half && j.check == nil
+	finishes := j.shape.nvidia && inLocal && rows == 1 && out.isWhole() && out.typ != half && e.check == nil
 	count := func(table operand, dst any) {
 		localBins := 1
 		if inLocal {
@@ -63,7 +63,7 @@ func (j *job) histogram(counts, src any, bin string, vars Vars) {
 	}
 	table := newTable(numberOf[uint32](), rows*bins)
 	count(table, gocl.Null)
-	j.checkIndices()
+	j.checkIndices(e.check)
 
 	columns := rowMajor(out.dims...)
 	columns.dims, columns.strides = append(columns.dims, rows), append(columns.strides, bins)

@@ -24,7 +24,6 @@ type job struct {
 	commands  []gocl.Command
 	pool      *scratchPool
 	scratches []*operand
-	check     *indexCheck  // until it has been planned
 	deferrals [][2]operand // slices, and the copies that stand in for them
 	result    operand      // of a blocking call that gives one value
 	onBuffers bool         // whether any of the caller's arrays is one
@@ -103,9 +102,8 @@ func (j *job) onHost(f func() error) {
 	j.commands = append(j.commands, private.HostStep(f).(gocl.Command))
 }
 
-// close plans what comes after an algorithm's own steps.
-func (j *job) close() {
-	j.checkIndices()
+// deliverDeferred plans what comes after an algorithm's own steps: see deferred.
+func (j *job) deliverDeferred() {
 	for _, pair := range j.deferrals {
 		j.copyOnHost(pair[0], pair[1])
 	}
@@ -137,3 +135,5 @@ func fetch[T Number](j *job, one operand) T {
 
 // tiles gives the number of tiles that cover n elements. An empty input has one, so that it needs no other path.
 func tiles(n, tile int) int { return max(1, (n+tile-1)/tile) }
+
+func roundUp(n, unit int) int { return tiles(n, unit) * unit }

@@ -33,10 +33,10 @@ func (j *job) mapArrays(dst any, expr string, vars Vars) {
 // assign plans setting dst to e, which has its shape and may read it.
 func (j *job) assign(dst operand, e expression) {
 	isDirect := !slices.ContainsFunc(e.vars, func(v variable) bool {
-		return v.role != position && v.overlaps(dst) && (v.role != element || !v.alignedWith(dst) || j.check != nil)
+		return v.role != position && v.overlaps(dst) && (v.role != element || !v.alignedWith(dst) || e.check != nil)
 	})
 	j.write(dst, isDirect, func(out operand) {
-		s := spaceOf(e, out.layout).sortedBy(func(a axis) int { return a.target }).merged().withRow(len(e.vars))
+		s := spaceOf(e, out.layout).sortedBy(axis.targetStride).merged().withRow(len(e.vars))
 		crossing := s.crossing()
 		if crossing >= 0 {
 			s = s.moved(crossing, len(s)-2)
@@ -53,6 +53,7 @@ func (j *job) assign(dst operand, e expression) {
 		}
 		p := program{files: files, typ: typ, value: e.over(s, typ.name, out.offset), defines: t.defines(out.typ) + define("LANES", lanes)}
 		j.launchTiles(p, "map", s, t, out.out)
+		j.checkIndices(e.check)
 	})
 }
 

@@ -24,8 +24,6 @@ type productTiling struct {
 	perGroup      int         // tiles
 }
 
-func roundUp(n, unit int) int { return tiles(n, unit) * unit }
-
 // evenly gives the length, a multiple of unit, that cuts n into at most count like pieces.
 func evenly(n, count, unit int) int { return roundUp(tiles(n, max(1, count)), unit) }
 

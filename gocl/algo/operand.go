@@ -117,7 +117,7 @@ func (o operand) interleavesWith(other operand) bool {
 	if o.typ.size != other.typ.size || apart%o.typ.size != 0 {
 		return false
 	}
-	loops := spaceOf(elements(other), o.layout).sortedBy(func(a axis) int { return a.target }).merged()
+	loops := spaceOf(elements(other), o.layout).sortedBy(axis.targetStride).merged()
 	if slices.ContainsFunc(loops, func(a axis) bool { return a.target != a.strides[0] }) {
 		return false
 	}

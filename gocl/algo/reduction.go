@@ -22,6 +22,7 @@ func (j *job) reduceAll(dst operand, r reduction, e expression) {
 	}
 	s := spaceOf(e, layout{}).sortedBy(axis.weight).merged().withRow(len(e.vars))
 	j.write(dst, !e.reads(dst), func(out operand) {
+		check := e.check
 		if len(s) > 1 {
 			longest := slices.MaxFunc(s, func(a, b axis) int { return a.length - b.length }).length
 			s = s.moved(slices.IndexFunc(s, func(a axis) bool { return a.length == longest }), len(s)-1)
@@ -31,6 +32,7 @@ func (j *job) reduceAll(dst operand, r reduction, e expression) {
 			s = spaceOf(e, layout{})
 		}
 		j.reduceRows(out, r, e, s)
+		j.checkIndices(check)
 	})
 }
 
@@ -40,6 +42,7 @@ func (j *job) reduceAxis(dst operand, r reduction, e expression, a int) {
 		s := spaceOf(e, out.layout).moved(a, len(e.dims)-1)
 		along := s.last()
 		j.reduceRows(out, r, e, append(s.rows().sortedBy(axis.weight).merged(), along))
+		j.checkIndices(e.check)
 	})
 }
 

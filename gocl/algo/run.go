@@ -15,7 +15,7 @@ func compute[R any](ctx context.Context, name string, plan func(*job) R) (R, err
 	for repeats := 0; ; repeats++ {
 		j := &job{ctx: ctx, name: name, blocking: true, commands: make([]gocl.Command, 0, 3), pool: new(scratchPool)}
 		result := plan(j)
-		if j.close(); j.commands != nil {
+		if j.deliverDeferred(); j.commands != nil {
 			j.run()
 		}
 		j.returnScratch()
@@ -65,7 +65,7 @@ func command(name string, plan func(*job)) gocl.Command {
 		}
 		j := &job{ctx: ctx, name: name, dev: dev.(*gocl.Device), pool: sequence.Scratch.(*scratchPool)}
 		plan(j)
-		if j.close(); len(j.commands) == 0 { // its event needs something to be the end of
+		if len(j.commands) == 0 { // its event needs something to be the end of
 			j.zeros(numberOf[uint32](), 1)
 		}
 		j.returnScratch()

@@ -63,7 +63,7 @@ func (j *job) sortShortRows(s sorting) {
 		return
 	}
 	tile := width * max(1, min(room/width, s.rows()/j.shape.units))
-	padded := tiles(tile, j.shape.group) * j.shape.group
+	padded := roundUp(tile, j.shape.group)
 	p := s.program("sort_place sort_tile_group", "ITEMS", j.shape.sortBytes/(s.rankType().size+2))
 	j.launch(p, "sort_tile", tiles(n, tile), s.args(tile, n, gocl.Local[uint64](padded*s.stageSize()/8),
 		gocl.Local[uint16](padded), j.shape.sortCounters())...)

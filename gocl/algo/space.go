@@ -12,6 +12,8 @@ type axis struct {
 	strides []int // of each of the expression's variables
 }
 
+func (a axis) targetStride() int { return a.target }
+
 // weight is greater for an axis that takes longer steps through what is read.
 func (a axis) weight() (sum int) {
 	for _, stride := range a.strides {

@@ -37,7 +37,7 @@ func (j *job) bindTables(e expression) expression {
 		array, length := "gocl_table_"+v.name, "gocl_length_"+v.name
 		e.vars[k] = variable{array, j.compact(v.operand), pointer}
 		e.vars = append(e.vars, variable{name: length, operand: scalarOperand(int64(v.n))})
-		id := j.addRange(fmt.Sprintf("%s, which has %d elements", v.name, v.n))
+		id := e.check.addRange(fmt.Sprintf("%s, which has %d elements", v.name, v.n))
 		e.prelude += fmt.Sprintf("#pragma push_macro(%[1]q)\n#undef %[1]s\n#define %[1]s(k) ((%s)GOCL_LOOK_UP(k, %s, %d, %s))\n",
 			v.name, v.typ.computed().name, length, id, v.typ.load(array, "gocl_k"))
 		e.epilogue += fmt.Sprintf("#undef %[1]s\n#pragma pop_macro(%[1]q)\n", v.name)
@@ -51,23 +51,22 @@ func (e expression) hasTables() bool {
 
 // withIndexCheck lets e use what index_check.cl defines.
 func (j *job) withIndexCheck(e expression) expression {
-	j.check = &indexCheck{record: j.zeros(numberOf[int64](), 3)}
-	e.vars = append(e.vars, variable{"gocl_record", j.check.record, writable})
+	e.check = &indexCheck{record: j.zeros(numberOf[int64](), 3)}
+	e.vars = append(e.vars, variable{"gocl_record", e.check.record, writable})
 	return e
 }
 
-func (j *job) addRange(description string) int {
-	j.check.ranges = append(j.check.ranges, description)
-	return len(j.check.ranges) - 1
+func (c *indexCheck) addRange(description string) int {
+	c.ranges = append(c.ranges, description)
+	return len(c.ranges) - 1
 }
 
 // checkIndices plans failing the job there if a kernel so far has met an index that is out of range.
-func (j *job) checkIndices() {
-	check, name := j.check, j.name
-	if j.check = nil; check == nil {
+func (j *job) checkIndices(check *indexCheck) {
+	if check == nil {
 		return
 	}
-	record := make([]int64, check.record.n)
+	name, record := j.name, make([]int64, check.record.n)
 	j.commands = append(j.commands, gocl.Copy(record, check.record.arg))
 	j.onHost(func() error {
 		if record[0] == 0 {

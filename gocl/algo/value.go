@@ -65,7 +65,7 @@ func (e expression) over(s space, result string, targetOffset int) *value {
 			place(v.termsOf(k), x.offset, func(a axis) int { return a.strides[k] })
 		}
 	}
-	place(v.termsOf(len(e.vars)), targetOffset, func(a axis) int { return a.target })
+	place(v.termsOf(len(e.vars)), targetOffset, axis.targetStride)
 	return v
 }
 
