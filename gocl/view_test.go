@@ -49,10 +49,16 @@ func TestViewIsRefused(t *testing.T) {
 	wantKind(t, errorOf(gocl.View[int16, byte](nil)), gocl.ErrClosed)
 }
 
+// Each word that is written covers bytes that later words have yet to read.
 func TestAlgoSeesThatViewsOverlap(t *testing.T) {
-	words := must(gocl.NewBuffer[uint32](device(t), 64))
+	words, before, want := must(gocl.NewBuffer[uint32](device(t), 64)), make([]uint8, 64), make([]uint32, 64)
+	for i := range before {
+		before[i], want[i] = uint8(i+1), uint32(i+1)
+	}
 	bytes := must(must(gocl.View[uint8](words)).Slice(0, 64))
-	wantError(t, algo.Map(ctx, words, "b", algo.Vars{"b": bytes}), "overlaps")
+	mustDo(t, bytes.Write(ctx, before))
+	mustDo(t, algo.Map(ctx, words, "b", algo.Vars{"b": bytes}))
+	wantSame(t, contents(t, words), want)
 }
 
 func TestVectorsFeedAPointerToTheirScalar(t *testing.T) {
