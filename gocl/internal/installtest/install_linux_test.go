@@ -38,11 +38,14 @@ func fromZip(t *testing.T) shell {
 	return importer
 }
 
-// zipOf leaves out entries for folders, as a module zip must.
+// zipOf leaves out entries for folders, and nested modules, as a module zip must.
 func zipOf(t *testing.T, tree fs.FS) []byte {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	check(t, fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, err error) error {
+		if _, missing := fs.Stat(tree, path+"/go.mod"); missing == nil && path != module+"@"+version {
+			return fs.SkipDir
+		}
 		if err != nil || entry.IsDir() {
 			return err
 		}
