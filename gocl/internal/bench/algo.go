@@ -2,13 +2,7 @@ package main
 
 import (
 	"fmt"
-	"slices"
-	"time"
-
-	"github.com/dustin/go-humanize"
-
-	"github.com/gocl/gocl/gocl"
-	"github.com/gocl/gocl/gocl/algo"
+	"strconv"
 )
 
 // Targets of the flat rows, in microseconds, for each length.
@@ -19,117 +13,89 @@ var (
 	}
 )
 
-// slowCall is how long a peer may take and still be repeated.
-const slowCall = 200 * time.Millisecond
-
-// algoTrials are on float32 buffers.
-func (b *bench) algoTrials() (trials []trial) {
+// flatTrials are on float32 buffers.
+func (b *bench) flatTrials() (trials []trial) {
 	for i, length := range []int{5000, 700_000, byDevice(b, 16_000_000, 50_000_000)} {
-		n := b.scaled(length)
-		cases := flatCases[float32](n)
-		for _, c := range cases {
-			t := c.trial(length, func(b *bench) []row {
-				a := onDevice[float32](b, n, c.extra)
-				r := versus(c.contender("gocl", a), b.inArrayLibraries(c.problem)...)
-				if c.name != "max-index" {
+		for _, c := range flatCases[float32](b.scaled(length)) {
+			t := trial{
+				fmt.Sprintf("%s/%d", c.name, length), c.title,
+				atMost(flatTargetsOnCPU[c.name][i] * microsecond), atMost(flatTargetsOnGPU[c.name][i] * microsecond),
+				func(b *bench) []row {
+					r := c.pose(b, false).row()
+					if r.length = length; c.name == "max-index" {
+						return r.beside(sumCase[float32](b.scaled(length)).pose(b, false).inGocl("Sum"))
+					}
 					return []row{r}
-				}
-				sum := slices.IndexFunc(cases, func(c flatCase[float32]) bool { return c.name == "sum" })
-				return r.beside(cases[sum].contender("Sum", a))
-			})
-			t.cpu, t.gpu = atMost(flatTargetsOnCPU[c.name][i]*microsecond), atMost(flatTargetsOnGPU[c.name][i]*microsecond)
+				},
+			}
 			if c.name == "max-index" {
 				t.cpu, t.gpu = withinReference(1.1), withinReference(1.1)
 			}
 			trials = append(trials, t)
 		}
 	}
-	return append(trials, b.tensorTrials()...)
+	return trials
 }
 
-// integerTrials show from what length the device beats Go, on buffers and on slices.
-func (b *bench) integerTrials() []trial {
-	large := byDevice(b, 16*mi, 64*mi)
-	return append(besideGo[uint32](b, 1000, 10_000, 100_000, 1_000_000, large), besideGo[uint64](b, large/4)...)
-}
-
+// besideGo shows from what length the device beats one core of Go, on buffers and on slices.
 func besideGo[T element](b *bench, lengths ...int) (trials []trial) {
 	for _, length := range lengths {
-		n := b.scaled(length)
-		for _, c := range flatCases[T](n) {
-			trials = append(trials, c.trial(length, func(b *bench) []row {
-				own := onHost[T](b, n, c.extra)
-				inGo := calling("Go", func() { c.inGo(own) }, func() { c.judge(own.results(c)) })
-				inGo.slow, inGo.precompiled = slowCall, true
+		for _, c := range flatCases[T](b.scaled(length)) {
+			name, title := fmt.Sprintf("%s/%d/%T", c.name, length, T(0)), fmt.Sprintf("%s, %T", c.title, T(0))
+			trials = append(trials, trial{name: name, title: title, setUp: func(b *bench) []row {
+				own := c.pose(b, true)
+				inGo := []*contender{own.asPeer("Go", own.inGo)}
 				return []row{
-					{variant: "buffers", gocl: c.contender("buffers", onDevice[T](b, n, c.extra)), peers: []*contender{inGo}},
-					{variant: "slices", gocl: c.contender("slices", onHost[T](b, n, c.extra)), peers: []*contender{inGo}},
+					{variant: "buffers", length: length, gocl: c.pose(b, false).inGocl("buffers"), peers: inGo},
+					{variant: "slices", length: length, gocl: c.pose(b, true).inGocl("slices"), peers: inGo},
 				}
-			}))
+			}})
 		}
 	}
 	return trials
 }
 
-func (c flatCase[T]) trial(length int, setUp func(*bench) []row) trial {
-	return trial{
-		name:  fmt.Sprintf("%s/%d", c.name, length) + either(isFloat[T](), "", fmt.Sprintf("/%T", T(0))),
-		title: fmt.Sprintf("%s, %s %T", c.title, humanize.Comma(int64(length)), T(0)), setUp: setUp,
+func (b *bench) tensorTrials() (trials []trial) {
+	const side, long = 4096, 1_000_003
+	// add takes the targets in milliseconds, and 0 for none.
+	add := func(name, title string, cpu, gpu float64, pose tensorCase, dims ...int) {
+		name, title = name+"/"+joined(dims, "x", strconv.Itoa), title+", "+joined(dims, " × ", withCommas)
+		dims = mapped(dims, b.scaled)
+		trials = append(trials, trial{name, title, atMost(cpu * millisecond), atMost(gpu * millisecond),
+			func(b *bench) []row {
+				p, own := &problem{bench: b}, &problem{bench: b}
+				pose(p, dims)
+				r := p.row()
+				if p.inCLBlast != nil {
+					pose(own, dims)
+					r.peers = append(r.peers, own.asPeer("CLBlast", own.inCLBlast))
+				}
+				return []row{r}
+			}})
 	}
-}
-
-func (c flatCase[T]) contender(name string, a *arrays[T]) *contender {
-	call := func() { c.call(a) }
-	switch {
-	case c.shape == nil:
-		return calling(name, call, func() { c.judge(a.results(c)) })
-	case c.extra > 0:
-		return solving(c.problem, name, a.extra, call)
+	queries, embeddings, square := byDevice(b, 32, 64), byDevice(b, 100_000, 1_000_000), byDevice(b, 1024, side)
+	add("matmul", "Matrix product", 25, 3, multiply(false), square, square, square)
+	add("matmul-transposed", "Matrix product, B transposed", 31, 1.3, multiply(true), queries, embeddings, 384)
+	add("matmul", "Matrix product", 0, 0, multiply(false), 1000, 1001, 999)
+	add("matmul", "Matrix product", 0, 0, multiply(false), 300, 300, 300)
+	add("matmul", "Matrix product", 0, 0, multiply(false), 64, 64, 1_000_000)
+	add("matmul-vector", "Matrix by vector", 0, 0, multiply(false), side, 1, side)
+	add("matmul-batches", "Batches of products", 0, 0, multiply(false), 1000, 32, 32, 32)
+	add("top-10", "Top 10 of each row", 2, 0.2, top10, queries, embeddings)
+	for axis, each := range []string{"column", "row"} {
+		add("sum-"+each+"s", "Sum of each "+each, 2.5, 0.04, sumAlong(axis), side, side)
+		add("sum-"+each+"s", "Sum of each "+each, 0, 0, sumAlong(axis), long, 3)
+		add("sum-"+each+"s", "Sum of each "+each, 0, 0, sumAlong(axis), 3, long)
+		add("max-index-"+each+"s", "Index of the greatest in each "+each, 0, 0, maxIndexAlong(axis), side, side)
 	}
-	return solving(c.problem, name, a.out, call)
-}
-
-// arrays are what a flatCase works on: buffers, or the slices on the host.
-type arrays[T element] struct {
-	in, out         algo.Array[T]
-	extra           algo.Array[uint32]
-	hostIn, hostOut []T
-	hostExtra       []uint32
-	number          float64
-}
-
-func onDevice[T element](b *bench, n, extra int) *arrays[T] {
-	a := &arrays[T]{in: newBuffer[T](b, n), out: newBuffer[T](b, n), extra: newBuffer[uint32](b, max(extra, 1))}
-	fillWithNoise(a.in, 0)
-	return a
-}
-
-func onHost[T element](b *bench, n, extra int) *arrays[T] {
-	a := &arrays[T]{hostIn: make([]T, n), hostOut: make([]T, n), hostExtra: make([]uint32, extra)}
-	a.in, a.out, a.extra = algo.SliceOn(b.device, a.hostIn), algo.SliceOn(b.device, a.hostOut), algo.SliceOn(b.device, a.hostExtra)
-	fillWithNoise(a.in, 0)
-	clear(a.hostOut) // touches its pages
-	return a
-}
-
-// results reads what a case left on the host.
-func (a *arrays[T]) results(c flatCase[T]) func(positions []int) []float64 {
-	return func(positions []int) []float64 {
-		switch {
-		case c.shape == nil:
-			return []float64{a.number}
-		case c.extra > 0:
-			return pick(a.hostExtra, positions)
-		}
-		return pick(a.hostOut, positions)
-	}
-}
-
-// afterCopy copies in to out, and then runs the commands.
-func (a *arrays[T]) afterCopy(commands ...gocl.Command) {
-	first := gocl.Copy(a.out, a.in)
-	if a.hostIn != nil {
-		first = algo.MapCommand(a.out, "x", algo.Vars{"x": a.in})
-	}
-	check(a.in.Device().Do(background, append([]gocl.Command{first}, commands...)...))
+	add("softmax", "Softmax of each row", 18, 0.12, softmax, side, side)
+	add("transpose", "Transposed copy", 15, 0.07, transpose, side, side)
+	add("standardise", "Columns standardised", 0, 0.15, standardise, side, side)
+	add("broadcast", "A vector subtracted from each row", 0, 0, subtract, long, 3)
+	add("scan-rows", "Scan of each row", 0, 0, scanRows, side, side)
+	add("sort-rows", "A copy and Sort of each row", 0, 0, sortRows, square, square)
+	add("argsort-rows", "ArgSort of each row", 0, 0, argSortRows, square, square)
+	add("gather", "Gather of a tenth of the rows", 0, 0, gather, 100_000, 384)
+	add("scatter", "Scatter", 0, 0, scatter, 700_000)
+	return trials
 }

@@ -6,129 +6,141 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/algo"
 )
 
-// A flatCase is an algorithm on one array. Its result is a number if it has no shape, else out, or extra.
+// A flatCase is an algorithm on one array, x.
 type flatCase[T element] struct {
 	name, title string
-	problem
-	extra int // the length of a result in uint32
-	call  func(a *arrays[T])
-	inGo  func(a *arrays[T]) // on one core, for integers
+	length      int
+	setUp       func(p *problem, x array[T])
+}
+
+func (c flatCase[T]) pose(b *bench, onHost bool) *problem {
+	p := &problem{bench: b, onHost: onHost}
+	c.setUp(p, p.input[T](c.length))
+	return p
+}
+
+func (a array[T]) copyOf(src array[T]) gocl.Command {
+	if a.buffer == nil {
+		return algo.MapCommand(a.flat, "x", algo.Vars{"x": src.flat})
+	}
+	return gocl.Copy(a.buffer, src.buffer)
+}
+
+func sumCase[T element](n int) flatCase[T] {
+	return flatCase[T]{"sum", "Sum", n, func(p *problem, x array[T]) {
+		sum := p.number[T]()
+		p.solve("x.sum()", "x.sum().item()", func() (err error) { *sum, err = algo.Sum(background, x.flat); return err },
+			func(_ int, got float64) bool { return isSum(got, n, noiseOfX[T]) })
+		p.inGo = func() { *sum = lo.Sum(x.slice) }
+	}}
 }
 
 // flatCases are the algorithms on n elements.
 func flatCases[T element](n int) []flatCase[T] {
-	const bins = 1000
-	ctx, x := background, func(i int) T { return noise[T](0, i) }
 	var zero T
-	middle, low := either(isFloat[T](), 0, (zero-1)/2), either(isFloat[T](), float32(-0.5), 0)
-	scale := bins / either(isFloat[T](), 1, float32(zero-1))
-	bin := func(x T) int { return int((float32(x) - low) * scale) }
-	of := func(numPy, pyTorch string, right func(at int, got float64) bool, shape ...int) problem {
-		return problem{inputs: [][]int{{n}}, shape: shape, numPy: numPy, pyTorch: pyTorch, right: right}
-	}
-	cases := []flatCase[T]{{
-		"copy", "A copy", of("np.copyto(out, x)", "out.copy_(x)", func(at int, got float64) bool { return got == float64(x(at)) }, n), 0,
-		func(a *arrays[T]) { a.afterCopy() },
-		func(a *arrays[T]) { copy(a.hostOut, a.hostIn) },
-	}, {
-		"map", "Map", of("np.add(np.multiply(x, 3, out=out), 1, out=out)", "x * 3 + 1",
-			func(at int, got float64) bool { return math.Abs(got-float64(x(at)*3+1)) < 1e-6 }, n), 0,
-		func(a *arrays[T]) { check(algo.Map(ctx, a.out, "x*3 + 1", algo.Vars{"x": a.in})) },
-		func(a *arrays[T]) {
-			for i, x := range a.hostIn {
-				a.hostOut[i] = x*3 + 1
+	ctx, value := background, noiseOfX[T]
+	cases := []flatCase[T]{{"copy", "A copy", n, func(p *problem, x array[T]) {
+		out := p.output[T](n)
+		p.solve("np.copyto(out, x)", "out.copy_(x)", func() error { return p.device.Do(ctx, out.copyOf(x)) },
+			func(at int, got float64) bool { return got == float64(value(at)) })
+		p.inGo = func() { copy(out.slice, x.slice) }
+	}}, {"map", "Map", n, func(p *problem, x array[T]) {
+		out := p.output[T](n)
+		p.solve("np.add(np.multiply(x, 3, out=out), 1, out=out)", "torch.add(1, x, alpha=3)",
+			func() error { return algo.Map(ctx, out.flat, "x*3 + 1", algo.Vars{"x": x.flat}) },
+			func(at int, got float64) bool { return math.Abs(got-float64(value(at)*3+1)) < 1e-6 })
+		p.inGo = func() {
+			for i, v := range x.slice {
+				out.slice[i] = v*3 + 1
 			}
-		},
-	}, {
-		"sum", "Sum", of("x.sum()", "x.sum().item()", func(_ int, got float64) bool { return isSum(got, n, x) }), 0,
-		func(a *arrays[T]) { a.number = float64(must(algo.Sum(ctx, a.in))) },
-		func(a *arrays[T]) {
+		}
+	}}, sumCase[T](n), {"max-index", "MaxIndex", n, func(p *problem, x array[T]) {
+		index := p.number[int]()
+		p.solve("x.argmax()", "x.argmax().item()", func() (err error) { *index, err = algo.MaxIndex(ctx, x.flat); return err },
+			func(_ int, got float64) bool { return indexHasRank(got, n-1, n, value) })
+		p.inGo = func() { *index = slices.Index(x.slice, slices.Max(x.slice)) }
+	}}, {"scan", "Scan", n, func(p *problem, x array[T]) {
+		out := p.output[T](n)
+		p.solve("np.cumsum(x, out=out)", "x.cumsum(0)", func() error { return algo.Scan(ctx, out.flat, x.flat, algo.Plus) },
+			func(at int, got float64) bool { return isSum(got, at+1, value) })
+		p.inGo = func() {
 			var sum T
-			for _, x := range a.hostIn {
-				sum += x
+			for i, v := range x.slice {
+				sum += v
+				out.slice[i] = sum
 			}
-			a.number = float64(sum)
-		},
-	}, {
-		"max-index", "MaxIndex", of("x.argmax()", "x.argmax().item()", func(_ int, got float64) bool { return indexHasRank(got, n-1, n, x) }), 0,
-		func(a *arrays[T]) { a.number = float64(must(algo.MaxIndex(ctx, a.in))) },
-		func(a *arrays[T]) { a.number = float64(slices.Index(a.hostIn, slices.Max(a.hostIn))) },
-	}, {
-		"scan", "Scan", of("np.cumsum(x, out=out)", "x.cumsum(0)", func(at int, got float64) bool { return isSum(got, at+1, x) }, n), 0,
-		func(a *arrays[T]) { check(algo.Scan(ctx, a.out, a.in, algo.Plus)) },
-		func(a *arrays[T]) {
-			var sum T
-			for i, x := range a.hostIn {
-				sum += x
-				a.hostOut[i] = sum
-			}
-		},
-	}, {
-		"filter", "Filter, half kept", of("np.compress(x < 0, x)", "x[x < 0]", func(at int, got float64) bool {
+		}
+	}}, {"filter", "Filter, half kept", n, func(p *problem, x array[T]) {
+		out, middle := p.output[T](n), either(isFloat[T](), 0, (zero-1)/2)
+		p.shape = []int{max(n*2/5-4, 1)}
+		p.solve("np.compress(x < 0, x)", "x[x < 0]", func() error {
+			_, err := algo.Filter(ctx, out.flat, x.flat, "x < middle", algo.Vars{"middle": middle})
+			return err
+		}, func(at int, got float64) bool {
 			i := -1
-			for kept := 0; kept <= at; kept += either(x(i) < middle, 1, 0) {
+			for kept := 0; kept <= at; kept += either(value(i) < middle, 1, 0) {
 				i++
 			}
-			return got == float64(x(i))
-		}, max(n*2/5-4, 1)), 0,
-		func(a *arrays[T]) { must(algo.Filter(ctx, a.out, a.in, "x < middle", algo.Vars{"middle": middle})) },
-		func(a *arrays[T]) {
-			kept := a.hostOut[:0]
-			for _, x := range a.hostIn {
-				if x < middle {
-					kept = append(kept, x)
+			return got == float64(value(i))
+		})
+		p.inGo = func() {
+			kept := out.slice[:0]
+			for _, v := range x.slice {
+				if v < middle {
+					kept = append(kept, v)
 				}
 			}
-		},
-	}, {
-		"histogram", "Histogram, 1,000 bins", of("np.bincount(((x + 0.5) * 1000).astype(np.intp), minlength=1000)", "x.histc(1000, -0.5, 0.5)",
-			func(at int, got float64) bool {
-				return isSum(got, n, func(i int) uint32 { return either[uint32](bin(x(i)) == at, 1, 0) })
-			}, bins), bins,
-		func(a *arrays[T]) {
-			check(algo.Histogram(ctx, a.extra, a.in, "(x - low) * scale", algo.Vars{"low": low, "scale": scale}))
-		},
-		func(a *arrays[T]) {
+		}
+	}}, {"histogram", "Histogram, 1,000 bins", n, func(p *problem, x array[T]) {
+		const bins = 1000
+		out, low, scale := p.output[uint32](bins), either(isFloat[T](), float32(-0.5), 0), bins/either(isFloat[T](), 1, float32(zero-1))
+		bin := func(v T) int { return int((float32(v) - low) * scale) }
+		p.solve("np.bincount(((x + 0.5) * 1000).astype(np.intp), minlength=1000)", "x.histc(1000, -0.5, 0.5)", func() error {
+			return algo.Histogram(ctx, out.flat, x.flat, "(x - low) * scale", algo.Vars{"low": low, "scale": scale})
+		}, func(at int, got float64) bool {
+			return isSum(got, n, func(i int) uint32 { return either[uint32](bin(value(i)) == at, 1, 0) })
+		})
+		p.inGo = func() {
 			var counts [bins + 1]uint32
-			for _, x := range a.hostIn {
-				counts[bin(x)]++
+			for _, v := range x.slice {
+				counts[bin(v)]++
 			}
-			copy(a.hostExtra, counts[:])
-		},
-	}, {
-		"sort", "A copy and Sort", of("np.copyto(out, x) or out.sort()", "x.sort().values",
-			func(at int, got float64) bool { return hasRank(got, at, n, x) }, n), 0,
-		func(a *arrays[T]) { a.afterCopy(algo.SortCommand(a.out)) },
-		func(a *arrays[T]) { copy(a.hostOut, a.hostIn); slices.Sort(a.hostOut) },
-	}, {
-		"sort-by-key", "A copy and SortByKey", of(either(n > 16*mi, "", "x.argsort()"), "x.sort(stable=True).indices",
-			func(at int, got float64) bool { return indexHasRank(got, at, n, x) }, n), n,
-		func(a *arrays[T]) { a.afterCopy(algo.SortByKeyCommand(a.out, a.extra)) },
-		func(a *arrays[T]) { sortIndices(a.hostExtra, a.hostIn) },
-	}, {
-		"uniform", "Uniform", of("random.random(dtype=np.float32, out=out)", "out.uniform_()", func(at int, got float64) bool {
-			return either(isFloat[T](), 0 <= got && got < 1, got != float64(at))
-		}, n), 0,
-		func(a *arrays[T]) { check(algo.Uniform(ctx, a.out, 1)) },
-		func(a *arrays[T]) {
+			copy(out.slice, counts[:])
+		}
+	}}, {"sort", "A copy and Sort", n, func(p *problem, x array[T]) {
+		out := p.output[T](n)
+		p.solve("np.copyto(out, x) or out.sort()", "x.sort().values",
+			func() error { return p.device.Do(ctx, out.copyOf(x), algo.SortCommand(out.flat)) },
+			func(at int, got float64) bool { return hasRank(got, at, n, value) })
+		p.inGo = func() { copy(out.slice, x.slice); slices.Sort(out.slice) }
+	}}, {"sort-by-key", "A copy and SortByKey", n, func(p *problem, x array[T]) {
+		keys, out := p.newArray[T](n), p.output[uint32](n)
+		p.solve(either(n > 16*mi, "", "x.argsort()"), "x.sort(stable=True).indices",
+			func() error { return p.device.Do(ctx, keys.copyOf(x), algo.SortByKeyCommand(keys.flat, out.flat)) },
+			func(at int, got float64) bool { return indexHasRank(got, at, n, value) })
+		p.inGo = func() { sortIndices(out.slice, x.slice) }
+	}}, {"uniform", "Uniform", n, func(p *problem, _ array[T]) {
+		out := p.output[T](n)
+		p.solve("random.random(dtype=np.float32, out=out)", "out.uniform_()", func() error { return algo.Uniform(ctx, out.flat, 1) },
+			func(at int, got float64) bool { return either(isFloat[T](), 0 <= got && got < 1, got != float64(at)) })
+		p.inGo = func() {
 			source := rand.NewPCG(1, 2)
-			for i := range a.hostOut {
-				a.hostOut[i] = T(source.Uint64())
+			for i := range out.slice {
+				out.slice[i] = T(source.Uint64())
 			}
-		},
-	}}
-	if !isFloat[T]() {
-		return cases
-	}
-	return append(cases, flatCase[T]{
-		name: "normal", title: "Normal", problem: of("random.standard_normal(dtype=np.float32, out=out)", "out.normal_()",
-			func(at int, got float64) bool { return math.Abs(got) < 7 && got != float64(at) }, n),
-		call: func(a *arrays[T]) { check(algo.Normal(ctx, any(a.out).(*gocl.Buffer[float32]), 1)) },
-	})
+		}
+	}}, {"normal", "Normal", n, func(p *problem, _ array[T]) {
+		out := p.output[float32](n)
+		p.solve("random.standard_normal(dtype=np.float32, out=out)", "out.normal_()", func() error { return algo.Normal(ctx, out.flat, 1) },
+			func(at int, got float64) bool { return math.Abs(got) < 7 && got != float64(at) })
+	}}}
+	return either(isFloat[T](), cases, cases[:len(cases)-1]) // no integer is normal
 }
 
 // sortIndices breaks ties by position, which is several times faster than slices.SortStableFunc.
@@ -137,10 +149,7 @@ func sortIndices[T element](indices []uint32, keys []T) {
 		key   T
 		index uint32
 	}
-	pairs := make([]pair, len(keys))
-	for i, key := range keys {
-		pairs[i] = pair{key, uint32(i)}
-	}
+	pairs := lo.Map(keys, func(key T, i int) pair { return pair{key, uint32(i)} })
 	slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.index, b.index)) })
 	for i, p := range pairs {
 		indices[i] = p.index

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gocl/gocl/gocl"
 )
 
 func TestMain(m *testing.M) {
@@ -75,10 +77,16 @@ func TestAWrongResultFailsOnlyItsContender(t *testing.T) {
 	if measure([]*contender{wrong, right}, 0); wrong.err == nil || right.err != nil || len(right.samples) != minSamples {
 		t.Errorf("wrong: %+v, right: %+v", wrong, right)
 	}
+}
+
+func TestEveryAlgoCheckCanFail(t *testing.T) {
+	b := &bench{device: must(gocl.Open())}
+	keep(b, b.device)
+	defer b.cleanUp(0)
 	for _, c := range flatCases[float32](5000) {
-		untouched := func(positions []int) []float64 { return pick(slices.Repeat([]int{1234}, 5000), positions) }
-		if try(func() { c.judge(untouched) }) == nil {
-			t.Errorf("%s passed with any result", c.name)
+		p := c.pose(b, false)
+		if p.spoil(); try(p.verify) == nil {
+			t.Errorf("%s passed without a call", c.name)
 		}
 	}
 }
@@ -113,5 +121,18 @@ func TestTableAndChartKeepNamesAsText(t *testing.T) {
 	check(xml.Unmarshal([]byte(text), &svg))
 	if !slices.Contains(svg.Texts, "<GPU> & co") || !slices.Contains(svg.Texts, "a|b") {
 		t.Errorf("the chart says %q", svg.Texts)
+	}
+}
+
+func TestAlgoTablesJoinLengths(t *testing.T) {
+	var got strings.Builder
+	writeMarkdown(&got, report{Algo: true, Peers: []string{"CLBlast", "NumPy"}, Results: []result{
+		{Title: "Sum", Length: 5, Gocl: 1, Peers: map[string]float64{"NumPy": 2}}, {Title: "Sum", Length: 7000, Gocl: 3},
+		{Title: "Product", Gocl: 4, Peers: map[string]float64{"CLBlast": 5}},
+	}})
+	const want = "\n\n| 5 / 7,000 elements | gocl | NumPy |\n| --- | --: | --: |\n| Sum | 1 s / 3 s | 2 s / – |\n" +
+		"\n| Case | gocl | CLBlast |\n| --- | --: | --: |\n| Product | 4 s | 5 s |\n"
+	if got.String() != want {
+		t.Errorf("got%swant%s", &got, want)
 	}
 }

@@ -24,7 +24,7 @@ func chart(r report) string {
 	points := map[string]plotter.XYs{}
 	for _, res := range slices.Backward(r.Results) {
 		y := float64(len(titles))
-		titles = append(titles, res.Title)
+		titles = append(titles, res.Title+either(res.Length > 0, ", "+withCommas(res.Length), ""))
 		points["gocl"] = append(points["gocl"], plotter.XY{X: math.Log10(res.Gocl), Y: y})
 		for peer, seconds := range res.Peers {
 			points[peer] = append(points[peer], plotter.XY{X: math.Log10(seconds), Y: y})

@@ -4,6 +4,7 @@ go 1.27
 
 require (
 	github.com/dustin/go-humanize v1.1.0
+	github.com/samber/lo v1.53.0
 	github.com/gocl/gocl v0.0.0
 	golang.org/x/perf v0.0.0-20260929162123-406019bb8b68
 	gonum.org/v1/plot v0.17.0

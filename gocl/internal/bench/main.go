@@ -7,7 +7,7 @@
 //	bench -algo                    package algo, beside CLBlast, NumPy and, on a GPU, PyTorch
 //	bench -algo -wide              its flat algorithms on integers and on slices, beside one core of Go
 //	bench -json run.json           keep the figures
-//	bench -markdown run.json       print them as a table
+//	bench -markdown run.json       print them as tables
 //	bench -svg run.json            draw them
 //
 // The contenders of a row take turns on random data, their results are checked, and each time is a median.
@@ -26,6 +26,8 @@ import (
 	"runtime"
 	"slices"
 	"time"
+
+	"github.com/gocl/gocl/gocl"
 )
 
 type settings struct {
@@ -59,7 +61,7 @@ func command(args []string, stdout, stderr io.Writer) {
 	flags.StringVar(&s.python, "python", "python3", "the `interpreter` that has NumPy, PyOpenCL or PyTorch; empty for none")
 	flags.StringVar(&s.clblast, "clblast", "libclblast.so.1", "CLBlast's shared `library`; empty for none")
 	flags.StringVar(&s.json, "json", "", "also write the figures to this `file`")
-	flags.StringVar(&s.markdown, "markdown", "", "measure nothing; print the table of this JSON `file`")
+	flags.StringVar(&s.markdown, "markdown", "", "measure nothing; print the tables of this JSON `file`")
 	flags.StringVar(&s.svg, "svg", "", "measure nothing; print the chart of this JSON `file`")
 	check(flags.Parse(args))
 	if s.algo {
@@ -70,8 +72,7 @@ func command(args []string, stdout, stderr io.Writer) {
 	case flags.NArg() > 0 || s.shrink < 1 || s.growth && (s.algo || s.wide):
 		panic("bad arguments; see -help")
 	case s.markdown != "":
-		r := readReport(s.markdown)
-		newTable(stdout, r, false).add(r.Results)
+		writeMarkdown(stdout, readReport(s.markdown))
 	case s.svg != "":
 		must(io.WriteString(stdout, chart(readReport(s.svg))))
 	default:
@@ -91,11 +92,10 @@ func readReport(path string) (r report) {
 func (b *bench) suite() (trials []trial, source string, peers []string) {
 	switch {
 	case b.algo && b.wide:
-		return b.integerTrials(), "", []string{"Go"}
-	case b.algo && b.onCPU():
-		return b.algoTrials(), "", []string{"CLBlast", "NumPy"}
+		large := byDevice(b, 16*mi, 64*mi)
+		return append(besideGo[uint32](b, 1000, 10_000, 100_000, 1_000_000, large), besideGo[uint64](b, large/4)...), "", []string{"Go"}
 	case b.algo:
-		return b.algoTrials(), "", []string{"CLBlast", "NumPy", "PyTorch"}
+		return append(b.flatTrials(), b.tensorTrials()...), "", []string{"CLBlast", "NumPy", "PyTorch"}[:byDevice(b, 2, 3)]
 	case b.wide:
 		return b.wideTrials(), wideSource, []string{"plain"}
 	case b.growth:
@@ -106,33 +106,29 @@ func (b *bench) suite() (trials []trial, source string, peers []string) {
 
 // measureAll prints and saves each row at once, so that not even a driver's crash loses it.
 func measureAll(s settings, stdout, stderr io.Writer) {
-	b := &bench{settings: s, stderr: stderr}
-	b.open()
-	defer func() { b.device.Close() }()
+	b := &bench{settings: s, stderr: stderr, device: must(gocl.Open())}
+	defer func() { b.cleanUp(0); b.device.Close() }()
 	trials, source, peers := b.suite()
 	if trials = slices.DeleteFunc(trials, func(t trial) bool { return !s.run.MatchString(t.name) }); len(trials) == 0 {
 		panic(fmt.Errorf("no row matches %q", s.run))
 	}
 	b.source = source
 	info := b.device.Info()
-	r := report{Peers: peers, Machine: fmt.Sprintf("%s, %s %s; %d host cores; %s",
+	r := report{Algo: s.algo, Peers: peers, Machine: fmt.Sprintf("%s, %s %s; %d host cores; %s",
 		info.Name, info.PlatformName, info.DriverVersion, runtime.NumCPU(), runtime.Version())}
 	r.Machine += b.startPeers(peers, trials)
-	defer b.stopPeers()
 
-	sorted, live := s.wide && !s.algo, stdout
-	if sorted {
-		live = stderr
-	}
-	table, failures := newTable(live, r, true), 0
+	sorted := s.wide && !s.algo
+	show, failures := newTerminalTable(either(sorted, stderr, stdout), r), 0
 	for _, t := range trials {
 		var results []result
 		if err := try(func() { results = b.runTrial(t, r.Results) }); err != nil {
 			fmt.Fprintf(stderr, "bench: %s: %v\n", t.name, err)
 			failures++
-			b.open() // the failure may have lost the device
+			b.device.Close() // the failure may have lost it
+			b.device, b.program = must(gocl.Open()), nil
 		}
-		table.add(results)
+		show(results)
 		if r.Results = append(r.Results, results...); sorted {
 			slices.SortStableFunc(r.Results, func(a, b result) int { return cmp.Compare(a.speedup(), b.speedup()) })
 		}
@@ -141,7 +137,7 @@ func measureAll(s settings, stdout, stderr io.Writer) {
 		}
 	}
 	if sorted {
-		newTable(stdout, r, true).add(r.Results)
+		newTerminalTable(stdout, r)(r.Results)
 	}
 	if failures > 0 {
 		panic(fmt.Errorf("%d of %d rows failed", failures, len(trials)))

@@ -124,20 +124,11 @@ class PyOpenCL:
 
         return looping(call, lambda result: bool(np.array_equal(result, ~pixels)))
 
-    def stop(self) -> None:
-        self.pool.free_held()
-
 
 class NumPy:
-    """Evaluates an expression on the inputs that algo_data.go defines, and leaves judging it to Go."""
+    """Evaluates an expression on the inputs that algo_judge.go defines, and leaves judging it to Go."""
 
-    version, module, word, where = np.__version__, np, np.uint32, {}
-
-    def _wait(self) -> None:
-        pass
-
-    def _floats(self, array: Any) -> Any:
-        return array.astype(np.float32)
+    version, module, word, where, wait = np.__version__, np, np.uint32, {}, None
 
     @functools.lru_cache(maxsize=6)
     def _noise(self, stream: int, n: int) -> Any:
@@ -146,31 +137,29 @@ class NumPy:
             bits = self.module.arange(start, min(start + block, n), dtype=self.word, **self.where) + (stream << 29)
             for _ in range(3):
                 bits = ((bits ^ bits >> 15) * 0x2C1B3C6D + 1) & 0xFFFFFFFF
-            result[start : start + block] = self._floats(bits >> 8) / (1 << 24) - 0.5
+            result[start : start + block] = (bits >> 8) / (1 << 24) - 0.5
         return result
 
     def evaluate(self, expression: str, inputs: list[list[int]], shape: list[int], picks: list[int] | None) -> Row:
         module = self.module
-        names = {"np": np, "random": RANDOM}
+        names = {"np": np, "torch": module, "random": RANDOM}
         names |= {name: self._noise(i, math.prod(dims)).reshape(dims) for i, (name, dims) in enumerate(zip("xy", inputs))}
         if "out" in expression:
             names["out"] = module.ones(shape, dtype=module.float32, **self.where)
         if picks:
-            names["picks"] = module.arange(picks[0], **self.where) * 104729 % picks[1]
+            names["picks"] = module.arange(picks[0], **self.where) * picks[1] % picks[2]
         function = eval(f"lambda: {expression}", names)
 
         def call() -> Any:
             result = function()
-            self._wait()
+            if self.wait and not isinstance(result, (int, float)):  # A number has been waited for.
+                self.wait()
             return names["out"] if result is None else result
 
         def pick(result: Any, positions: list[int]) -> list[float]:
             return (np.asarray(result) if isinstance(result, int | float) else result).reshape(-1)[positions].tolist()
 
         return looping(call, pick)
-
-    def stop(self) -> None:
-        pass
 
 
 class PyTorch(NumPy):
@@ -179,11 +168,8 @@ class PyTorch(NumPy):
     def __init__(self) -> None:
         torch = self.module = importlib.import_module("torch")
         torch.backends.cuda.matmul.allow_tf32 = False
-        self.word, self.where, self._wait = torch.int64, {"device": "cuda"}, torch.cuda.synchronize
+        self.word, self.where, self.wait = torch.int64, {"device": "cuda"}, torch.cuda.current_stream().synchronize
         self.version = f"{torch.__version__} on {torch.cuda.get_device_name()}"
-
-    def _floats(self, array: Any) -> Any:
-        return array.float()
 
 
 def serve() -> None:
@@ -207,7 +193,8 @@ def serve() -> None:
                 return rows[library].inspect(*args)
             case "stop":
                 del rows[library]
-                load(library).stop()
+                if library == "PyOpenCL":
+                    load(library).pool.free_held()
         return None
 
     for line in sys.stdin:

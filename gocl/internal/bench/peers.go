@@ -3,34 +3,30 @@ package main
 import (
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 
-	"github.com/gocl/gocl/gocl/internal/bench/clblast"
 	"github.com/gocl/gocl/gocl/internal/bench/plain"
 )
 
 // startPeers says which peers are missing, and returns the versions of those in Python.
 func (b *bench) startPeers(names []string, trials []trial) (versions string) {
 	info := b.device.Info()
-	b.peer = &python{interpreter: b.python, device: info, versions: map[string]string{}}
+	b.peer = python{interpreter: b.python, device: info, versions: map[string]string{}}
+	keep(b, &b.peer)
 	var compiling sync.WaitGroup
 	defer compiling.Wait()
 	for _, name := range names {
 		err := try(func() {
-			switch name {
-			case "Go":
-			case "plain":
-				device := plain.Open(info.PlatformName, info.Index)
+			switch {
+			case name == "plain":
+				device := plain.Open(info.PlatformName, info.Index, b.later)
 				b.plain, b.baseline = device, device.Build(b.source)
-			case "CLBlast":
-				if b.clblast != "" {
-					b.blas = clblast.Load(b.clblast)
-				}
-			default:
-				if b.python != "" {
-					b.peer.versions[name] = ask[string](b.peer, "load", name)
-					versions += fmt.Sprintf("; %s %s", name, b.peer.versions[name])
-				}
+			case name == "CLBlast" && b.clblast != "":
+				b.blas = plain.LoadCLBlast(b.clblast)
+			case strings.Contains(name, "Py") && b.python != "":
+				b.peer.versions[name] = b.peer.ask[string]("load", name)
+				versions += fmt.Sprintf("; %s %s", name, b.peer.versions[name])
 			}
 		})
 		if err != nil {
@@ -43,28 +39,19 @@ func (b *bench) startPeers(names []string, trials []trial) (versions string) {
 	return versions
 }
 
-func (b *bench) stopPeers() {
-	_ = b.peer.Close()
-	if b.plain != nil {
-		b.plain.Close()
-	}
-}
-
 // compileAhead runs trials once, several at a time, while Python loads. A GPU's compiler would otherwise take
 // longer than all the measuring. A failure is left for the trial itself to report.
 func (b *bench) compileAhead(trials []trial, group *sync.WaitGroup) {
 	slots := make(chan struct{}, runtime.NumCPU())
 	for _, t := range trials {
-		own := &bench{settings: b.settings, device: b.device, blas: b.blas, peer: new(python)}
+		own := &bench{settings: b.settings, device: b.device, blas: b.blas}
 		group.Go(func() {
 			slots <- struct{}{}
-			defer func() { own.cleanUp(); <-slots }()
+			defer func() { own.cleanUp(0); <-slots }()
 			_ = try(func() {
 				r := t.setUp(own)[0]
 				for _, c := range append(r.peers, r.gocl) {
-					if c != nil {
-						c.attempt(func() { c.sample(1) })
-					}
+					c.attempt(func() { c.sample(1) })
 				}
 			})
 		})

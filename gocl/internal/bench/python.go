@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/gocl/gocl/gocl"
 )
 
@@ -37,7 +39,7 @@ func (p *python) command(args ...string) *exec.Cmd {
 	return command
 }
 
-func ask[T any](p *python, request ...any) T {
+func (p *python) ask[T any](request ...any) T {
 	if p.process == nil {
 		process := p.command()
 		process.Stderr = &p.stderr
@@ -62,8 +64,7 @@ func ask[T any](p *python, request ...any) T {
 }
 
 func lastLine(text string) string {
-	text = strings.TrimSpace(text)
-	return text[strings.LastIndex(text, "\n")+1:]
+	return lo.LastOrEmpty(strings.Split(strings.TrimSpace(text), "\n"))
 }
 
 // Close ends the process.
@@ -82,10 +83,10 @@ func (b *bench) inPython(library string, row ...any) *contender {
 	}
 	c := &contender{
 		name:   library,
-		sample: func(n int) time.Duration { return ask[time.Duration](b.peer, "sample", library, n) },
-		verify: func() { expect(ask[bool](b.peer, "inspect", library)) },
+		sample: func(n int) time.Duration { return b.peer.ask[time.Duration]("sample", library, n) },
+		verify: func() { expect(b.peer.ask[bool]("inspect", library)) },
 	}
-	b.cleanups = append(b.cleanups, func() { ask[any](b.peer, "stop", library) })
-	c.attempt(func() { ask[any](b.peer, append([]any{"start", library}, row...)...) })
+	b.later(func() { b.peer.ask[any]("stop", library) })
+	c.attempt(func() { b.peer.ask[any](append([]any{"start", library}, row...)...) })
 	return c
 }

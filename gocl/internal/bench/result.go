@@ -10,6 +10,7 @@ import (
 // A report is one run, as -json writes it.
 type report struct {
 	Machine string   `json:"machine"`
+	Algo    bool     `json:"algo,omitempty"`
 	Peers   []string `json:"peers"`
 	Results []result `json:"results"`
 }
@@ -18,6 +19,7 @@ type report struct {
 type result struct {
 	Name          string             `json:"name"`
 	Title         string             `json:"title"`
+	Length        int                `json:"length,omitempty"`
 	Gocl          float64            `json:"gocl"`
 	Interval      string             `json:"interval,omitempty"` // around gocl's median, if there are samples enough
 	Peers         map[string]float64 `json:"peers,omitempty"`
@@ -33,11 +35,8 @@ type result struct {
 func newResult(t trial, r row, goal target, earlier []result) result {
 	own := r.gocl.summary()
 	res := result{
-		Name: t.name, Title: t.title, Gocl: own.Center, Peers: map[string]float64{},
-		Allocs: math.Round(r.gocl.allocs), AllocBytes: math.Round(r.gocl.bytes),
-	}
-	if len(own.Warnings) == 0 {
-		res.Interval = own.PctRangeString()
+		Name: t.name, Title: t.title, Length: r.length, Gocl: own.Center, Interval: either(own.Warnings == nil, own.PctRangeString(), ""),
+		Peers: map[string]float64{}, Allocs: math.Round(r.gocl.allocs), AllocBytes: math.Round(r.gocl.bytes),
 	}
 	if r.variant != "" {
 		res.Name += "/" + strings.ReplaceAll(r.variant, " ", "-")
@@ -71,10 +70,7 @@ func (r result) speedup() float64 { return r.Peers["plain"] / r.Gocl }
 // A target words a row's goal and says whether a result meets it.
 type target func(result) (text string, met bool)
 
-const (
-	microsecond = 1e-6
-	millisecond = 1e-3
-)
+const microsecond, millisecond = 1e-6, 1e-3
 
 func timesPlain(speedup float64) target {
 	return func(r result) (string, bool) { return fmt.Sprintf("%g× plain", speedup), r.speedup() >= speedup }

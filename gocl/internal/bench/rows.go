@@ -7,10 +7,7 @@ import (
 	"strings"
 )
 
-const (
-	ki = 1 << 10
-	mi = 1 << 20
-)
+const ki, mi = 1 << 10, 1 << 20
 
 //go:embed kernels.cl
 var mainSource string
@@ -29,9 +26,10 @@ func writtenAs(before, parameters, body string) form {
 	return form{fmt.Sprintf(layout, before, parameters, body), "square", strings.HasSuffix(parameters, "int n")}
 }
 
+const constInput, squared = "global const float* in", "out[i] = in[i] * in[i];"
+
 // formTrials are kernels as people write them.
 func formTrials() (trials []trial) {
-	const in, squared = "global const float* in", "out[i] = in[i] * in[i];"
 	for _, size := range []int{1, 20} {
 		add := func(name, title string, f form) {
 			trials = append(trials, trial{
@@ -39,17 +37,18 @@ func formTrials() (trials []trial) {
 				timesPlain(either(f.bounded, 3.0, 2)), withinReference(1.2), execute(f, size*mi, true),
 			})
 		}
-		add("guard", "if (i < n)", writtenAs("", in+", int n", "if (i < n) "+squared))
-		add("return", "an early return", writtenAs("", in+", int n", "if (i >= n) return;\n  "+squared))
+		add("guard", "if (i < n)", writtenAs("", constInput+", int n", "if (i < n) "+squared))
+		add("return", "an early return", writtenAs("", constInput+", int n", "if (i >= n) return;\n  "+squared))
 		add("mutable", "input not const", writtenAs("", "global float* in", squared))
-		add("macro", "a macro", writtenAs("#define SQUARE(x) ((x) * (x))", in, "out[i] = SQUARE(in[i]);"))
-		add("helper", "a helper function", writtenAs("float squared(float x) { return x * x; }", in, "out[i] = squared(in[i]);"))
+		add("macro", "a macro", writtenAs("#define SQUARE(x) ((x) * (x))", constInput, "out[i] = SQUARE(in[i]);"))
+		add("helper", "a helper function", writtenAs("float squared(float x) { return x * x; }", constInput, "out[i] = squared(in[i]);"))
 	}
 	return trials
 }
 
 func mainTrials() []trial {
 	square, sameSpeed, twice := inMain("square"), withinReference(1.1), withinReference(2)
+	simplest := writtenAs("", constInput, squared).source
 	return slices.Concat([]trial{
 		{"execute-4", "Execute, 4 floats", timesPlain(2), atMost(17 * microsecond), execute(square, 4, false)},
 		{"execute-1Mi", "Execute, 1 Mi floats", timesPlain(2), atMost(0.6 * millisecond), execute(square, mi, false)},
@@ -79,11 +78,9 @@ func mainTrials() []trial {
 		{"isolated-image", "Isolated, Run, invert, 3840×2160", likePlain, withinReference(1.3), isolated(isolatedImage)},
 		{"isolated-recovery", "Isolated, a crash and the next call", atMost(1), atMost(1), isolated(recovery)},
 		{"build", "Build in a new process, cache warm", likePlain, atMost(millisecond), inNewProcess(mainSource, buildTime, false)},
-		{"first-call-cold", "First call of a new process, caches cold", nil, nil, inNewProcess(simplest.source, firstCallTime, true)},
-		{"first-call-warm", "First call of a new process, caches warm", nil, nil, inNewProcess(simplest.source, firstCallTime, false)},
+		{"first-call-cold", "First call of a new process, caches cold", nil, nil, inNewProcess(simplest, firstCallTime, true)},
+		{"first-call-warm", "First call of a new process, caches warm", nil, nil, inNewProcess(simplest, firstCallTime, false)},
 		{"group-transfer", "Group, bound by transfers, 64 Mi", sameSpeed, sameSpeed, inGroup("add", 64*mi, added)},
 		{"group-compute", "Group, bound by arithmetic", sameSpeed, sameSpeed, inGroup("scramble", mi/2, scrambled)},
 	})
 }
-
-var simplest = writtenAs("", "global const float* in", "out[i] = in[i] * in[i];")

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/internal/bench/plain"
 )
@@ -22,10 +24,7 @@ func (b *bench) groupDevices() (devices []*gocl.Device) {
 	if err != nil {
 		return append(devices, b.device)
 	}
-	for _, half := range halves {
-		keep(b, half)
-	}
-	return halves
+	return mapped(halves, func(half *gocl.Device) *gocl.Device { return keep(b, half) })
 }
 
 func added(x uint32, amount int) uint32 { return x + uint32(amount) }
@@ -45,13 +44,8 @@ func inGroup(name string, n int, inGo func(uint32, int) uint32) func(*bench) []r
 		if !b.onCPU() {
 			rounds, n = 20_000, max(n, b.scaled(4*mi)) // or a GPU would be waiting for its transfers
 		}
-		in, want, out := make([]uint32, n), make([]uint32, n), make([]uint32, n)
-		for i := range min(n, period) {
-			in[i] = rand.Uint32()
-			want[i] = inGo(in[i], rounds)
-		}
-		repeatPeriod(in, period)
-		repeatPeriod(want, period)
+		block := randomSlice(period, rand.Uint32)
+		in, want, out := repeated(block, n), repeated(mapped(block, func(x uint32) uint32 { return inGo(x, rounds) }), n), make([]uint32, n)
 		verify := func() { verifyBytes(plain.Bytes(want), plain.Bytes(out)) }
 
 		var r row
@@ -65,11 +59,8 @@ func inGroup(name string, n int, inGo func(uint32, int) uint32) func(*bench) []r
 			tastes = append(tastes, min(timed(taste), timed(taste), timed(taste)))
 			r.references = append(r.references, calling(fmt.Sprintf("member %d, a %v", i, device.Info().Type), first(n), verify))
 		}
-		for i, taste := range slices.Backward(tastes) {
-			if taste > 20*slices.Min(tastes) { // it cannot be the best, and would take seconds
-				r.references = slices.Delete(r.references, i, i+1)
-			}
-		}
+		// One that is far slower cannot be the best, and would take seconds.
+		r.references = lo.Filter(r.references, func(_ *contender, i int) bool { return tastes[i] <= 20*slices.Min(tastes) })
 
 		group := keep(b, must(gocl.BuildGroup(background, devices, b.source, name)))
 		run := func() { check(group.Run(background, gocl.Over(n), gocl.SplitIn(in), rounds, gocl.SplitOut(out))) }

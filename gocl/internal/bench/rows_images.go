@@ -2,13 +2,35 @@ package main
 
 import (
 	"image"
+	"image/draw"
 
 	"github.com/gocl/gocl/gocl"
 )
 
-type inverter func(image.Image) *image.RGBA
+func randomRGBA(width, height int) *image.RGBA {
+	return &image.RGBA{Pix: randomBytes(4 * width * height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
+}
 
-func inverting(name string, invert inverter, in image.Image) *contender {
+// randomNRGBA is what decoding a PNG with transparency gives.
+func randomNRGBA(width, height int) *image.NRGBA { return (*image.NRGBA)(randomRGBA(width, height)) }
+
+// randomYCbCr is what decoding a common JPEG gives.
+func randomYCbCr(width, height int) *image.YCbCr {
+	img := image.NewYCbCr(image.Rect(0, 0, width, height), image.YCbCrSubsampleRatio420)
+	img.Y, img.Cb, img.Cr = randomBytes(len(img.Y)), randomBytes(len(img.Cb)), randomBytes(len(img.Cr))
+	return img
+}
+
+// asRGBA converts into scratch unless the image needs no conversion.
+func asRGBA(img image.Image, scratch *image.RGBA) *image.RGBA {
+	if rgba, ok := img.(*image.RGBA); ok {
+		return rgba
+	}
+	draw.Draw(scratch, scratch.Rect, img, image.Point{}, draw.Src)
+	return scratch
+}
+
+func inverting(name string, invert func(image.Image) *image.RGBA, in image.Image) *contender {
 	var out *image.RGBA
 	return calling(name, func() { out = invert(in) }, func() {
 		for i := range out.Pix {
@@ -27,13 +49,10 @@ func (b *bench) frameSize() (width, height int) { return max(b.scaled(3840), 64)
 // plainInverting converts other types than RGBA with image/draw, and goes through images made once.
 func (b *bench) plainInverting(in image.Image, output func() *image.RGBA) *contender {
 	items, scratch := []int{in.Bounds().Dx(), in.Bounds().Dy()}, image.NewRGBA(in.Bounds())
-	src, dst := b.plain.NewImage(items[0], items[1]), b.plain.NewImage(items[0], items[1])
-	kernel := b.baseline.Kernel("invert", src, dst)
+	kernel := b.baseline.Kernel("invert", b.plain.NewImage(items[0], items[1]), b.plain.NewImage(items[0], items[1]))
 	return inverting("plain", func(in image.Image) *image.RGBA {
 		out := output()
-		src.Write(asRGBA(in, scratch).Pix)
-		kernel.Launch(items, nil)
-		dst.Read(out.Pix)
+		kernel.RoundTrip(items, nil, out.Pix, asRGBA(in, scratch).Pix)
 		return out
 	}, in)
 }

@@ -27,12 +27,7 @@ func isolated(setUp func(*bench, kernelBuilder) []row) func(*bench) []row {
 
 func isolatedRun(n int) func(*bench) []row {
 	return isolated(func(b *bench, build kernelBuilder) []row {
-		in := randomFloats(b.scaled(n))
-		run := func(name string, kernel *gocl.Kernel) *contender {
-			return squaring(name, running(background, kernel, make([]float32, len(in))), in)
-		}
-		return versus(run("gocl", build(b.source, "square")), b.plainInto(in, make([]float32, len(in)))).
-			beside(run("in process", b.kernel("square")))
+		return b.runBeside(background, build(b.source, "square"), "in process", n)
 	})
 }
 

@@ -27,7 +27,7 @@ const (
 func inNewProcess(source string, which int, cold bool) func(*bench) []row {
 	return func(b *bench) []row {
 		folder, info := must(os.MkdirTemp("", "gocl-bench")), b.device.Info()
-		b.cleanups = append(b.cleanups, func() { check(os.RemoveAll(folder)) })
+		b.later(func() { check(os.RemoveAll(folder)) })
 		child := func(name string, command func() *exec.Cmd) *contender {
 			cache := ""
 			return &contender{name: name, selfTimed: true, verify: func() {}, sample: func(int) time.Duration {
@@ -78,7 +78,7 @@ func timeStart(name, platform string, index int, source string) {
 			building = timed(func() { kernel = must(b.device.BuildKernel(background, source, "square")) })
 			running(background, kernel, out)(in)
 		} else {
-			b.plain = plain.Open(platform, index)
+			b.plain = plain.Open(platform, index, b.later)
 			building = timed(func() { b.baseline = b.plain.Build(source); b.baseline.Kernel("square") })
 			b.roundTrip(form{source: source, kernel: "square"}, len(in), out)(in)
 		}

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/internal/bench/plain"
 )
@@ -41,11 +43,10 @@ func running(ctx context.Context, kernel *gocl.Kernel, out []float32) squarer {
 // roundTrip is plain: a blocking write, a launch and a blocking read, through buffers made once. With no out,
 // each call returns a new slice, as Execute must.
 func (b *bench) roundTrip(f form, capacity int, out []float32) squarer {
-	program := b.baseline
+	program, src, dst := b.baseline, b.plain.NewBuffer(4*capacity), b.plain.NewBuffer(4*capacity)
 	if f.source != b.source {
 		program = b.plain.Build(f.source)
 	}
-	src, dst := b.plain.NewBuffer(4*capacity), b.plain.NewBuffer(4*capacity)
 	kernel, items := program.Kernel(f.kernel, either(f.bounded, []any{src, capacity, dst}, []any{src, dst})...), []int{0}
 	var lock sync.Mutex
 	return func(in []float32) []float32 {
@@ -56,9 +57,7 @@ func (b *bench) roundTrip(f form, capacity int, out []float32) squarer {
 		lock.Lock()
 		defer lock.Unlock()
 		items[0] = len(in)
-		src.Write(plain.Bytes(in))
-		kernel.Launch(items, nil)
-		dst.Read(plain.Bytes(result))
+		kernel.RoundTrip(items, nil, plain.Bytes(result), plain.Bytes(in))
 		return result
 	}
 }
@@ -95,13 +94,15 @@ func runInto(pinned bool) func(*bench) []row {
 	}
 }
 
+// runBeside sets Run, on a kernel and context of which one is special, beside the usual Run under the given name.
+func (b *bench) runBeside(ctx context.Context, kernel *gocl.Kernel, usual string, n int) []row {
+	in, out := randomFloats(b.scaled(n)), make([]float32, b.scaled(n))
+	return versus(squaring("gocl", running(ctx, kernel, out), in), b.plainInto(in, out)).
+		beside(squaring(usual, running(background, b.kernel("square"), out), in))
+}
+
 func runCancellable(n int) func(*bench) []row {
-	return func(b *bench) []row {
-		in := randomFloats(b.scaled(n))
-		kernel, out := b.kernel("square"), make([]float32, len(in))
-		return versus(squaring("gocl", running(cancellable, kernel, out), in), b.plainInto(in, out)).
-			beside(squaring("Background", running(background, kernel, out), in))
-	}
+	return func(b *bench) []row { return b.runBeside(cancellable, b.kernel("square"), "Background", n) }
 }
 
 // manyGoroutines times one call from each of 64 goroutines, which keep calling for the whole sample.
@@ -109,10 +110,7 @@ func manyGoroutines(b *bench) []row {
 	const callers = 64
 	f, n := inMain("square"), b.scaled(16*ki)
 	crowd := func(name string, square squarer) *contender {
-		var members [callers]*contender
-		for i := range members {
-			members[i] = squaring(name, square, randomFloats(n))
-		}
+		members := lo.Times(callers, func(int) *contender { return squaring(name, square, randomFloats(n)) })
 		return &contender{
 			name:   name,
 			verify: func() { concurrently(callers, func(i int) { members[i].verify() }) },

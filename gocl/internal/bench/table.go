@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/samber/lo"
 )
 
 type column struct {
@@ -17,68 +19,56 @@ type column struct {
 	cell    func(result) string
 }
 
-// A table is for a terminal, where fixed widths let rows appear as they are measured, or else in Markdown,
-// which gives figures only and has no empty column.
-type table struct {
-	w        io.Writer
-	terminal bool
-	columns  []column
-}
-
-var markdownEscapes = strings.NewReplacer("|", `\|`, "<", "&lt;", "\n", " ")
-
-// newTable writes the head.
-func newTable(w io.Writer, r report, terminal bool) table {
-	t := table{w, terminal, []column{
-		{"Case", -36, func(r result) string { return either(terminal, r.Name, r.Title) }},
-		{"gocl", 8, func(r result) string { return formatSeconds(r.Gocl) }},
-		{"±", 4, func(r result) string { return either(terminal, r.Interval, "") }},
-	}}
+// figures are the columns of times, and unless they are to be brief, of what follows from those.
+func figures(r report, brief bool) []column {
+	columns := []column{{"gocl", 8, func(r result) string { return formatSeconds(r.Gocl) }}}
 	for _, peer := range r.Peers {
-		t.columns = append(t.columns,
-			column{peer, 8, func(r result) string { return formatSeconds(r.Peers[peer]) }},
-			column{"speed-up", 8, func(r result) string { return formatRatio(r.Peers[peer], r.Gocl) }})
-	}
-	t.columns = append(t.columns, column{"allocations", 12, result.memory})
-	against := column{"Against gocl at other work", -1, result.reference}
-	if terminal {
-		fmt.Fprintln(w, r.Machine)
-		t.columns = append(t.columns, column{"Met", -3, result.verdict},
-			column{"Target", -26, func(r result) string { return r.Target }}, against)
-	} else {
-		fmt.Fprint(w, markdownEscapes.Replace(r.Machine), "\n\n")
-		t.columns = slices.DeleteFunc(append(t.columns, against), func(c column) bool {
-			return !slices.ContainsFunc(r.Results, func(res result) bool { return c.cell(res) != "" })
-		})
-		defer t.line(func(c column) string { return either(c.width > 0, "--:", "---") })
-	}
-	t.line(func(c column) string { return c.heading })
-	return t
-}
-
-func (t table) add(results []result) {
-	for _, res := range results {
-		t.line(func(c column) string { return c.cell(res) })
-	}
-}
-
-func (t table) line(cell func(column) string) {
-	var line strings.Builder
-	for _, c := range t.columns {
-		if t.terminal {
-			fmt.Fprintf(&line, "%*s ", c.width, cell(c))
-		} else {
-			fmt.Fprintf(&line, "| %s ", markdownEscapes.Replace(cell(c)))
+		columns = append(columns, column{peer, 8, func(r result) string { return formatSeconds(r.Peers[peer]) }})
+		if !brief {
+			columns = append(columns, column{"speed-up", 8, func(r result) string { return formatRatio(r.Peers[peer], r.Gocl) }})
 		}
 	}
-	fmt.Fprintln(t.w, strings.TrimRight(line.String()+either(t.terminal, "", "|"), " "))
+	return either(brief, columns, append(columns, column{"allocations", 12, result.memory}, column{"Time relative to", -36, result.reference}))
 }
 
-func either[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
+// newTerminalTable writes a head. Its widths are fixed, so that rows can appear as they are measured.
+func newTerminalTable(w io.Writer, r report) (add func([]result)) {
+	columns := slices.Concat([]column{{"Case", -36, func(r result) string { return r.Name }}}, figures(r, false),
+		[]column{{"Met", -3, result.verdict}, {"Target", -1, func(r result) string { return r.Target }}})
+	columns = slices.Insert(columns, 2, column{"±", 4, func(r result) string { return r.Interval }})
+	line := func(cell func(column) string) {
+		fmt.Fprintln(w, strings.TrimRight(joined(columns, " ", func(c column) string { return fmt.Sprintf("%*s", c.width, cell(c)) }), " "))
 	}
-	return no
+	fmt.Fprintln(w, r.Machine)
+	line(func(c column) string { return c.heading })
+	return func(results []result) {
+		for _, res := range results {
+			line(func(c column) string { return c.cell(res) })
+		}
+	}
+}
+
+// writeMarkdown gives figures only. The lengths of one title share a line, and each set of lengths has its own table.
+func writeMarkdown(w io.Writer, r report) {
+	escape := strings.NewReplacer("|", `\|`, "<", "&lt;", "\n", " ").Replace
+	lengths := func(line []result) string {
+		return joined(line, " / ", func(r result) string { return withCommas(r.Length) })
+	}
+	fmt.Fprintln(w, escape(r.Machine))
+	for _, lines := range lo.PartitionBy(lo.PartitionBy(r.Results, func(r result) string { return either(r.Length > 0, r.Title, r.Name) }), lengths) {
+		columns := slices.DeleteFunc(figures(r, r.Algo), func(c column) bool { return joined(slices.Concat(lines...), "", c.cell) == "" })
+		write := func(first string, cell func(column) string) {
+			fmt.Fprintf(w, "\n| %s | %s |", escape(first), joined(columns, " | ", func(c column) string { return escape(cell(c)) }))
+		}
+		write(either(lines[0][0].Length > 0, lengths(lines[0])+" elements", "Case"), func(c column) string { return c.heading })
+		write("---", func(c column) string { return either(c.width > 0, "--:", "---") })
+		for _, line := range lines {
+			write(line[0].Title, func(c column) string {
+				return joined(line, " / ", func(r result) string { return cmp.Or(c.cell(r), either(len(line) > 1, "–", "")) })
+			})
+		}
+		fmt.Fprintln(w)
+	}
 }
 
 func (r result) memory() string {
@@ -87,11 +77,13 @@ func (r result) memory() string {
 }
 
 func (r result) reference() string {
-	text := fmt.Sprintf("%s the time of %s (%s)", formatRatio(r.Gocl, r.Reference), r.ReferenceName, formatSeconds(r.Reference))
+	text := fmt.Sprintf("%s (%s): %s", r.ReferenceName, formatSeconds(r.Reference), formatRatio(r.Gocl, r.Reference))
 	return either(r.Reference > 0, text, "")
 }
 
 func (r result) verdict() string { return either(r.Target == "", "", either(r.Met, "yes", "NO")) }
+
+func withCommas(n int) string { return humanize.Comma(int64(n)) }
 
 // threeDigits rounds to three significant digits and never uses an exponent.
 func threeDigits(value float64) string {

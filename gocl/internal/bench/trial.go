@@ -7,8 +7,9 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/gocl/gocl/gocl"
-	"github.com/gocl/gocl/gocl/internal/bench/clblast"
 	"github.com/gocl/gocl/gocl/internal/bench/plain"
 )
 
@@ -23,18 +24,19 @@ type trial struct {
 // A row compares gocl with others.
 type row struct {
 	variant    string // tells apart the rows of one trial
+	length     int    // tells apart rows of one title
 	gocl       *contender
-	peers      []*contender // others at the same work; nil for one that is missing
+	peers      []*contender // others at the same work
 	references []*contender // gocl at other work; the row should keep up with the fastest
 	grownFrom  string       // the earlier trial to compare with, in a row about growth
 }
 
-func versus(gocl *contender, peers ...*contender) row { return row{gocl: gocl, peers: peers} }
-
-func (r row) beside(references ...*contender) []row {
-	r.references = references
-	return []row{r}
+// versus leaves out peers that are missing.
+func versus(gocl *contender, peers ...*contender) row {
+	return row{gocl: gocl, peers: lo.Compact(peers)}
 }
+
+func (r row) beside(references ...*contender) []row { r.references = references; return []row{r} }
 
 // bench is what trials share: one device, opened by each contender in its own way.
 type bench struct {
@@ -45,8 +47,8 @@ type bench struct {
 	program  *gocl.Program
 	plain    *plain.Device
 	baseline *plain.Program
-	peer     *python
-	blas     *clblast.Library // nil where it is missing
+	peer     python
+	blas     plain.Multiplier // nil where CLBlast is missing
 	cleanups []func()
 }
 
@@ -55,82 +57,39 @@ var background = context.Background()
 // cancellable is a context that could be cancelled, as a server's can.
 var cancellable, _ = context.WithCancelCause(background)
 
-// check panics, as all of this program does on failure, since it would otherwise be half error handling.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-// try turns a panic back into an error.
-func try(work func()) (err error) {
-	defer func() {
-		if thrown := recover(); thrown != nil {
-			err = fmt.Errorf("%v", thrown)
-		}
-	}()
-	work()
-	return nil
-}
-
-// open opens the device, or opens it anew.
-func (b *bench) open() {
-	if b.device != nil {
-		b.device.Close()
-	}
-	b.device, b.program = must(gocl.Open()), nil
-}
-
 func (b *bench) onCPU() bool { return b.device.Info().Type&gocl.CPU != 0 }
 
-func byDevice[T any](b *bench, cpu, gpu T) T {
-	if b.onCPU() {
-		return cpu
-	}
-	return gpu
-}
+func byDevice[T any](b *bench, cpu, gpu T) T { return either(b.onCPU(), cpu, gpu) }
 
 func (b *bench) scaled(n int) int { return max(n/b.shrink, min(n, 12)) }
 
 func (b *bench) kernel(name string) *gocl.Kernel { return keep(b, must(b.program.Kernel(name))) }
 
-// keep closes an object when the trial ends.
+// later runs cleanup when the trial ends, or outside a trial, when the run does.
+func (b *bench) later(cleanup func()) { b.cleanups = append(b.cleanups, cleanup) }
+
 func keep[T io.Closer](b *bench, object T) T {
-	b.cleanups = append(b.cleanups, func() { _ = object.Close() })
+	b.later(func() { _ = object.Close() })
 	return object
 }
 
-func (b *bench) cleanUp() {
-	for _, cleanup := range slices.Backward(b.cleanups) {
+// cleanUp undoes all but the first kept things.
+func (b *bench) cleanUp(kept int) {
+	for _, cleanup := range slices.Backward(b.cleanups[kept:]) {
 		_ = try(cleanup)
 	}
-	b.cleanups = nil
+	b.cleanups = slices.Delete(b.cleanups, kept, len(b.cleanups))
 }
 
 // runTrial measures one trial and leaves nothing of it behind.
-func (b *bench) runTrial(t trial, earlier []result) (results []result) {
+func (b *bench) runTrial(t trial, earlier []result) []result {
 	defer debug.FreeOSMemory()
-	defer b.cleanUp()
+	defer b.cleanUp(len(b.cleanups))
 	if b.source != "" && b.program == nil {
 		b.program = must(b.device.Build(background, b.source))
 	}
-	if b.plain != nil {
-		b.cleanups = append(b.cleanups, b.plain.Scope())
-	}
 	rows := t.setUp(b)
-	var contenders []*contender
-	for _, r := range rows {
-		for _, c := range slices.Concat([]*contender{r.gocl}, r.peers, r.references) {
-			if c != nil && !slices.Contains(contenders, c) {
-				contenders = append(contenders, c)
-			}
-		}
-	}
+	contenders := lo.Uniq(lo.FlatMap(rows, func(r row, _ int) []*contender { return slices.Concat([]*contender{r.gocl}, r.peers, r.references) }))
 	measure(contenders, b.time)
 	for _, c := range contenders {
 		if c.err != nil && slices.ContainsFunc(rows, func(r row) bool { return r.gocl == c }) {
@@ -139,8 +98,5 @@ func (b *bench) runTrial(t trial, earlier []result) (results []result) {
 			fmt.Fprintf(b.stderr, "bench: %s: %s: %v\n", t.name, c.name, c.err)
 		}
 	}
-	for _, r := range rows {
-		results = append(results, newResult(t, r, byDevice(b, t.cpu, t.gpu), earlier))
-	}
-	return results
+	return mapped(rows, func(r row) result { return newResult(t, r, byDevice(b, t.cpu, t.gpu), earlier) })
 }

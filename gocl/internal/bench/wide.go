@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"image"
 	"maps"
 	"slices"
 
@@ -16,6 +15,8 @@ import (
 
 // wideSizes counts 4-byte elements, up to 1 GiB. Even, odd and prime, but no power of two.
 var wideSizes = []int{1, 7, 1_000, 30_011, 700_001, 12_000_000, 100_000_007, 268_435_000}
+
+var wideTransfers = []string{"copy", "fill", "read", "write"}
 
 // A chain is so many launches with one wait at its end. Past that size of result, it says nothing new.
 const (
@@ -46,64 +47,41 @@ func (b *bench) wideTrials() (trials []trial) {
 	return trials
 }
 
-// A rowMaker sets one route against plain.
-type rowMaker func(variant string, call func()) row
-
-func against(baseline *contender, contend func(name string, call func()) *contender) rowMaker {
-	return func(variant string, call func()) row {
-		return row{variant: variant, gocl: contend(variant, call), peers: []*contender{baseline}}
-	}
+// against gives each route a row.
+func against(baseline *contender, routes ...*contender) []row {
+	return mapped(routes, func(c *contender) row { return row{variant: c.name, gocl: c, peers: []*contender{baseline}} })
 }
 
-// routes gives the rows of one operation: called directly and through a queue, each with and without a
-// context that can be cancelled.
-func (b *bench) routes(name string, direct func(context.Context) error, command func() gocl.Command, newRow rowMaker) []row {
+// route gives verify the call, which it may repeat.
+func route(name string, call func(), verify func(call func())) *contender {
+	return calling(name, call, func() { verify(call) })
+}
+
+// routes are one operation called directly and through a queue, each with and without a context that can be cancelled.
+func (b *bench) routes(name string, direct func(context.Context) error, command func() gocl.Command, verify func(call func())) []*contender {
 	queue := keep(b, must(b.device.NewQueue()))
-	return []row{
-		newRow(name, func() { check(direct(background)) }),
-		newRow(name+" cancellable", func() { check(direct(cancellable)) }),
-		newRow(name+" queued", func() { check(queue.Submit(command()).Wait(background)) }),
-		newRow(name+" queued cancellable", func() { check(queue.Submit(command()).Wait(cancellable)) }),
+	return []*contender{
+		route(name, func() { check(direct(background)) }, verify),
+		route(name+" cancellable", func() { check(direct(cancellable)) }, verify),
+		route(name+" queued", func() { check(queue.Submit(command()).Wait(background)) }, verify),
+		route(name+" queued cancellable", func() { check(queue.Submit(command()).Wait(cancellable)) }, verify),
 	}
 }
-
-// plainJob puts a job on the raw API.
-func (b *bench) plainJob(name string, j job) (kernel *plain.Kernel, roundTrip func(out []byte) []byte) {
-	allocate := func(o operand, size int) *plain.Memory {
-		if img, ok := o.value.(*image.RGBA); ok {
-			return b.plain.NewImage(img.Rect.Dx(), img.Rect.Dy())
-		}
-		return b.plain.NewBuffer(size)
-	}
-	target, zeros := allocate(j.result, 4*product(j.items)), slices.Clone(j.cleared())
-	args := j.args(func(o operand) any { return allocate(o, len(o.bytes)) }, target)
-	kernel = b.baseline.Kernel(name, args...)
-	return kernel, func(out []byte) []byte {
-		for i, input := range j.inputs {
-			args[i].(*plain.Memory).Write(input.bytes)
-		}
-		if j.accumulates {
-			target.Write(zeros)
-		}
-		kernel.Launch(j.items, j.group)
-		target.Read(out)
-		return out
-	}
-}
-
-// cleared is the part of the result that must start as zeros.
-func (j job) cleared() []byte { return either(j.accumulates, j.result.bytes, nil) }
 
 // launchRows runs a job by every route. Each must give the bytes that the raw API gives.
 func (b *bench) launchRows(name string, j job) []row {
-	raw, roundTrip := b.plainJob(name, j)
-	kernel, grid, out, cleared := b.kernel(name), j.grid(), j.result.bytes, j.cleared()
-	want := roundTrip(make([]byte, len(out)))
+	kernel, grid, out, room := b.kernel(name), j.grid(), j.result.bytes, 4*product(j.items) // Execute's result has an element for each work-item
+	raw := b.baseline.Kernel(name, j.args(func(o operand) any { return o.inPlain(b, len(o.bytes)) }, j.result.inPlain(b, room))...)
+	inputs, cleared := mapped(j.inputs, func(o operand) []byte { return o.bytes }), either(j.accumulates, out, nil)
+	if j.accumulates {
+		inputs = append(inputs, slices.Clone(out)) // zeros
+	}
+	roundTrip := func(out []byte) []byte { raw.RoundTrip(j.items, j.group, out, inputs...); return out }
+	want, onHost := roundTrip(make([]byte, len(out))), func(o operand) any { return o.value }
 	expect(slices.Max(want) > 0)
-	onHost := func(o operand) any { return o.value }
-	launches := func(variant string, args []any, newRow rowMaker) []row {
-		return b.routes(variant, func(ctx context.Context) error { return kernel.Run(ctx, grid, args...) },
-			func() gocl.Command { return kernel.Call(grid, args...) }, newRow)
+	launches := func(variant string, args []any, cleared []byte, verify func(func())) []*contender {
+		return b.routes(variant, func(ctx context.Context) error { clear(cleared); return kernel.Run(ctx, grid, args...) },
+			func() gocl.Command { clear(cleared); return kernel.Call(grid, args...) }, verify)
 	}
 
 	returning := func(name string, call func() []byte) *contender {
@@ -111,37 +89,56 @@ func (b *bench) launchRows(name string, j job) []row {
 		return calling(name, func() { got = call() }, func() { verifyBytes(want, got[:len(want)]) })
 	}
 	executeArgs := j.args(onHost, grid)
-	rows := []row{{ // Execute's result has an element for each work-item
-		variant: "Execute", gocl: returning("Execute", func() []byte { return j.result.execute(name, executeArgs) }),
-		peers: []*contender{returning("plain", func() []byte { return roundTrip(make([]byte, 4*product(j.items))) })},
-	}}
+	rows := against(returning("plain", func() []byte { return roundTrip(make([]byte, room)) }),
+		returning("Execute", func() []byte { return j.result.execute(name, executeArgs) }))
 
-	into := func(name string, call func()) *contender {
-		return returning(name, func() []byte { clear(cleared); call(); return out })
-	}
-	onSlices := against(into("plain", func() { roundTrip(out) }), into)
-	rows = append(rows, launches("Run", j.args(onHost, either(j.accumulates, j.result.value, j.result.out)), onSlices)...)
-	fromC := keep(b, cabi.NewLaunch(wideSource, name, j.items, j.group, j.args(onHost, j.result.value), j.accumulates))
-	rows = append(rows, onSlices("C", fromC.Run))
+	inOut := func(call func()) { clear(out); call(); verifyBytes(want, out) }
+	fromC := cabi.Later(b.later).Launch(wideSource, name, j.items, j.group, j.args(onHost, j.result.value), j.accumulates)
+	onSlices := launches("Run", j.args(onHost, either(j.accumulates, j.result.value, j.result.out)), cleared, inOut)
+	rows = append(rows, against(route("plain", func() { clear(cleared); roundTrip(out) }, inOut),
+		append(onSlices, route("C", func() { clear(cleared); fromC() }, inOut))...)...)
 
 	target := j.result.upload(b)
-	onBuffers := func(times int) rowMaker {
-		baseline := calling("plain", func() { raw.Repeat(times, j.items, j.group) }, func() {}) // it gave want
-		return against(baseline, func(name string, call func()) *contender {
-			return calling(name, call, func() {
-				clear(out)
-				check(b.device.Do(background, gocl.Copy(target, j.result.value)))
-				call()
-				check(b.device.Do(background, gocl.Copy(j.result.value, target)))
-				verifyBytes(want, out)
-			})
-		})
+	inTarget := func(call func()) {
+		copyTo := func(dst, src any) { check(b.device.Do(background, gocl.Copy(dst, src))) }
+		inOut(func() { copyTo(target, j.result.value); call(); copyTo(j.result.value, target) })
 	}
+	repeat := func(times int) *contender {
+		return calling("plain", func() { raw.Repeat(times, j.items, j.group) }, func() {})
+	} // it gave want
 	args := j.args(func(o operand) any { return o.upload(b) }, target)
-	rows = append(rows, launches("buffers", args, onBuffers(1))...)
-	if !j.accumulates && len(out) <= largestChained {
-		launch, newRow := kernel.Call(grid, args...), onBuffers(chainLength)
-		rows = append(rows, newRow("chain", b.chain(launch, chainLength, false)), newRow("chain queued", b.chain(launch, chainLength, true)))
+	rows = append(rows, against(repeat(1), launches("buffers", args, nil, inTarget)...)...)
+	if launch := kernel.Call(grid, args...); !j.accumulates && len(out) <= largestChained {
+		rows = append(rows, against(repeat(chainLength), route("chain", b.chain(launch, chainLength, false), inTarget),
+			route("chain queued", b.chain(launch, chainLength, true), inTarget))...)
 	}
 	return rows
+}
+
+// transferRows runs one operation on buffers by every route. All sources hold the same data.
+func (b *bench) transferRows(name string, n int) []row {
+	const value float32 = 1.5
+	in, out := repeated(either(name == "fill", []float32{value}, randomFloats(randomPeriod)), n), make([]float32, n)
+	want, got, inC := plain.Bytes(in), plain.Bytes(out), cabi.Later(b.later).Transfers(in, out)
+	src, dst := keep(b, must(gocl.BufferOf(b.device, in))), keep(b, must(gocl.NewBuffer[float32](b.device, n)))
+	rawSrc, rawDst := b.plain.NewBuffer(4*n), b.plain.NewBuffer(4*n)
+	rawSrc.Write(want)
+	t := map[string]struct {
+		direct  func(context.Context) error
+		command func() gocl.Command
+		plain   func()
+	}{
+		"copy":  {func(c context.Context) error { return src.CopyTo(c, dst) }, func() gocl.Command { return gocl.Copy(dst, src) }, func() { rawSrc.CopyTo(rawDst) }},
+		"fill":  {func(c context.Context) error { return dst.Fill(c, value) }, func() gocl.Command { return gocl.Fill(dst, value) }, func() { rawDst.Fill(want[:4]) }},
+		"read":  {func(c context.Context) error { return src.Read(c, out) }, func() gocl.Command { return gocl.Copy(out, src) }, func() { rawSrc.Read(got) }},
+		"write": {func(c context.Context) error { return dst.Write(c, in) }, func() gocl.Command { return gocl.Copy(dst, in) }, func() { rawDst.Write(want) }},
+	}[name]
+
+	// fetch brings the destination buffer to the host, and empties it if another contender shares it.
+	verifyAfter := func(fetch func()) func() {
+		return func() { either(name == "read", func() {}, fetch)(); verifyBytes(want, got) }
+	}
+	baseline := calling("plain", t.plain, verifyAfter(func() { rawDst.Read(got) }))
+	verify := verifyAfter(func() { check(b.device.Do(background, gocl.Copy(out, dst), gocl.Fill(dst, float32(0)))) })
+	return against(baseline, append(b.routes("method", t.direct, t.command, func(func()) { verify() }), calling("C", inC[name], verifyAfter(inC["fetch"])))...)
 }

@@ -5,9 +5,9 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gocl/gocl/gocl"
-	"github.com/gocl/gocl/gocl/internal/bench/cabi"
 	"github.com/gocl/gocl/gocl/internal/bench/plain"
 )
 
@@ -52,6 +52,14 @@ func imageOperand(img *image.RGBA) operand {
 	}
 }
 
+// inPlain makes an image like o, or a buffer of size bytes.
+func (o operand) inPlain(b *bench, size int) *plain.Memory {
+	if img, ok := o.value.(*image.RGBA); ok {
+		return b.plain.NewImage(img.Rect.Dx(), img.Rect.Dy())
+	}
+	return b.plain.NewBuffer(size)
+}
+
 func wholeNumber() float32 { return float32(1 + rand.IntN(255)) }
 
 func wholeNumbers(n int) operand { return sliceOperand(randomSlice(n, wholeNumber)) }
@@ -81,17 +89,11 @@ var wideJobs = map[string]func(n int) job{
 	},
 	"histogram": func(n int) job {
 		bins := min(n, 256)
-		return job{
-			items: []int{n}, inputs: []operand{wholeNumbers(n)}, scalars: []int{bins},
-			result: sliceOperand(make([]uint32, bins)), accumulates: true,
-		}
+		return job{[]int{n}, nil, []operand{wholeNumbers(n)}, []int{bins}, sliceOperand(make([]uint32, bins)), true}
 	},
 	"reduction": func(n int) job {
 		groups := (n + 63) / 64
-		return job{
-			items: []int{64 * groups}, group: []int{64}, inputs: []operand{wholeNumbers(n)}, scalars: []int{n},
-			result: sliceOperand(make([]float32, groups)),
-		}
+		return job{[]int{64 * groups}, []int{64}, []operand{wholeNumbers(n)}, []int{n}, sliceOperand(make([]float32, groups)), false}
 	},
 	"blur": func(n int) job {
 		width, height := rectangle(n)
@@ -99,9 +101,8 @@ var wideJobs = map[string]func(n int) job{
 		return job{items: []int{width, height}, inputs: []operand{imageOperand(in)}, result: imageOperand(image.NewRGBA(in.Rect))}
 	},
 	"structs": func(n int) job {
-		particles := randomSlice(max(n/3, 1), func() cabi.Particle {
-			return cabi.Particle{Mass: 2, Vx: wholeNumber(), Vy: wholeNumber()}
-		})
+		type particle struct{ Mass, Vx, Vy float32 }
+		particles := randomSlice(max(n/3, 1), func() particle { return particle{2, wholeNumber(), wholeNumber()} })
 		return floatJob([]int{len(particles)}, nil, sliceOperand(particles))
 	},
 	"grid_3d": func(n int) job {
@@ -117,12 +118,5 @@ func (j job) grid() gocl.Grid {
 
 // args lists the inputs, each as place gives it, then the scalars, then last.
 func (j job) args(place func(operand) any, last any) []any {
-	var args []any
-	for _, input := range j.inputs {
-		args = append(args, place(input))
-	}
-	for _, scalar := range j.scalars {
-		args = append(args, scalar)
-	}
-	return append(args, last)
+	return slices.Concat(mapped(j.inputs, place), mapped(j.scalars, func(n int) any { return n }), []any{last})
 }

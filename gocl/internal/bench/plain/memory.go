@@ -51,43 +51,38 @@ func (d *Device) PinnedFloats(n int) []float32 {
 		0, C.size_t(m.size), 0, nil, nil, &status)
 	d.own("clEnqueueMapBuffer", status, func() {
 		C.clEnqueueUnmapMemObject(d.queue, m.handle, mapped, 0, nil, nil)
-		d.Finish()
+		d.finish()
 	})
 	return unsafe.Slice((*float32)(mapped), n)
 }
 
 // Write uploads src to the start of the memory, and waits.
 func (m *Memory) Write(src []byte) {
-	d, host := m.device, unsafe.Pointer(&src[0])
-	if m.region != nil {
-		check("clEnqueueWriteImage",
-			C.clEnqueueWriteImage(d.queue, m.handle, C.CL_TRUE, sizes(origin), sizes(m.region), 0, 0, host, 0, nil, nil))
-		return
+	if queue, host := m.device.queue, unsafe.Pointer(&src[0]); m.region != nil {
+		check("clEnqueueWriteImage", C.clEnqueueWriteImage(queue, m.handle, C.CL_TRUE, sizes(origin), sizes(m.region), 0, 0, host, 0, nil, nil))
+	} else {
+		check("clEnqueueWriteBuffer", C.clEnqueueWriteBuffer(queue, m.handle, C.CL_TRUE, 0, C.size_t(len(src)), host, 0, nil, nil))
 	}
-	check("clEnqueueWriteBuffer",
-		C.clEnqueueWriteBuffer(d.queue, m.handle, C.CL_TRUE, 0, C.size_t(len(src)), host, 0, nil, nil))
 }
 
 // Read downloads the start of the memory to dst, and waits.
 func (m *Memory) Read(dst []byte) {
-	d, host := m.device, unsafe.Pointer(&dst[0])
-	if m.region != nil {
-		check("clEnqueueReadImage",
-			C.clEnqueueReadImage(d.queue, m.handle, C.CL_TRUE, sizes(origin), sizes(m.region), 0, 0, host, 0, nil, nil))
-		return
+	if queue, host := m.device.queue, unsafe.Pointer(&dst[0]); m.region != nil {
+		check("clEnqueueReadImage", C.clEnqueueReadImage(queue, m.handle, C.CL_TRUE, sizes(origin), sizes(m.region), 0, 0, host, 0, nil, nil))
+	} else {
+		check("clEnqueueReadBuffer", C.clEnqueueReadBuffer(queue, m.handle, C.CL_TRUE, 0, C.size_t(len(dst)), host, 0, nil, nil))
 	}
-	check("clEnqueueReadBuffer",
-		C.clEnqueueReadBuffer(d.queue, m.handle, C.CL_TRUE, 0, C.size_t(len(dst)), host, 0, nil, nil))
 }
 
-// Fill enqueues the filling of a buffer with a pattern.
+// Fill fills a buffer with a pattern, and waits.
 func (m *Memory) Fill(pattern []byte) {
 	check("clEnqueueFillBuffer", C.clEnqueueFillBuffer(m.device.queue, m.handle,
 		unsafe.Pointer(&pattern[0]), C.size_t(len(pattern)), 0, C.size_t(m.size), 0, nil, nil))
+	m.device.finish()
 }
 
-// CopyTo enqueues a copy of a whole buffer.
+// CopyTo copies a whole buffer, and waits.
 func (m *Memory) CopyTo(dst *Memory) {
-	check("clEnqueueCopyBuffer",
-		C.clEnqueueCopyBuffer(m.device.queue, m.handle, dst.handle, 0, 0, C.size_t(m.size), 0, nil, nil))
+	check("clEnqueueCopyBuffer", C.clEnqueueCopyBuffer(m.device.queue, m.handle, dst.handle, 0, 0, C.size_t(m.size), 0, nil, nil))
+	m.device.finish()
 }

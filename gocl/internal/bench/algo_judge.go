@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"time"
 
-	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/algo"
 )
 
@@ -27,6 +25,8 @@ func noise[T element](stream, i int) T {
 	return T(uint64(bits) * 0x9e3779b97f4a7c15)
 }
 
+func noiseOfX[T element](i int) T { return noise[T](0, i) }
+
 func fillWithNoise[T element](dst algo.Array[T], stream int) {
 	bits := "((uint)i + start)"
 	for range 3 {
@@ -36,21 +36,8 @@ func fillWithNoise[T element](dst algo.Array[T], stream int) {
 	check(algo.Map(background, dst, expr, algo.Vars{"start": uint32(stream << 29)}))
 }
 
-func newBuffer[T any](b *bench, n int) *gocl.Buffer[T] {
-	return keep(b, must(gocl.NewBuffer[T](b.device, n)))
-}
-
-// A problem is what every contender of a row computes.
-type problem struct {
-	inputs         [][]int // the shapes of x and y
-	shape          []int   // of the result, or of the part of it that is checked
-	picks          []int   // how many indices there are to gather or scatter by, and among how many
-	numPy, pyTorch string  // expressions over x, y, picks and out, an array of the result's shape
-	right          func(at int, got float64) bool
-}
-
 // judge checks the last element of a result, and as many others as it can in a short time.
-func (p problem) judge(read func(positions []int) []float64) {
+func (p *problem) judge(read func(positions []int) []float64) {
 	const judges, each = 4, 64
 	size := product(p.shape)
 	positions := []int{size - 1}
@@ -65,53 +52,6 @@ func (p problem) judge(read func(positions []int) []float64) {
 			}
 		}
 	})
-}
-
-// solving makes a contender of a call that writes to result, which holds its own indices before the call that is checked.
-func solving[T algo.Number](p problem, name string, result algo.Array[T], call func()) *contender {
-	return calling(name, call, func() {
-		check(algo.Map(background, result, "i", nil))
-		call()
-		p.judge(reading(result))
-	})
-}
-
-func reading[T algo.Number](a algo.Array[T]) func(positions []int) []float64 {
-	return func(positions []int) (got []float64) {
-		one := make([]T, 1)
-		for _, at := range positions {
-			check(algo.Shape(a, -1).Range(0, at, at+1).Read(background, one))
-			got = append(got, float64(one[0]))
-		}
-		return got
-	}
-}
-
-func pick[T algo.Number](s []T, positions []int) (got []float64) {
-	for _, at := range positions {
-		got = append(got, float64(s[at]))
-	}
-	return got
-}
-
-// inArrayLibraries gives NumPy and PyTorch. Beside a GPU, NumPy sits out inputs that take it seconds to make.
-func (b *bench) inArrayLibraries(p problem) (peers []*contender) {
-	huge := !b.onCPU() && slices.ContainsFunc(p.inputs, func(shape []int) bool { return product(shape) > 60*mi })
-	for library, expr := range map[string]string{"NumPy": either(huge, "", p.numPy), "PyTorch": p.pyTorch} {
-		if expr == "" {
-			continue
-		}
-		if c := b.inPython(library, "evaluate", expr, p.inputs, p.shape, p.picks); c != nil {
-			if library == "NumPy" { // which beside a GPU is no rival, and would take most of the run
-				c.slow, c.precompiled = byDevice(b, slowCall, slowCall/10), true
-			}
-			c.verify = func() {
-				p.judge(func(positions []int) []float64 { return ask[[]float64](b.peer, "inspect", library, positions) })
-			}
-			peers = append(peers, c)
-		}
-	}
-	return peers
 }
 
 func sums[T algo.Number](n int, term func(i int) T) (sum, squares float64) {
