@@ -45,11 +45,14 @@ func (j *job) planSort(s sorting) {
 	if j.err != nil {
 		return
 	}
-	if s.width <= j.shape.tileCapacity(s) {
+	switch {
+	case j.shape.suitsComparing(s):
+		j.comparingSort(s)
+	case s.width <= j.shape.tileCapacity(s):
 		j.sortShortRows(s)
-	} else if tile := j.shape.mergeTile(s); tile > 0 {
-		j.mergeSort(s, tile)
-	} else {
+	case j.shape.suitsSamples(s) && j.hasAVX2():
+		j.sampleSort(s)
+	default:
 		j.radixSort(s)
 	}
 }

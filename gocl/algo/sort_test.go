@@ -18,11 +18,11 @@ type rowsOf struct{ rows, width int }
 // chance.
 func sortShapes() []rowsOf {
 	if simulated() {
-		return []rowsOf{{1, 1}, {1, 67}, {90, 3}, {5, 70}, {2, 2101}}
+		return []rowsOf{{1, 1}, {1, 67}, {90, 3}, {5, 70}, {1, 1025}, {2, 2101}}
 	}
 	random := rand.New(rand.NewPCG(3, 3))
 	shapes := []rowsOf{{1, 1}, {7, 1}, {1, 2}, {3001, 3}, {500, 16}, {301, 17}, {99, 64}, {400, 65}, {1, 128}, {40, 129},
-		{9, 1000}, {2, 2048}, {3, 2049}, {1, 5000}, {1, 6144}, {2, 6145}, {1, 8192}, {1, 16385}, {2, 33000}, {1, 100003}}
+		{9, 1000}, {1, 1029}, {2, 2048}, {3, 2049}, {1, 5000}, {1, 6144}, {2, 6145}, {1, 8192}, {1, 16385}, {2, 33000}, {1, 100003}}
 	for range 4 {
 		width := 1 + random.IntN(1<<random.IntN(15))
 		shapes = append(shapes, rowsOf{1 + random.IntN(20000/width), width})
@@ -83,11 +83,15 @@ func TestSort(t *testing.T) {
 
 // patterns are inputs that are hard for some sort or selection.
 var patterns = map[string]func(i, n int) float32{
-	"ascending":  func(i, _ int) float32 { return float32(i) },
-	"descending": func(i, n int) float32 { return float32(n/2 - i) },
-	"lowest":     func(int, int) float32 { return float32(math.Inf(-1)) },
-	"highest":    func(int, int) float32 { return float32(math.Inf(1)) },
-	"few":        func(i, _ int) float32 { return float32(i * i % 7) },
+	"ascending":     func(i, _ int) float32 { return float32(i) },
+	"descending":    func(i, n int) float32 { return float32(n/2 - i) },
+	"lowest":        func(int, int) float32 { return float32(math.Inf(-1)) },
+	"highest":       func(int, int) float32 { return float32(math.Inf(1)) },
+	"two far apart": func(i, _ int) float32 { return float32(i%2) * math.MaxFloat32 },
+	"zeros and NaNs": func(i, _ int) float32 {
+		return math.Float32frombits([]uint32{0, 1 << 31, 1, 0x7fc00000 + uint32(i), 1<<31 + 1, 0xffc00000 + uint32(i)}[i*i/7%6])
+	},
+	"few": func(i, _ int) float32 { return float32(i * i % 7) },
 }
 
 func patternOf(name string, n int) []float32 {

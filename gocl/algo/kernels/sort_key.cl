@@ -21,9 +21,16 @@ INLINE KEY rank(KEY key) {
   return magnitude > LAST_KEY ? 0 : key == magnitude ? ZERO_RANK + magnitude : ZERO_RANK - magnitude;
 #endif
 }
+// It gives one NaN for them all, and +0 for -0.
+INLINE KEY key_of(KEY r) {
+  return r >= ZERO_RANK ? r - ZERO_RANK : r == 0 ? LAST_RANK : (ZERO_RANK - r) | SIGN_BIT;
+}
+#define IS_INEXACT(key) ((rank(key) == 0) | ((key) == SIGN_BIT))
 #else
 #define LAST_KEY ((KEY)(LAST_RANK >> KEY_SIGNED))
 INLINE KEY rank(KEY key) { return KEY_SIGNED ? key ^ SIGN_BIT : key; }
+#define key_of rank
+#define IS_INEXACT(key) 0
 #endif
 
 INLINE uint digit_of(KEY key, uint shift) {

@@ -15,51 +15,21 @@
     }                                                                                                   \
   } while (0)
 
-// A row's keys lie in one piece, or with `cuts` in a piece of each tile.
-typedef struct {
-  long begin, end;
-} Piece;
-
-#define EACH_PIECE(p) for (long p = 0; p < (cuts ? tile.parts : 1); p++)
-
-INLINE Piece piece_at(long p, Tile tile, uint tile_size, global const uint* cuts, long at, uint length) {
-  Piece piece = {at, at + length};
-  if (cuts) {
-    const long begin = tile.begin + (p - tile.part) * tile_size;
-    piece.begin = begin + (tile.part > 0 ? cuts[(GROUP_ID - 1) * tile.parts + p] : 0);
-    piece.end = begin + cuts[GROUP_ID * tile.parts + p];
-  }
-  return piece;
-}
-
-#if KEY_FLOATING
-INLINE KEY key_of(KEY r) { return r >= ZERO_RANK ? r - ZERO_RANK : (ZERO_RANK - r) | SIGN_BIT; }
-#else
-#define key_of rank
-#endif
-
-// Sorts a tile's rows of `run` keys. With `cuts`, it sorts the keys that belong in the tile instead.
-KERNEL sort_tile(SORT_PARAMS, uint run, local Vector* stage, local Vector* origin_vectors,
-                 global const uint* cuts) {
+// Sorts a tile's rows of `length` keys.
+KERNEL sort_tile(SORT_PARAMS, uint length, local Vector* stage, local Vector* origin_vectors) {
   const Tile tile = tile_at(GROUP_ID, width, tile_size);
   global const KEY* keys = keys_in;
   local RANK *ranks = (local RANK*)stage, *origins = (local RANK*)origin_vectors;
-  const uint length = min(run, tile.size), bits = 32 - clz(length - 1);
+  const uint bits = 32 - clz(length - 1);
   const uint vectors = (((tile.size / length - 1) << bits) + length + BLOCK - 1) / BLOCK * HELD;
 
   ROLLED for (uint v = tile.size > length ? 0 : length / 16; v < vectors; v++) stage[v] = ~(Vector)(0);
   ROLLED for (uint v = 0; PAIRED && v < vectors; v++) origin_vectors[v] = LANE_NUMBERS + 16 * v;
-  KEY inexact = 0;  // whether any key is NaN or -0, whose bits the rank loses
+  KEY inexact = 0;
   EACH_ROW(at, slot) {
-    local RANK* next = ranks + slot;
-    EACH_PIECE(p) {
-      const Piece piece = piece_at(p, tile, tile_size, cuts, at, length);
-      VECTORIZE for (long i = 0; i < piece.end - piece.begin; i++) {
-        const KEY key = keys[piece.begin + i], r = rank(key);
-        next[i] = r;
-        inexact |= KEY_FLOATING & ((r == 0) | (key == SIGN_BIT));
-      }
-      next += piece.end - piece.begin;
+    VECTORIZE for (long i = 0; i < length; i++) {
+      ranks[slot + i] = rank(keys[at + i]);
+      inexact |= IS_INEXACT(keys[at + i]);
     }
   }
 
@@ -86,13 +56,10 @@ KERNEL sort_tile(SORT_PARAMS, uint run, local Vector* stage, local Vector* origi
         next_zero += sorted[i] < ZERO_RANK;
         sorted[i] = key_of(sorted[i]);
       }
-      EACH_PIECE(p) {
-        const Piece piece = piece_at(p, tile, tile_size, cuts, at, length);
-        ROLLED for (long i = piece.begin; i < piece.end; i++) {
-          const KEY magnitude = keys[i] & ~SIGN_BIT;
-          if (magnitude > LAST_KEY) sorted[next_nan++] = keys[i];
-          if (magnitude == 0) sorted[next_zero++] = keys[i];
-        }
+      ROLLED for (long i = at; i < at + length; i++) {
+        const KEY magnitude = keys[i] & ~SIGN_BIT;
+        if (magnitude > LAST_KEY) sorted[next_nan++] = keys[i];
+        if (magnitude == 0) sorted[next_zero++] = keys[i];
       }
       ROLLED for (long i = 0; i < length; i++) out[i] = sorted[i];
       continue;
