@@ -19,6 +19,8 @@ enum {
 /* Whether GOCL_ISOLATE is set. */
 uint32_t gocl_isolates_all(void);
 uint32_t gocl_device_quirks(gocl_device* device);
+/* For gocl_memory_create: a buffer with whatever its last user left, for code that writes before it reads. */
+enum { GOCL_SCRATCH = 1 << 16 };
 /* Whether its contents died with a worker. */
 uint32_t gocl_memory_is_lost(gocl_memory* memory);
 /* Buffers share memory only if they have the same `storage`. */

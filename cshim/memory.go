@@ -26,9 +26,10 @@ type Memory struct{ c *C.gocl_memory }
 
 // The kinds of Memory that hold elements.
 const (
-	Buffer = C.GOCL_BUFFER
-	SVM    = C.GOCL_SVM
-	Pipe   = C.GOCL_PIPE
+	Buffer  = C.GOCL_BUFFER
+	SVM     = C.GOCL_SVM
+	Pipe    = C.GOCL_PIPE
+	Scratch = C.GOCL_SCRATCH
 )
 
 // NewMemory is gocl_memory_create.

@@ -48,6 +48,10 @@ func bufferOver[T any](m memory, n int) *Buffer[T] {
 	return b
 }
 
+func (*Buffer[T]) newScratch(d *Device, n int) (any, error) {
+	return newBuffer[T](d, cshim.Scratch, n, nil)
+}
+
 func (b *Buffer[T]) storageSpan() private.Span { return b.span }
 
 func (b *Buffer[T]) memoryHandle() (*handle[cshim.Memory], string) {

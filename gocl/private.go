@@ -39,6 +39,11 @@ func init() {
 	private.SpanOf = func(buffer any) private.Span {
 		return buffer.(interface{ storageSpan() private.Span }).storageSpan()
 	}
+	private.NewScratch = func(device, like any, n int) (any, error) {
+		return like.(interface {
+			newScratch(*Device, int) (any, error)
+		}).newScratch(device.(*Device), n)
+	}
 	private.StateOf = func(device any, create func() io.Closer) io.Closer { return device.(*Device).algo.get(create) }
 	private.IsCached = func(kernel any) bool { return kernel.(*Kernel).isCached() }
 	private.IsLost = func(buffer any) bool {

@@ -18,8 +18,8 @@ type deviceState struct {
 	mutex sync.Mutex
 	// kernels saves writing and hashing the source on each call. It follows the device's cache of programs.
 	kernels map[string]*gocl.Kernel
-	// spares are small scratch buffers of finished jobs. One from the device's pool is zeroed first, and the wait for
-	// that is as long as a small call. The pointers are weak, so a garbage collection returns them to the pool.
+	// spares are small scratch buffers of finished jobs. Making and closing one would add a tenth to a small call.
+	// The pointers are weak, so a garbage collection returns them to the pool.
 	spares []weak.Pointer[operand]
 	closed bool
 }

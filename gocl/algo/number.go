@@ -24,7 +24,7 @@ type number struct {
 	name, bits       string // in OpenCL C: the type, and the unsigned type of its size
 	size             int
 	signed, floating bool
-	newBuffer        func(*gocl.Device, int) (buffer, error)
+	nilBuffer        buffer
 }
 
 // buffer is any *gocl.Buffer.
@@ -44,7 +44,7 @@ var numbers = [reflect.UnsafePointer + 1]*number{
 	reflect.Float32: describe[float32](), reflect.Float64: describe[float64](),
 }
 
-var half = &number{name: "half", bits: "ushort", size: 2, signed: true, floating: true, newBuffer: newBuffer[gocl.Half]}
+var half = &number{name: "half", bits: "ushort", size: 2, signed: true, floating: true, nilBuffer: (*gocl.Buffer[gocl.Half])(nil)}
 
 func numberOf[T Number]() *number { return numberFor(reflect.TypeFor[T]()) }
 
@@ -90,7 +90,7 @@ func placeType(n int) *number {
 func describe[T Number]() *number {
 	one, size := T(1), int(reflect.TypeFor[T]().Size())
 	integer := map[int]string{1: "char", 2: "short", 4: "int", 8: "long"}[size]
-	n := &number{bits: "u" + integer, size: size, signed: -one < 0, floating: one/2 > 0, newBuffer: newBuffer[T]}
+	n := &number{bits: "u" + integer, size: size, signed: -one < 0, floating: one/2 > 0, nilBuffer: (*gocl.Buffer[T])(nil)}
 	switch {
 	case n.floating:
 		n.name = map[int]string{4: "float", 8: "double"}[size]
@@ -101,5 +101,3 @@ func describe[T Number]() *number {
 	}
 	return n
 }
-
-func newBuffer[T Number](dev *gocl.Device, n int) (buffer, error) { return gocl.NewBuffer[T](dev, n) }

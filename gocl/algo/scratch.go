@@ -96,12 +96,12 @@ func (j *job) scratch(typ *number, n int) operand {
 		o = j.pool.take(typ, n)
 	}
 	if o == nil {
-		b, err := typ.newBuffer(j.dev, n)
+		b, err := private.NewScratch(j.dev, typ.nilBuffer, n)
 		if err != nil {
 			j.fail(fmt.Errorf("scratch memory: %w", err))
 			return j.scratch(typ, n)
 		}
-		o = new(bufferOperand(b, typ))
+		o = new(bufferOperand(b.(buffer), typ))
 	}
 	j.scratches = append(j.scratches, o)
 	return *o

@@ -45,9 +45,11 @@ gocl_error* gocl_memory_create(gocl_device* device, uint32_t kind, const gocl_ty
   return produce(memory, "memory", [&] {
     const auto& runtime = GOCL_REQUIRED(device).runtime;
     if (kind == GOCL_PIPE && contents != nullptr) refuse({"a pipe starts empty"});
+    bool is_filled = kind != GOCL_PIPE && kind != GOCL_SCRATCH;
+    if (kind == GOCL_SCRATCH) kind = GOCL_BUFFER;
     auto made =
         on_device(*runtime, [&] { return Memory::create(runtime->pool, *runtime->svm, kind, type, count); });
-    return kind == GOCL_PIPE ? new gocl_memory{runtime, made} : initialize(runtime, made, contents);
+    return is_filled ? initialize(runtime, made, contents) : new gocl_memory{runtime, made};
   });
 }
 

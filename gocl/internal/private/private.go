@@ -58,6 +58,9 @@ var (
 	HostStep func(f func() error) any
 	// SpanOf takes any *gocl.Buffer.
 	SpanOf func(buffer any) Span
+	// NewScratch gives a *gocl.Buffer of the same type as like, which may be nil. It holds whatever the memory's last
+	// user left, so nothing may be read from it that was not written.
+	NewScratch func(device, like any, n int) (any, error)
 	// StateOf gives what create made for the *gocl.Device, and closes that with the device. It is nil if the
 	// device was closed first.
 	StateOf func(device any, create func() io.Closer) io.Closer
