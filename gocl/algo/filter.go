@@ -41,7 +41,7 @@ func FilterCommand[T Number](count Array[int64], dst, src Array[T], keep string,
 
 func checkRoom(kept int64, room int) error {
 	if kept > int64(room) {
-		return invalidError{fmt.Errorf("algo.Filter: %d elements pass, but dst has room for %d", kept, room)}
+		return invalidError{fmt.Errorf("%d elements pass, but dst has room for %d", kept, room)}
 	}
 	return nil
 }

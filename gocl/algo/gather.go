@@ -71,7 +71,7 @@ func (j *job) selection(name string, array operand, indices any, axis int) selec
 // checkSelection plans failing the job unless each index is in range.
 func (j *job) checkSelection(s selection) {
 	e := j.withIndexCheck(elements(s.indices))
-	e.text = fmt.Sprintf("gocl_within(x, length, %d, gocl_record)", e.check.addRange(s.subject))
+	e.text = fmt.Sprintf("gocl_within(x, x < 0, length, %d, gocl_record)", e.check.addRange(s.subject))
 	e.vars = append(e.vars, variable{name: "length", operand: scalarOperand(int64(s.length))})
 	j.each(e, false)
 	j.checkIndices(e.check)

@@ -88,6 +88,14 @@ func TestAnIndexOutOfRangeChangesNothing(t *testing.T) {
 		wantContents(t, indices, []int32{0, bad, 1})
 		wantContents(t, dst, []float32{7, 8, 9})
 	}
+	for want, err := range map[string]error{
+		"algo.Gather: index -1 ":                   Gather(ctx, three, three, Slice([]int32{0, -1, 0}), 0),
+		"algo.Gather: index 18446744073709551615 ": Gather(ctx, three, three, Slice([]uint64{0, 1<<64 - 1, 0}), 0),
+	} {
+		if err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
 }
 
 func TestIndicesAreCheckedBesideViewsThatAreCopied(t *testing.T) {
@@ -108,8 +116,8 @@ func TestIndicesAreCheckedBesideViewsThatAreCopied(t *testing.T) {
 func TestATableCanOnlyBeIndexed(t *testing.T) {
 	s := Slice([]float32{1, 2, 3})
 	for _, text := range []string{"*(lut + 9)", "9[lut]", "(&lut[0])[9]", "lut[0.5f]"} {
-		if _, ok := errors.AsType[*gocl.BuildError](Map(t.Context(), s, text, Vars{"lut": Whole(s)})); !ok {
-			t.Errorf("%s builds", text)
+		if err := Map(t.Context(), s, text, Vars{"lut": Whole(s)}); err == nil || strings.Contains(err.Error(), "needs an index") == strings.Contains(text, "lut[") {
+			t.Errorf("%s: got %v", text, err)
 		}
 	}
 }
@@ -119,7 +127,7 @@ func FuzzSubscriptsToCalls(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		changed := subscriptsToCalls(text, func(name string) bool { return name == "t" })
+		changed, _ := subscriptsToCalls(text, func(name string) bool { return name == "t" })
 		if brackets := strings.NewReplacer("(", "[", ")", "]"); brackets.Replace(changed) != brackets.Replace(text) {
 			t.Fatalf("%q became %q", text, changed)
 		}

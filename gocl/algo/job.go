@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/gocl/gocl/gocl"
 	"github.com/gocl/gocl/gocl/internal/private"
@@ -33,10 +32,20 @@ type job struct {
 
 func (j *job) fail(err error) {
 	if j.err == nil && err != nil {
-		if j.err = err; !strings.HasPrefix(err.Error(), "algo.") {
-			j.err = fmt.Errorf("algo.%s: %w", j.name, err)
-		}
+		j.err = inCall(j.name, err)
 	}
+}
+
+// callError is an error whose text names the function that failed.
+type callError struct{ error }
+
+func (e callError) Unwrap() error { return e.error }
+
+func inCall(name string, err error) error {
+	if _, isNamed := errors.AsType[callError](err); isNamed || err == nil {
+		return err
+	}
+	return callError{fmt.Errorf("algo.%s: %w", name, err)}
 }
 
 // invalidError is a mistake of the caller's.
@@ -98,8 +107,9 @@ func (j *job) call(p program, name string, grid gocl.Grid, args ...any) {
 
 // onHost plans calling f once the commands so far are done. Later ones run only if it succeeds.
 func (j *job) onHost(f func() error) {
+	name := j.name
 	j.hasState = true
-	j.commands = append(j.commands, private.HostStep(f).(gocl.Command))
+	j.commands = append(j.commands, private.HostStep(func() error { return inCall(name, f()) }).(gocl.Command))
 }
 
 // deliverDeferred plans what comes after an algorithm's own steps: see deferred.

@@ -61,6 +61,11 @@ func TestMinMaxAndAbsTakeAnyTypes(t *testing.T) {
 	whole := make([]int64, 2)
 	check(Map(t.Context(), Slice(whole), "(long)abs(s) + clamp(u, -5, 5) + max((int2)(1, 2), 0).y", Vars{"s": []int32{math.MinInt32, 3}, "u": []uint32{1, 9}}))
 	wantContents(t, Slice(whole), []int64{1<<31 + 1 + 2, 3 + 5 + 2})
+
+	signed := make([]float32, 8)
+	check(Map(t.Context(), Shape(Slice(signed), 4, 2), "i < 2 ? (float)max(u, s) : i < 4 ? (float)max(s, u) : i < 6 ? (float)min(u, s) : (float)min(s, u)",
+		Vars{"u": []uint64{1 << 63, 7}, "s": []int8{3, -2}}))
+	wantContents(t, Slice(signed), []float32{1 << 63, 7, 1 << 63, 7, 3, -2, 3, -2})
 }
 
 func TestExpAndLogAreAsExactAsOpenCLRequires(t *testing.T) {

@@ -26,9 +26,13 @@ func (j *job) bindTables(e expression) expression {
 	if !e.hasTables() {
 		return e
 	}
-	e.text = subscriptsToCalls(e.text, func(name string) bool {
+	var unindexed string
+	e.text, unindexed = subscriptsToCalls(e.text, func(name string) bool {
 		return slices.ContainsFunc(e.vars, func(v variable) bool { return v.role == table && v.name == name })
 	})
+	if unindexed != "" {
+		j.refuse("%[1]s is a table from Whole, so it needs an index, as in %[1]s[k]", unindexed)
+	}
 	e = j.withIndexCheck(e)
 	for k, v := range e.vars {
 		if v.role != table {
@@ -51,7 +55,7 @@ func (e expression) hasTables() bool {
 
 // withIndexCheck lets e use what index_check.cl defines.
 func (j *job) withIndexCheck(e expression) expression {
-	e.check = &indexCheck{record: j.zeros(numberOf[int64](), 3)}
+	e.check = &indexCheck{record: j.zeros(numberOf[int64](), 4)}
 	e.vars = append(e.vars, variable{"gocl_record", e.check.record, writable})
 	return e
 }
@@ -66,12 +70,16 @@ func (j *job) checkIndices(check *indexCheck) {
 	if check == nil {
 		return
 	}
-	name, record := j.name, make([]int64, check.record.n)
+	record := make([]int64, check.record.n)
 	j.commands = append(j.commands, gocl.Copy(record, check.record.arg))
 	j.onHost(func() error {
 		if record[0] == 0 {
 			return nil
 		}
-		return invalidError{fmt.Errorf("algo.%s: index %d is out of range for %s", name, record[2], check.ranges[record[1]])}
+		var index any = uint64(record[2])
+		if isNegative := record[3] != 0; isNegative {
+			index = record[2]
+		}
+		return invalidError{fmt.Errorf("index %d is out of range for %s", index, check.ranges[record[1]])}
 	})
 }

@@ -1,6 +1,7 @@
 package algo
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -68,14 +69,14 @@ func isName(text string) bool {
 }
 
 // subscriptsToCalls turns name[k] into name(k) for each name that isTable accepts. Nothing moves, so a diagnostic
-// still points into the caller's text.
-func subscriptsToCalls(text string, isTable func(name string) bool) string {
-	changed, previous := []byte(text), ""
+// still points into the caller's text. It also gives a table that has no subscript, if there is one.
+func subscriptsToCalls(text string, isTable func(name string) bool) (_, unindexed string) {
+	changed, previous, table := []byte(text), "", ""
 	var isCall []bool // for each open bracket
 	for at, token := range tokens(text) {
 		if last := len(isCall) - 1; token == "[" {
-			if isCall = append(isCall, isTable(previous)); isCall[last+1] {
-				changed[at] = '('
+			if isCall = append(isCall, table != ""); table != "" {
+				changed[at], table = '(', ""
 			}
 		} else if token == "]" && last >= 0 {
 			if isCall[last] {
@@ -83,7 +84,10 @@ func subscriptsToCalls(text string, isTable func(name string) bool) string {
 			}
 			isCall = isCall[:last]
 		}
+		if unindexed, table = cmp.Or(unindexed, table), ""; previous != "." && isTable(token) {
+			table = token
+		}
 		previous = token
 	}
-	return string(changed)
+	return string(changed), cmp.Or(unindexed, table)
 }

@@ -15,21 +15,27 @@ GOCL_FORWARD_ALL(absolute, double, double, fabs)
 #endif
 
 // The type for both: their own if they agree, else that of a vector among them, else that of their sum. A
-// long stands in for a uint there, which could not hold a negative int.
+// long stands in for a uint there, which could not hold a negative int. No type holds both a ulong and a
+// negative number, but the `wide` one holds the result.
 #define GOCL_SCALAR(x) __builtin_choose_expr(vec_step(x) == 1, x, 0)
 #define GOCL_SUM(a, b) (GOCL_SCALAR(a) + GOCL_SCALAR(b))
-#define GOCL_COMMON(a, b)                                                               \
+#define GOCL_COMMON(a, b, wide)                                                         \
   __typeof__(__builtin_choose_expr(                                                     \
       __builtin_types_compatible_p(__typeof__(a), __typeof__(b)) || vec_step(a) > 1, a, \
       __builtin_choose_expr(vec_step(b) > 1, b,                                         \
-                            _Generic(GOCL_SUM(a, b), uint: 0L, default: GOCL_SUM(a, b)))))
+                            _Generic(GOCL_SUM(a, b), uint: 0L, ulong: wide, default: GOCL_SUM(a, b)))))
+#define GOCL_WRAPPED(from, to) (vec_step(to) == 1 && (GOCL_SCALAR(from) < 0) != (GOCL_SCALAR(to) < 0))
 
 // The commas drop an argument's address space, and leave a narrow integer narrow.
-#define GOCL_CHOOSE(a, order, b)                                           \
+#define GOCL_CHOOSE(a, order, b, wide)                                     \
   ({                                                                       \
     __auto_type gocl_a = ((void)0, (a));                                   \
     __auto_type gocl_b = ((void)0, (b));                                   \
-    GOCL_COMMON(gocl_a, gocl_b) gocl_x = gocl_a, gocl_y = gocl_b;          \
+    GOCL_COMMON(gocl_a, gocl_b, wide) gocl_x = gocl_a, gocl_y = gocl_b;    \
+    if (GOCL_WRAPPED(gocl_a, gocl_x))                                      \
+      gocl_x = gocl_y;                                                     \
+    else if (GOCL_WRAPPED(gocl_b, gocl_y))                                 \
+      gocl_y = gocl_x;                                                     \
     gocl_x = (gocl_x order gocl_y) | (gocl_x != gocl_x) ? gocl_x : gocl_y; \
   })
 
@@ -38,6 +44,6 @@ GOCL_FORWARD_ALL(absolute, double, double, fabs)
 #undef max
 #undef min
 #define abs(x) gocl_absolute(x)
-#define max(a, b) GOCL_CHOOSE(a, >, b)
-#define min(a, b) GOCL_CHOOSE(a, <, b)
-#define clamp(x, low, high) GOCL_CHOOSE(GOCL_CHOOSE(x, >, low), <, high)
+#define max(a, b) GOCL_CHOOSE(a, >, b, 0UL)
+#define min(a, b) GOCL_CHOOSE(a, <, b, 0L)
+#define clamp(x, low, high) min(max(x, low), high)
