@@ -22,18 +22,13 @@ kernel void groups(global const int* nothing, global int* ids) {
   ids[get_global_id(1) * get_global_size(0) + get_global_id(0)] = nothing ? -1 : get_group_id(0);
 }
 
-kernel void invert(read_only image2d_t in, sampler_t how, write_only image2d_t out) {
-  int2 at = (int2)(get_global_id(0), get_global_id(1));
-  write_imagef(out, at, (float4)(1 - read_imagef(in, how, at).xyz, 1));
-}
-
 typedef struct { int n; } Box;
 kernel void boxes(global Box* boxes) {}
 `
 
 func runShell(t *testing.T) shell {
 	return newShell(t, map[string]string{
-		"square.cl": squareSource, "le carré.cl": asWindowsSavesIt(squareSource), "several.cl": severalSource,
+		"square.cl": squareSource, "le carré.cl": asWindowsSavesIt(squareSource), "several.cl": severalSource, "images.cl": imagesSource,
 	})
 }
 
@@ -113,7 +108,7 @@ func TestRunNamesFormatsThatItDoesNotRead(t *testing.T) {
 	s.fails("run square.cl zipped.npy", 1, "zipped.npy is a NumPy .npz archive", "unpack it")
 	s.fails("run square.cl square.cl", 1, "square.cl is a file of no known format")
 	s.fails("run square.cl absent.npy", 1, "open absent.npy")
-	s.fails("run several.cl -k invert phone.jpg nearest", 1, "phone.jpg is a HEIF image", "magick")
+	s.fails("run images.cl -k invert phone.jpg nearest", 1, "phone.jpg is a HEIF image", "magick")
 }
 
 func TestRunExplainsWrongArguments(t *testing.T) {

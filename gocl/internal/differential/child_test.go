@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -23,6 +24,7 @@ type child struct {
 	name   string
 	cmd    *exec.Cmd
 	output *bufio.Reader
+	pace   io.Writer // takes a byte for each case that the child may start; nil if it never waits
 }
 
 func startChild(t *testing.T, name, plain string, f features) *child {
@@ -37,18 +39,26 @@ func startChild(t *testing.T, name, plain string, f features) *child {
 	must(t, err)
 	defer input.Close()
 	cmd.Stdout, cmd.Stderr = input, input
+	var pace io.Writer
+	if plain == "1" { // It follows the fast side, and so finds their programs in the driver's cache.
+		pace, err = cmd.StdinPipe()
+		must(t, err)
+	}
 	must(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = cmd.Wait() // The test's context has ended a child that was still running.
 		output.Close()
 	})
-	return &child{name, cmd, bufio.NewReader(output)}
+	return &child{name, cmd, bufio.NewReader(output), pace}
 }
 
 var errFinished = errors.New("it has finished")
 
 // next waits for the next outcome. If the child ends first, the error holds its last words.
 func (c *child) next() (o outcome, err error) {
+	if c.pace != nil {
+		_, _ = c.pace.Write([]byte{0}) // fails if it has ended
+	}
 	var other strings.Builder
 	for {
 		line, err := c.output.ReadString('\n')

@@ -63,11 +63,14 @@ func lanesOf(scalar string, selectors ...string) (lanes []lane) {
 	return lanes
 }
 
+// Data repeats after so many elements. No grid or chunk has this prime in its size, so a misplaced part still shows.
+const period = 1009
+
 // fill keeps floats and ints small, so that sums neither round nor overflow.
 func (e *element) fill(r random, memory []byte) {
-	size := e.size / len(e.lanes)
+	size, drawn := e.size/len(e.lanes), min(len(memory), period*e.size)
 	var number [8]byte
-	for i := range len(memory) / size {
+	for i := range drawn / size {
 		bits := r.Uint64()
 		switch e.lanes[i%len(e.lanes)].scalar {
 		case "float":
@@ -77,6 +80,9 @@ func (e *element) fill(r random, memory []byte) {
 		}
 		binary.LittleEndian.PutUint64(number[:], bits)
 		copy(memory[i*size:], number[:size])
+	}
+	for drawn < len(memory) {
+		drawn += copy(memory[drawn:], memory[:drawn])
 	}
 }
 

@@ -49,6 +49,7 @@ func runSide(t *testing.T) {
 
 	var current *kernel
 	for number, k := range allCases(features{*images, *noBreakSpace}) {
+		_, _ = os.Stdin.Read(make([]byte, 1)) // waits for the parent, if that sets the pace
 		if k != current {
 			if current != nil {
 				must(t, s.built.Close())

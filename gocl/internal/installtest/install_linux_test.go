@@ -60,12 +60,21 @@ func zipOf(t *testing.T, tree fs.FS) []byte {
 	return out.Bytes()
 }
 
+// The cases share an importer, since publishing the module and linking take seconds.
 func TestFromModuleZip(t *testing.T) {
-	fromZip(t).buildAndRun()
+	importer := fromZip(t)
+	importer.buildAndRun()
+	run := func(name string, test func(*testing.T, shell)) {
+		t.Run(name, func(t *testing.T) { test(t, shell{t, importer.dir, importer.env}) })
+	}
+	run("without a device", checkWithoutADevice)
+	run("without cgo", checkWithoutCgo)
+	run("without headers", checkWithoutHeaders)
+	run("static", checkAStaticBinary)
+	run("vendored", checkVendored) // last, since the go command then prefers that folder
 }
 
-func TestFromVendorFolder(t *testing.T) {
-	importer := fromZip(t)
+func checkVendored(t *testing.T, importer shell) {
 	importer.run("go", "mod", "vendor")
 	if others, _ := filepath.Glob(filepath.Join(importer.dir, "vendor", "*", "*")); len(others) != 1 {
 		t.Errorf("the library needs more than the standard library: %v", others)

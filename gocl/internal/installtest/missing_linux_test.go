@@ -20,12 +20,12 @@ func checkOneComplaint(t *testing.T, importer shell, isComplaint func(line strin
 	}
 }
 
-func TestWithoutCgo(t *testing.T) {
+func checkWithoutCgo(t *testing.T, importer shell) {
 	isComplaint := func(line string) bool { return !strings.HasPrefix(line, "#") }
-	checkOneComplaint(t, fromZip(t).with("CGO_ENABLED=0"), isComplaint, "CGO_ENABLED")
+	checkOneComplaint(t, importer.with("CGO_ENABLED=0"), isComplaint, "CGO_ENABLED")
 }
 
-func TestWithoutHeaders(t *testing.T) {
+func checkWithoutHeaders(t *testing.T, importer shell) {
 	// The compiler gets its usual folders, but as links to everything in them except CL/.
 	flags := "-nostdinc"
 	_, search, _ := strings.Cut(shell{t: t, env: []string{"LC_ALL=C"}}.run("g++", "-xc++", "-E", "-v", os.DevNull), "<...> search starts here:")
@@ -42,21 +42,18 @@ func TestWithoutHeaders(t *testing.T) {
 		flags += " -isystem " + links
 	}
 	isComplaint := func(line string) bool { return strings.Contains(line, ": error:") }
-	checkOneComplaint(t, fromZip(t).with("CGO_CXXFLAGS="+flags), isComplaint, "opencl-c-headers")
+	checkOneComplaint(t, importer.with("CGO_CXXFLAGS="+flags), isComplaint, "opencl-c-headers")
 }
 
-func TestAStaticBinarySaysWhyItHasNoDevice(t *testing.T) {
-	importer := fromZip(t)
+func checkAStaticBinary(t *testing.T, importer shell) {
 	importer.run("go", "build", "-o", "static", "-ldflags=-linkmode external -extldflags -static")
 	if out, err := importer.try("./static"); !strings.Contains(out, "linked statically") {
 		t.Errorf("got %v:\n%s", err, out)
 	}
 }
 
-func TestWithoutADevice(t *testing.T) {
-	importer := fromZip(t)
-	importer.run("go", "build")
-
+// checkWithoutADevice takes an importer that is built.
+func checkWithoutADevice(t *testing.T, importer shell) {
 	binary, err := elf.Open(filepath.Join(importer.dir, "importer"))
 	check(t, err)
 	defer binary.Close()
