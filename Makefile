@@ -17,7 +17,7 @@ NATIVE = $(MAKE) --no-print-directory -j$(JOBS) -f .ci/native.mk
 LIBRARY = ./cshim ./gocl ./gocl/algo
 PACKAGES ?= $(LIBRARY) ./gocl/internal/hosttest ./gocl/internal/differential
 RACED ?= $(LIBRARY)
-EMULATED ?= ./gocl ./gocl/algo ./gocl/cmd/gocl ./gocl/internal/doctor ./gocl/internal/child ./gocl/internal/doctor
+EMULATED ?= ./gocl ./gocl/algo ./gocl/cmd/gocl ./gocl/internal/doctor ./gocl/internal/child
 BENCH = gocl/internal/bench
 C_FILES = $(shell find cshim gocl examples -name '*.cc' -o -name '*.c' -o -name '*.h' -o -name '*.cl' | grep -v /testdata/)
 

@@ -46,10 +46,9 @@ func multiply(ctx context.Context, dev *gocl.Device, a, b matrix) (matrix, error
 	for tile*tile > kernel.Limits().MaxGroupSize {
 		tile /= 2
 	}
-	wholeTiles := func(n int) int { return (n + tile - 1) / tile * tile }
 
 	product := matrix{a.rows, b.columns, make([]float32, a.rows*b.columns)}
-	grid := gocl.Over(wholeTiles(b.columns), wholeTiles(a.rows)).Group(tile, tile)
+	grid := gocl.Over(b.columns, a.rows).Group(tile, tile).RoundUp()
 	scratch := gocl.Local[float32](tile * tile)
 	err = kernel.Run(ctx, grid, a.cells, b.cells, gocl.Out(product.cells), a.rows, a.columns, b.columns, scratch, scratch)
 	return product, err

@@ -29,8 +29,8 @@ func TestIncludesReachAServer(t *testing.T) {
 		}
 
 		broken := includetest.Tree{"main.cl": "#if 1\n#include \"a.h\"\n#endif\nint b = B;", "a.h": "\nint a = A;"}.FS()
-		var failure *gocl.BuildError
-		if _, err := device.BuildFS(t.Context(), broken, "main.cl"); !errors.As(err, &failure) || len(failure.Diagnostics) != 2 ||
+		_, err := device.BuildFS(t.Context(), broken, "main.cl")
+		if failure, ok := errors.AsType[*gocl.BuildError](err); !ok || len(failure.Diagnostics) != 2 ||
 			failure.Diagnostics[0].String()[:8] != "a.h:2:9:" || failure.Diagnostics[1].String()[:12] != "main.cl:4:9:" {
 			t.Errorf("got %v", err)
 		}

@@ -9,20 +9,18 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 	"unsafe"
+
+	"github.com/gocl/gocl/gocl/internal/process"
 )
 
-const (
-	withDriver       = "../../../.ci/with-driver"
-	isolatedVariable = "CLUSTERTEST_ISOLATED"
-)
+const withDriver = "../../../.ci/with-driver"
 
 // onCluster runs a test's body in a process whose only devices are two servers. The process is new because
 // PoCL chooses its devices once. Its network has only a loopback interface, because pocld opens its peer
 // port on every interface, whatever address it is given.
 func onCluster(t *testing.T, body func(servers []*exec.Cmd)) {
-	if os.Getenv(isolatedVariable) == "" {
+	if !process.IsChild() {
 		rerunIsolated(t)
 		return
 	}
@@ -44,8 +42,7 @@ func rerunIsolated(t *testing.T) {
 	if output, err := exec.Command(withDriver, "pocl7").CombinedOutput(); err != nil {
 		t.Fatalf("installing PoCL 7: %v\n%s", err, output)
 	}
-	client := exec.Command(withDriver, "pocl7", must(os.Executable()), "-test.v", "-test.timeout=2m", "-test.run=^"+t.Name()+"$")
-	client.Env = append(os.Environ(), isolatedVariable+"=1", "GOCL_DEVICE=")
+	client := process.Child{Wrapper: []string{withDriver, "pocl7"}, Args: []string{"-test.timeout=2m"}, Env: []string{"GOCL_DEVICE="}}.Command(t)
 	client.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET,
 		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
@@ -86,11 +83,8 @@ func startServer(t *testing.T, port int) *exec.Cmd {
 	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
 	// The second port opens last. Dialling it would look like a client, so ask the kernel.
 	listening := fmt.Sprintf(":%04X ", port+1)
-	for deadline := time.Now().Add(30 * time.Second); !strings.Contains(string(must(os.ReadFile("/proc/net/tcp"))), listening); {
-		if time.Now().After(deadline) {
-			t.Fatal("pocld does not listen")
-		}
-		time.Sleep(10 * time.Millisecond)
+	if !process.Eventually(func() bool { return strings.Contains(string(must(os.ReadFile("/proc/net/tcp"))), listening) }) {
+		t.Fatal("pocld does not listen")
 	}
 	return server
 }

@@ -58,7 +58,7 @@ func (a *argument) parseData(words []string) (err error) {
 		return errors.New("want a type and a value")
 	}
 	match, numbers := typeSyntax.FindStringSubmatch(words[0]), words[1:]
-	if match == nil || scalars[match[1]].goType == nil {
+	if match == nil || scalarNamed(match[1]).Type == nil {
 		return fmt.Errorf("unknown type %q", words[0])
 	}
 	a.scalar, a.lanes, a.length = match[1], countOr1(match[2]), countOr1(match[3])
@@ -81,7 +81,7 @@ func (a *argument) parseData(words []string) (err error) {
 	case len(numbers) != a.length*a.lanes:
 		return fmt.Errorf("%d numbers, want %d", len(numbers), a.length*a.lanes)
 	}
-	number := scalars[a.scalar]
+	number := scalarNamed(a.scalar)
 	a.data = make([]byte, a.length*paddedLanes(a.lanes)*number.size())
 	for i := range a.length * a.lanes {
 		if err := number.encode(a.at(a.data, i), numbers[i%len(numbers)]); err != nil {
@@ -111,7 +111,7 @@ func paddedLanes(lanes int) int {
 
 // at is the i-th number of data, not counting the padding of 3-vectors.
 func (a *argument) at(data []byte, i int) []byte {
-	size := scalars[a.scalar].size()
+	size := scalarNamed(a.scalar).size()
 	return data[(i/a.lanes*paddedLanes(a.lanes)+i%a.lanes)*size:][:size]
 }
 
@@ -123,7 +123,7 @@ func (a *argument) compare(got []byte) error {
 	_, inULPs := a.settings["ulp"]
 	for i := range a.length * a.lanes {
 		have, want := a.at(got, i), a.at(a.data, i)
-		if number := scalars[a.scalar]; !number.near(have, want, a.tolerance, inULPs) {
+		if number := scalarNamed(a.scalar); !number.near(have, want, a.tolerance, inULPs) {
 			return fmt.Errorf("argument %d, number %d: got %v, want %v", a.index, i, number.decode(have), number.decode(want))
 		}
 	}
@@ -136,7 +136,7 @@ func (a *argument) compareSides(fast, plain []byte) error {
 	if len(fast) != len(plain) {
 		return fmt.Errorf("argument %d has %d bytes, and %d on the plain path", a.index, len(fast), len(plain))
 	}
-	size := scalars[a.scalar].size()
+	size := scalarNamed(a.scalar).size()
 	for i := range fast {
 		if isPadding := a.lanes == 3 && i/size%4 == 3; fast[i] != plain[i] && !isPadding {
 			return fmt.Errorf("argument %d, byte %d: got %#x, and %#x on the plain path", a.index, i, fast[i], plain[i])

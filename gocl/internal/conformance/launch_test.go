@@ -87,8 +87,8 @@ func bind(ctx context.Context, device *gocl.Device, param gocl.Param, a argument
 		return bindImage(ctx, device, a)
 	case param.Kind == gocl.LocalParam:
 		// Piglit asks for local memory with a null buffer, and so gets a pointer's size.
-		number := scalars[param.Type.Scalar]
-		return binding{value: number.local(max(a.length, 8/number.size()))}, nil
+		number := scalarNamed(param.Type.Scalar)
+		return binding{value: number.Local(max(a.length, 8/number.size()))}, nil
 	case a.data == nil:
 		return binding{value: gocl.Null}, nil
 	}
@@ -126,7 +126,7 @@ func bindImage(ctx context.Context, device *gocl.Device, a argument) (binding, e
 	if err != nil {
 		return binding{}, err
 	}
-	pixels, memory := sliceOf(scalars[a.scalar].goType, a.data)
+	pixels, memory := sliceOf(scalarNamed(a.scalar).Go, a.data)
 	read := func() ([]byte, error) { return memory, image.Read(ctx, pixels.Interface()) }
 	return binding{image, read}, image.Write(ctx, pixels.Interface())
 }
@@ -143,9 +143,9 @@ func sliceOf(element reflect.Type, data []byte) (slice reflect.Value, memory []b
 
 func vectorType(scalar string, lanes int) reflect.Type {
 	if lanes > 1 {
-		return reflect.ArrayOf(paddedLanes(lanes), scalars[scalar].goType)
+		return reflect.ArrayOf(paddedLanes(lanes), scalarNamed(scalar).Go)
 	}
-	return scalars[scalar].goType
+	return scalarNamed(scalar).Go
 }
 
 // goType is the Go type that a user would write for a kernel's.

@@ -94,6 +94,6 @@ func (p *piglit) baseline(ctx context.Context, path string) (baseline, error) {
 }
 
 func crashed(err error) bool {
-	var exit *exec.ExitError
-	return errors.As(err, &exit) && !exit.Exited()
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && !exit.Exited()
 }

@@ -9,27 +9,21 @@ import (
 	"strings"
 
 	"github.com/gocl/gocl/gocl"
+	numeric "github.com/gocl/gocl/gocl/internal/scalar"
 )
 
 // A scalar is one of OpenCL's number types.
-type scalar struct {
-	goType reflect.Type
-	local  func(n int) gocl.Arg
+type scalar struct{ *numeric.Type }
+
+// scalarNamed holds nil for an unknown name.
+func scalarNamed(name string) scalar {
+	t, _ := numeric.Named(name)
+	return scalar{t}
 }
 
-func scalarOf[T any]() scalar { return scalar{reflect.TypeFor[T](), gocl.Local[T]} }
+func (s scalar) size() int { return int(s.Go.Size()) }
 
-var scalars = map[string]scalar{
-	"char": scalarOf[int8](), "uchar": scalarOf[uint8](), "short": scalarOf[int16](), "ushort": scalarOf[uint16](),
-	"int": scalarOf[int32](), "uint": scalarOf[uint32](), "long": scalarOf[int64](), "ulong": scalarOf[uint64](),
-	"half": scalarOf[gocl.Half](), "float": scalarOf[float32](), "double": scalarOf[float64](),
-}
-
-func (s scalar) size() int { return int(s.goType.Size()) }
-
-func (s scalar) isFloat() bool {
-	return s.goType == reflect.TypeFor[gocl.Half]() || reflect.Zero(s.goType).CanFloat()
-}
+func (s scalar) isFloat() bool { return s.Type == numeric.Half || reflect.Zero(s.Go).CanFloat() }
 
 // encode writes a number as C would read and convert it, so that integers wrap.
 func (s scalar) encode(dst []byte, text string) error {
@@ -61,12 +55,12 @@ func (s scalar) encode(dst []byte, text string) error {
 			value = -number
 		}
 	}
-	_, err := binary.Encode(dst, binary.NativeEndian, reflect.ValueOf(value).Convert(s.goType).Interface())
+	_, err := binary.Encode(dst, binary.NativeEndian, reflect.ValueOf(value).Convert(s.Go).Interface())
 	return err
 }
 
 func (s scalar) decode(data []byte) any {
-	value := reflect.New(s.goType)
+	value := reflect.New(s.Go)
 	_, _ = binary.Decode(data, binary.NativeEndian, value.Interface()) // fails only on short data
 	if half, ok := reflect.TypeAssert[gocl.Half](value.Elem()); ok {
 		return half.Float32()
