@@ -12,6 +12,7 @@ type layout struct {
 	depth       int
 	grey, alpha bool
 	palette     [][4]byte
+	profile     profile
 }
 
 // The bits of a PNG's colour type.
@@ -25,6 +26,7 @@ func layoutOfPNG(file []byte, decoded image.Image) layout {
 	// The decoder lets chunks that it does not know come before the header.
 	header := file[bytes.Index(file, []byte("\x00\x00\x00\x0dIHDR"))+8:]
 	l := layout{depth: int(header[8]), grey: header[9]&hasColour == 0, alpha: header[9]&hasAlpha != 0}
+	l.profile = profileOfPNG(file)
 	if m, ok := decoded.(*image.Paletted); ok {
 		for _, entry := range m.Palette {
 			c := color.NRGBAModel.Convert(entry).(color.NRGBA)
@@ -66,7 +68,7 @@ func (p *Picture) fittingLayout() layout {
 		if p.keepsToPalette() {
 			return l
 		}
-		l = layout{depth: 8}
+		l = layout{depth: 8, profile: l.profile}
 	}
 	for pixel := range slices.Chunk(p.pix, 4*size) {
 		l.grey = l.grey && bytes.Equal(pixel[:2*size], pixel[size:3*size])

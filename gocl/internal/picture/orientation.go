@@ -48,10 +48,20 @@ func (o orientation) upright(p *Picture) *Picture {
 // `go run` it to generate code.
 func orientationOf(file []byte) orientation { return orientations[orientationTag(exifBlock(file))] }
 
-// exifBlock walks a JPEG's segments up to its pixels.
 func exifBlock(file []byte) []byte {
-	const fill, app1, startOfScan = 0xff, 0xe1, 0xda
-	rest, isJPEG := bytes.CutPrefix(file, []byte("\xff\xd8"))
+	const app1 = 0xe1
+	if blocks := segments(file, app1, "Exif\x00\x00"); len(blocks) > 0 {
+		return blocks[0]
+	}
+	return nil
+}
+
+const jpegMagic = "\xff\xd8"
+
+// segments walks a JPEG up to its pixels, and gives what follows the label in each segment of that kind that has it.
+func segments(file []byte, kind byte, label string) (found [][]byte) {
+	const fill, startOfScan = 0xff, 0xda
+	rest, isJPEG := bytes.CutPrefix(file, []byte(jpegMagic))
 	for isJPEG && len(rest) >= 4 {
 		if rest[0] != 0xff || rest[1] == fill || rest[1] == 0 { // decoders pass over stray bytes
 			rest = rest[1:]
@@ -61,12 +71,12 @@ func exifBlock(file []byte) []byte {
 		if rest[1] == startOfScan || end < 4 || end > len(rest) {
 			break
 		}
-		if block, ok := bytes.CutPrefix(rest[4:end], []byte("Exif\x00\x00")); ok && rest[1] == app1 {
-			return block
+		if block, ok := bytes.CutPrefix(rest[4:end], []byte(label)); ok && rest[1] == kind {
+			found = append(found, block)
 		}
 		rest = rest[end:]
 	}
-	return nil
+	return found
 }
 
 // orientationTag searches the first directory of a TIFF structure. The second describes the thumbnail.

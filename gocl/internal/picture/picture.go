@@ -75,7 +75,7 @@ func Decode(file []byte) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := fromImage(decoded, layout{depth: 8, grey: decoded.ColorModel() == color.GrayModel})
+	p := fromImage(decoded, layout{depth: 8, grey: decoded.ColorModel() == color.GrayModel, profile: profileOfJPEG(file)})
 	return orientationOf(file).upright(p), nil
 }
 
@@ -99,15 +99,18 @@ func fromImage(decoded image.Image, l layout) *Picture {
 	return p
 }
 
-// JPEG encodes the picture in 8 bits and without its alpha, which is all that the format holds.
+// JPEG encodes the picture in 8 bits and without its alpha, which is all that the format holds, and with its profile.
 func (p *Picture) JPEG() ([]byte, error) {
 	var from image.Image = p.Samples()
-	if p.fittingLayout().grey {
+	l := p.fittingLayout()
+	if l.grey {
 		grey := image.NewGray(from.Bounds())
 		draw.Draw(grey, grey.Rect, from, image.Point{}, draw.Src)
 		from = grey
 	}
 	var file bytes.Buffer
-	err := jpeg.Encode(&file, from, &jpeg.Options{Quality: 90})
-	return file.Bytes(), err
+	if err := jpeg.Encode(&file, from, &jpeg.Options{Quality: 90}); err != nil {
+		return nil, err
+	}
+	return slices.Insert(file.Bytes(), len(jpegMagic), l.profile.jpegSegments(l.grey)...), nil
 }

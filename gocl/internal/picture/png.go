@@ -17,6 +17,7 @@ func (p *Picture) PNG() ([]byte, error) {
 	header := binary.BigEndian.AppendUint32(nil, uint32(p.Width))
 	header = binary.BigEndian.AppendUint32(header, uint32(p.Height))
 	file := appendChunk([]byte(pngMagic), "IHDR", append(header, byte(l.depth), l.colourType(), 0, 0, 0))
+	file = l.profile.appendChunks(file, l.grey)
 	if l.palette != nil {
 		var colours, alphas []byte
 		for _, entry := range l.palette {
