@@ -20,6 +20,9 @@ inline const char* name_of(const gocl_type& type) { return type.name != nullptr 
 inline bool is_unknown(const gocl_type& type) {
   return is_void(type) && name_of(type) != std::string_view("void");
 }
+// An integer of SPIR-V is neither signed nor unsigned. As a struct's member it has a name such as "(u)int".
+inline constexpr std::string_view kSignless = "(u)";
+
 inline auto fields_of(const gocl_type& type) { return std::span(type.fields, type.field_count); }
 
 // Owns types and their names. Nothing in it moves.

@@ -84,7 +84,9 @@ std::string leaf_difference(const std::vector<Leaf>& wanted, const std::vector<L
     for (uint64_t at = theirs.start; at < theirs.end;) {
       const Leaf* ours = leaf_from(given, at);
       if (ours == nullptr) return cat({"nothing matches the kernel's ", describe(theirs)});
-      bool same = ours->type->scalar == theirs.type->scalar &&
+      bool is_signless = std::string_view(name_of(*theirs.type)).starts_with(kSignless);
+      bool same = (ours->type->scalar == theirs.type->scalar ||
+                   (is_signless && ours->type->scalar + 1 == theirs.type->scalar)) &&
                   (at - ours->start) % kScalarSizes[theirs.type->scalar] == 0;
       bool is_bool =
           !is_number(*ours->type) && ours->type->size == 1 && kScalarSizes[theirs.type->scalar] == 1;

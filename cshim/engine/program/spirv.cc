@@ -89,19 +89,41 @@ class SpirvReader {
                                                                    : *number_type(GOCL_ULONG, 1);
   }
 
-  // Members have no names in SPIR-V, so a struct is checked by its size.
+  // Compilers write padding as bytes too, so anything may stand for those.
+  const gocl_type& member_of(uint32_t id) {
+    gocl_type type = stored(id);
+    if (!is_integer(type.scalar)) return stored(id);
+    type.name = signatures.types.keep(cat({kSignless, type.name + 1}));
+    if (type.size == 1) type.scalar = GOCL_OPAQUE;
+    return *signatures.types.add(type, {});
+  }
+
   const gocl_type* read_aggregate(const Instruction& in) {
+    constexpr uint64_t kMostWeight = 1 << 20;
+    bool is_array = in.op == kOpTypeArray;
     gocl_type type{"struct", GOCL_OPAQUE, 1, 0, 1, nullptr, 0};
+    std::vector<gocl_field> fields;
+    uint64_t weight = 0;
     auto round_up = [&](uint64_t align) { type.size = (type.size + align - 1) / align * align; };
-    for (size_t i = 1; i < (in.op == kOpTypeArray ? 2 : in.operands.size()); ++i) {
-      const gocl_type& member = stored(in[i]);
-      uint64_t align = ids_[in[0]].packed ? 1 : member.align;
+    for (size_t i = 1; i < (is_array ? 2 : in.operands.size()); ++i) {
+      const gocl_type& member = member_of(in[i]);
+      uint64_t align = ids_[in[0]].packed ? 1 : member.align, count = is_array ? ids_[in[2]].value : 0;
       round_up(align);
-      type.size = checked_product(type.size + member.size, in.op == kOpTypeArray ? ids_[in[2]].value : 1);
+      uint64_t offset = type.size;
+      type.size = checked_product(type.size + member.size, is_array ? count : 1);
       type.align = std::max(type.align, align);
+      if (type.size == offset) continue;
+      fields.push_back({is_array ? "" : signatures.types.keep(cat({"member ", i})), offset, count, &member});
+      weight += 1 + 2 * weights_[&member] * std::max<uint64_t>(count, 1);
+      weight = std::min(weight, kMostWeight);
     }
     round_up(type.align);
-    return signatures.types.add(type, {});
+    // A union has only one of its members, so just its size is checked.
+    if (weight == kMostWeight || ids_[in[0]].name.starts_with("union."))
+      return signatures.types.add(type, {});
+    const gocl_type* made = signatures.types.add(type, std::move(fields));
+    weights_[made] = weight;
+    return made;
   }
 
   Param read_type(const Instruction& in) {
@@ -148,6 +170,8 @@ class SpirvReader {
 
   std::map<uint32_t, Id> ids_;
   std::map<uint32_t, std::string> entries_;
+  // A few words can nest types without end. A type's weight bounds both its depth and its number of fields.
+  std::map<const gocl_type*, uint64_t> weights_;
   bool in_kernel_ = false;
 };
 
