@@ -126,8 +126,37 @@ func TestImagesArriveWithTheOutputsAlpha(t *testing.T) {
 			wantSheet(t, fmt.Sprintf("%s to %T", name, pair[0]), sheet{whole: pair[0]}, sheet{whole: pair[1]})
 		}
 	}
-	err := kernel(t, depthKernels, "halves").Run(ctx, gocl.Over(32, 7), all["NRGBA"], all["RGBA64"])
-	wantError(t, err, "argument 2 (odd image2d_t)", "that of argument 1 is straight")
+}
+
+func TestAStraightOutputIsConvertedBesidePremultipliedImages(t *testing.T) {
+	for _, path := range imagePaths(t) {
+		for _, size := range sheetSizes {
+			for kind, held := range map[string]func(image.Rectangle) draw.Image{
+				"NRGBA":   func(r image.Rectangle) draw.Image { return image.NewRGBA(r) },
+				"NRGBA64": func(r image.Rectangle) draw.Image { return image.NewRGBA64(r) },
+			} {
+				in, got, want := newSheet(1, kind, size), newSheet(2, kind, size), newSheet(2, kind, size)
+				written, premultiplied := in.part.Bounds(), held(in.part.Bounds())
+				draw.Draw(in.part, image.Rect(-5, 0, 600, 1), image.NewUniform(color.RGBA{1, 2, 3, 255}), image.Point{}, draw.Src) // an opaque row
+				written.Max.Y--                                                                                                    // the last row keeps what it held, which premultiplying would round
+				paint(premultiplied, written, in.part)
+				for y := written.Min.Y; y < written.Max.Y; y++ {
+					for x := written.Min.X; x < written.Max.X; x++ {
+						if c := premultiplied.At(x, y); c != premultiplied.ColorModel().Convert(want.part.At(x, y)) {
+							want.part.Set(x, y, c)
+						}
+					}
+				}
+				grid := gocl.Over(size.X, size.Y-1).Group(32, 1)
+				mustDo(t, kernelOn(t, path.Device, depthKernels, "copy").Run(ctx, grid, must(gocl.NewImage(path.Device, in.part)), got.part))
+				wantSheet(t, fmt.Sprint(kind, size), got, want)
+			}
+		}
+	}
+	r := image.Rect(0, 0, 2, 1)
+	even, odd := &image.NRGBA{Pix: []byte{9, 9, 9, 9, 200, 100, 50, 2}, Stride: 8, Rect: r}, image.NewRGBA64(r)
+	mustDo(t, kernel(t, depthKernels, "halves").Run(ctx, gocl.Over(2, 1), even, odd))
+	wantSame(t, append(even.Pix, odd.Pix[15]), []byte{0, 0, 0, 0, 200, 100, 50, 2, 255})
 }
 
 func TestExecuteImageRoundsSixteenBits(t *testing.T) {

@@ -44,7 +44,8 @@ std::string describe_argument(const gocl_arg& arg);
 void keep_picture(const gocl_arg& arg, Binding& binding);
 void bind_picture(Runtime& runtime, const Kernel& kernel, const Param& param, const gocl_arg& arg,
                   Binding& binding);
-// Once all are bound: a launch's pictures arrive with straight alpha if an output has it.
+// Once all are bound: a launch's pictures arrive with straight alpha if an output has it, and no other output
+// and no device image is premultiplied.
 void settle_alpha(const Kernel& kernel, SlabVector<Binding>& bindings);
 // Refuses an image that suits none of the functions with which the kernel is known to read or write it.
 void check_image_functions(const Kernel& kernel, const Param& param, const gocl_image_spec& spec);

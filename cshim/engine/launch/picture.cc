@@ -22,6 +22,13 @@ void keep_palette(Picture& picture, std::vector<uint32_t>& palette) {
   unpack_row(entries, 0, straight);
 }
 
+// Whether it is a device image that could hold a picture with alpha.
+bool is_premultiplied_image(const Binding& binding) {
+  if (!binding.memory || !binding.memory->is_image()) return false;
+  const gocl_image_spec& spec = binding.memory->block().spec().image;
+  return spec.shape == GOCL_IMAGE_2D && Picture{}.converts_to(spec.format);
+}
+
 }  // namespace
 
 void keep_picture(const gocl_arg& arg, Binding& binding) {
@@ -59,19 +66,14 @@ void bind_picture(Runtime& runtime, const Kernel& kernel, const Param& param, co
 
 void settle_alpha(const Kernel& kernel, SlabVector<Binding>& bindings) {
   if (!std::ranges::contains(bindings, uint32_t{GOCL_ARG_PICTURE}, &Binding::kind)) return;
-  auto find_output = [&](PixelLayout::Colour colour) {
-    return std::ranges::find_if(bindings, [&](const Binding& binding) {
+  auto has_output = [&](PixelLayout::Colour colour) {
+    return std::ranges::any_of(bindings, [&](const Binding& binding) {
       return binding.kind == GOCL_ARG_PICTURE && binding.comes_back() && binding.size > 0 &&
              binding.picture.traits().colour == colour;
     });
   };
-  auto straight = find_output(PixelLayout::kStraight);
-  bool is_straight = straight != bindings.end();
-  if (auto other = find_output(PixelLayout::kPremultiplied); is_straight && other != bindings.end()) {
-    refuse_argument(kernel, other - bindings.begin(), "a 2D image",
-                    {"its alpha is premultiplied, but that of argument ", straight - bindings.begin() + 1,
-                     " is straight; give the outputs one kind of alpha"});
-  }
+  bool is_straight = has_output(PixelLayout::kStraight) && !has_output(PixelLayout::kPremultiplied) &&
+                     std::ranges::none_of(bindings, is_premultiplied_image);
   bool has_deep_output = std::ranges::any_of(bindings, [](const Binding& binding) {
     return binding.kind == GOCL_ARG_PICTURE && binding.comes_back() && binding.picture.traits().is_deep;
   });
@@ -83,6 +85,7 @@ void settle_alpha(const Kernel& kernel, SlabVector<Binding>& bindings) {
         picture.traits().colour == (is_straight ? PixelLayout::kPremultiplied : PixelLayout::kStraight);
     if (has_deep_output && changes && (kernel.signature().params[i].facts & (kUsedAsInt | kUsedAsUint)) == 0)
       picture.format = kRgba16;
+    picture.keeps_unchanged = changes;
   }
 }
 

@@ -148,6 +148,42 @@ void pack_deep(const Picture* picture, Texel texel, const Byte* texels, Byte* pi
   }
 }
 
+template <class Word>
+void check_opaque(const Byte* texels, size_t count, bool* is_opaque) {
+  constexpr Word kAlpha = ~Word{0} << 6 * sizeof(Word);
+  Word common = kAlpha;
+  for (size_t i = 0; i < count; ++i) common &= load_bytes<Word>(texels + i * sizeof(Word));
+  *is_opaque = common == kAlpha;
+}
+
+// Both types are words that hold a whole pixel.
+template <class TexelWord, class PixelWord>
+void pack_changed(const Picture* picture, const Byte* texels, Byte* pixels) {
+  alignas(32) TexelWord sent[kDeepRun];
+  alignas(32) PixelWord packed[kDeepRun];
+  Picture run = *picture;
+  for (size_t x = 0; x < picture->width; x += kDeepRun) {
+    const Byte* from = texels + x * sizeof(TexelWord);
+    Byte* to = pixels + x * sizeof(PixelWord);
+    run.width = std::min(picture->width - x, kDeepRun);
+    run.pixels = to;
+    // Opaque pixels are the same in both kinds of alpha.
+    run_vectorised<check_opaque<TexelWord>>(from, size_t{run.width}, &run.is_straight);
+    if (run.is_verbatim()) {
+      std::memcpy(to, from, run.width * sizeof(PixelWord));
+      continue;
+    }
+    run_vectorised<pack_deep>(&run, Texel(run.format), from,
+                              run.is_straight ? to : reinterpret_cast<Byte*>(packed));
+    if (run.is_straight) continue;
+    unpack_row(run, 0, reinterpret_cast<std::byte*>(sent));
+    for (size_t i = 0; i < run.width; ++i) {
+      if (sent[i] != load_bytes<TexelWord>(from + i * sizeof(TexelWord)))
+        std::memcpy(to + i * sizeof(PixelWord), &packed[i], sizeof(PixelWord));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace pixel
 
@@ -159,9 +195,13 @@ void unpack_row(const Picture& picture, size_t row, std::byte* texels) {
 }
 
 void pack_row(const Picture& picture, const std::byte* texels, std::byte* pixels) {
-  run_vectorised<pixel::pack_deep>(&picture, pixel::Texel(picture.format),
-                                   reinterpret_cast<const pixel::Byte*>(texels),
-                                   reinterpret_cast<pixel::Byte*>(pixels));
+  using namespace pixel;
+  const auto* from = reinterpret_cast<const Byte*>(texels);
+  auto* to = reinterpret_cast<Byte*>(pixels);
+  if (!picture.keeps_unchanged) return run_vectorised<pack_deep>(&picture, Texel(picture.format), from, to);
+  if (picture.traits().is_deep) return pack_changed<Deep, Deep>(&picture, from, to);
+  same_format(picture.format, kRgba8) ? pack_changed<uint32_t, uint32_t>(&picture, from, to)
+                                      : pack_changed<Deep, uint32_t>(&picture, from, to);
 }
 
 }  // namespace gocl

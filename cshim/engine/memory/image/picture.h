@@ -42,6 +42,8 @@ struct Picture : gocl_picture {
 
   gocl_format format = kRgba8;  // on the device
   bool is_straight = false;     // on the device; else its colours are premultiplied there
+  // A pixel whose texel comes back as it went stays as it is, where converting it both ways would lose bits.
+  bool keeps_unchanged = false;
 };
 
 // These convert one row to and from the device's form, as Go's image/draw would. No address needs any
