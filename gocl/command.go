@@ -20,7 +20,13 @@ type Command struct {
 
 // Copy copies src to dst, which must be the same size and may overlap. Each is a slice, a *Buffer, an
 // *Image, a Go image, or a [Box] of one of those, and at least one is on the device.
-func Copy(dst, src any) Command { return Command{kind: cshim.Copy, args: []any{dst, src}} }
+func Copy(dst, src any) Command {
+	command := Command{kind: cshim.Copy, args: []any{dst, src}}
+	if hasImageToCopy(command.args) {
+		return copyingInTurn(command)
+	}
+	return command
+}
 
 // Fill sets every element of a *Buffer, or every pixel of an *Image, or those in a [Box] of one.
 // A pixel's value is four numbers, as a kernel would write them.

@@ -1,6 +1,7 @@
 package gocl_test
 
 import (
+	"context"
 	"image"
 	"image/color"
 	"testing"
@@ -39,4 +40,32 @@ func TestAlphaIsChangedAtTheDepthOfTheOutput(t *testing.T) {
 	in.SetNRGBA(0, 0, faint)
 	mustDo(t, kernel(t, copyingPixels, "copy").Run(ctx, gocl.Over(1, 1), in, out))
 	wantSame(t, []color.Color{out.At(0, 0)}, []color.Color{color.RGBA64Model.Convert(faint)})
+}
+
+func TestAnImageOfAnotherTypeIsCopiedInItsTurn(t *testing.T) {
+	d := device(t)
+	if !d.Info().Images {
+		t.Skip("no images")
+	}
+	k, r, grid := kernel(t, copyingPixels, "copy"), image.Rect(0, 0, 1, 1), gocl.Over(1, 1)
+	onDevice := must(gocl.NewImage(d, image.NewGray16(r)))
+	submit := func(opt gocl.QueueOption) func(context.Context, ...gocl.Command) error {
+		return func(ctx context.Context, commands ...gocl.Command) error {
+			q := must(d.NewQueue(opt))
+			gate, open := gocl.NewUserEvent()
+			last := gate
+			for _, command := range commands {
+				last = q.Submit(command, last)
+			}
+			open(nil)
+			return last.Wait(ctx)
+		}
+	}
+	for _, do := range []func(context.Context, ...gocl.Command) error{d.Do, submit(nil), submit(gocl.OutOfOrder())} {
+		first, second, third := &image.Gray16{Pix: []byte{0x12, 0x34}, Stride: 2, Rect: r}, image.NewGray16(r), image.NewGray16(r)
+		mustDo(t, do(ctx, k.Call(grid, first, second), k.Call(grid, negative{second}, third),
+			gocl.Copy(onDevice, gocl.Box{Of: negative{third}, Size: [3]int{1, 1}}), gocl.Copy(second, onDevice)))
+		wantSame(t, append(third.Pix, second.Pix...), []byte{0xed, 0xcb, 0x12, 0x34})
+		wantError(t, do(ctx, k.Call(grid, first, negative{second})), "can write only")
+	}
 }

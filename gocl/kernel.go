@@ -28,8 +28,12 @@ func (k *Kernel) Run(ctx context.Context, grid Grid, args ...any) error {
 }
 
 // Call gives a launch as a value, for [Queue.Submit] or [Device.Do].
-func (k *Kernel) Call(grid Grid, args ...any) Command {
-	return Command{kind: cshim.Launch, kernel: k, grid: grid, args: slices.Clone(args)}
+func (k *Kernel) Call(grid Grid, args ...any) (command Command) {
+	command = Command{kind: cshim.Launch, kernel: k, grid: grid, args: slices.Clone(args)}
+	if hasImageToCopy(args) {
+		command = copyingInTurn(command)
+	}
+	return command
 }
 
 // Tune times the work-group sizes that are legal for the grid, on scratch copies of the arguments, and

@@ -3,7 +3,6 @@ package gocl
 import (
 	"image"
 	"image/color"
-	"image/draw"
 	"math"
 	"reflect"
 
@@ -34,7 +33,20 @@ type picture struct {
 	holder   image.Image // the image, or the copy of it whose pixels these are
 }
 
-func pictureOf(img image.Image) (p picture, fault string) {
+func pictureOf(img image.Image) (picture, string) {
+	p, fault := describeImage(img)
+	if p.needsCopy() {
+		copied := blankCopy(img)
+		copied.draw(img)
+		return describeImage(copied)
+	}
+	return p, fault
+}
+
+func (p *picture) needsCopy() bool { return p.IsCopy && p.Pixels == nil }
+
+// describeImage gives no pixels for an image of a type that the engine does not know.
+func describeImage(img image.Image) (p picture, fault string) {
 	if v := reflect.ValueOf(img); v.Kind() == reflect.Pointer && v.IsNil() {
 		return p, "the image is nil"
 	}
@@ -81,10 +93,13 @@ func pictureOf(img image.Image) (p picture, fault string) {
 		if m.CStride < 0 || m.CStride > math.MaxInt32 || m.COffset(r.Max.X-1, r.Max.Y-1) >= min(len(m.Cb), len(m.Cr)) {
 			return p, tooFewPixels
 		}
-	default:
-		p, fault = pictureOf(redrawn(img))
+	case imageCopy:
+		p, fault = describeImage(m.Image)
 		p.IsCopy = true
 		return p, fault
+	default:
+		p.IsCopy = true
+		return p, ""
 	}
 	row := p.Width * pixelBytes
 	if p.Height == 1 {
@@ -105,31 +120,6 @@ func hasDeepColours(img image.Image) bool {
 func hasStraightAlpha(img image.Image) bool {
 	m := img.ColorModel()
 	return m == color.NRGBAModel || m == color.NRGBA64Model
-}
-
-// redrawn copies an image to a type that the engine knows, and that holds all of its colour model.
-func redrawn(img image.Image) image.Image {
-	r := img.Bounds()
-	var copied draw.Image
-	switch deep, straight := hasDeepColours(img), hasStraightAlpha(img); {
-	case deep && straight:
-		copied = image.NewNRGBA64(r)
-	case deep:
-		copied = image.NewRGBA64(r)
-	case straight:
-		copied = image.NewNRGBA(r)
-	default:
-		drawn := image.NewRGBA(r)
-		draw.Draw(drawn, r, img, r.Min, draw.Src)
-		return drawn
-	}
-	// Draw would premultiply on the way.
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		for x := r.Min.X; x < r.Max.X; x++ {
-			copied.Set(x, y, img.At(x, y))
-		}
-	}
-	return copied
 }
 
 func paletteOf(palette color.Palette) *[2][256][4]byte {
