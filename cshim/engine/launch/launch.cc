@@ -57,7 +57,11 @@ void Launch::plan(const gocl_grid& grid) {
     refuse({"it needs ", local_memory, " bytes of local memory; the device's limit is ",
             hardware.info.local_memory});
   }
+  if (program_.needs_one_variant()) limits.largest_choice = 1;  // which suits every grid
   plan_launch(grid, limits, plan_);
+  if (!program_.needs_one_variant()) return;
+  for (const NdRange& range : plan_.parts())
+    program_.require_sole_variant(hash_number(shape_of(range), kernel_->serial()));
 }
 
 void Launch::declare_needs() {
