@@ -90,16 +90,13 @@ func TestHardLinksAreOneFileAndTheMainFileMayHaveAnyName(t *testing.T) {
 	wantAnswer(t, want)(device(t).BuildFile(ctx, dir+main))
 }
 
-func TestAHeaderInTheWorkingFolderIsUnseenOrFresh(t *testing.T) {
-	t.Chdir(t.TempDir())
-	tree := includetest.Tree{"main.cl": "#if __has_include(<a.h>)\n#include <a.h>\n#else\n#define V 7\n#endif" + includetest.Store}
-	source := wantAnswer(t, 7)(device(t).BuildFS(ctx, tree.FS(), "main.cl")).Source()
-	for _, v := range []int32{1, 2} {
-		mustDo(t, os.WriteFile("a.h", fmt.Append(nil, "#define V ", v), 0o600))
-		if p, err := device(t).Build(ctx, source); answerOf(t, p, err) != 7 {
-			wantAnswer(t, v)(p, err)
-		}
+func TestAHeaderInTheWorkingFolderIsUnseen(t *testing.T) {
+	t.Chdir(includetest.Tree{"a.h": "#define V 1"}.Write(t))
+	tree, d := includetest.Tree{"main.cl": "#if __has_include(<a.h>)\n#include <a.h>\n#else\n#define V 7\n#endif" + includetest.Store}, ownDevice(t)
+	for range 2 {
+		wantAnswer(t, 7)(d.BuildFS(ctx, tree.FS(), "main.cl"))
 	}
+	wantSame(t, []int64{d.Stats().Builds}, []int64{1})
 }
 
 func TestANewHeaderHidesOneFurtherAway(t *testing.T) {

@@ -31,7 +31,7 @@ uint64_t cpu_quota(const std::string& mount, const std::string& membership) {
   // A line is "number:controllers:path". Version 2 names no controllers.
   for (std::string controllers, path;
        getline(groups.ignore(16, ':'), controllers, ':') && getline(groups, path);) {
-    if (!controllers.empty() && !cat({",", controllers, ","}).contains(",cpu,")) continue;
+    if (!controllers.empty() && !is_one_of("cpu", controllers, ',')) continue;
     // Each parent's quota binds too, and a container may see its own group as the root.
     for (path += '/'; path.contains("/");) {
       path.erase(path.rfind('/'));

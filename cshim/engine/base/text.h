@@ -40,12 +40,13 @@ inline bool contains_in_any_case(std::string_view text, std::string_view part) {
   return std::ranges::contains_subrange(text, part, same);
 }
 
-// Whether `word` is one of the space-separated `words`.
-inline bool is_one_of(std::string_view word, std::string_view words) {
+// Whether `word` is one of the separated `words`.
+inline bool is_one_of(std::string_view word, std::string_view words, char separator = ' ') {
   if (word.empty()) return false;
   for (size_t at = words.find(word); at != words.npos; at = words.find(word, at + 1)) {
     size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+    if ((at == 0 || words[at - 1] == separator) && (end == words.size() || words[end] == separator))
+      return true;
   }
   return false;
 }

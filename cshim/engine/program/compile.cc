@@ -10,11 +10,6 @@ namespace {
 
 constexpr std::string_view kWithInfo = " -cl-kernel-arg-info";
 
-// Options that the driver does not document. Any release may refuse one, which is then cleared.
-struct Undocumented {
-  std::string quiet, working_folder;
-};
-
 // A step of a build that the driver has taken, whether it worked or not.
 struct Attempt {
   Attempt(Device& device, OwnedProgram made, cl_int result, const char* name)
@@ -82,7 +77,7 @@ OwnedProgram create_builtin(Device& device, const std::string& names) {
   const std::string& known = device.hardware().builtin_kernels;
   if (names.empty()) refuse({"no built-in kernel was named"});
   for (std::string_view name : split(names, ';')) {
-    if (cat({";", known, ";"}).contains(cat({";", name, ";"}))) continue;
+    if (is_one_of(name, known, ';')) continue;
     device.hardware().lacks({"the built-in kernel ", name, " (it has ", known.empty() ? "none" : known, ")"});
   }
   cl_device_id id = device.id();
@@ -99,7 +94,8 @@ Attempt attempt_once(Device& device, OwnedProgram program, bool compile_only, co
   return {device, std::move(program), status, compile_only ? "clCompileProgram" : "clBuildProgram"};
 }
 
-// Clears the options if a source with no fault does not build with them.
+// Any release of a driver may refuse options that it does not document. Clears them if a source with no fault
+// does not build with them.
 bool drop_if_refused(Device& device, std::string& options) {
   if (options.empty()) return false;
   OwnedProgram faultless = create_source(device, "kernel void k(global int* x) {}");
@@ -110,21 +106,16 @@ bool drop_if_refused(Device& device, std::string& options) {
 }
 
 Attempt attempt(Device& device, OwnedProgram program, bool compile_only, const std::string& flags,
-                Undocumented& extra) {
-  for (;;) {
-    Attempt built = attempt_once(device, std::move(program), compile_only,
-                                 cat({extra.quiet, extra.working_folder, flags}));
-    if (!built.may_blame_options() ||
-        !(drop_if_refused(device, extra.quiet) || drop_if_refused(device, extra.working_folder)))
-      return built;
-    program = std::move(built.program);
-  }
+                std::string& quiet_flags) {
+  Attempt built = attempt_once(device, std::move(program), compile_only, quiet_flags + flags);
+  if (!built.may_blame_options() || !drop_if_refused(device, quiet_flags)) return built;
+  return attempt_once(device, std::move(built.program), compile_only, flags);
 }
 
 // Builds a program that was not made from source.
 Attempt attempt(Device& device, OwnedProgram program, const std::string& flags) {
-  Undocumented extra{std::string(device.quirks().quiet_flags), ""};
-  return attempt(device, std::move(program), false, cat({kWithInfo, flags}), extra);
+  std::string quiet_flags(device.quirks().quiet_flags);
+  return attempt(device, std::move(program), false, cat({kWithInfo, flags}), quiet_flags);
 }
 
 void check_name(const Device& device, std::string_view name) {
@@ -137,18 +128,15 @@ class SourceBuild {
  public:
   SourceBuild(Device& device, const BuildSpec& spec) : device_(device), spec_(spec), flags_(spec.flags) {
     const Quirks& quirks = device.quirks();
-    extra_.quiet = quirks.quiet_flags;
-    bool names_a_file = spec.flags.contains(" -i");  // which the mirror lacks
-    bool marks_missing = quirks.prints_on_missing_include && !names_a_file;
+    bool marks_missing = quirks.prints_on_missing_include && !names_a_file_;
     if (is_bundle(spec.input))
       mirror_.emplace(marks_missing ? with_missing_includes_as_errors(spec.input) : spec.input);
     if (mirror_ && quirks.compiles_remotely) {
       joined_.emplace(*mirror_);
     } else if (mirror_) {
       flags_ += mirror_->include_flags();
-      reads_working_folder_ = !quirks.working_folder_flags.empty() && !names_a_file;
-      if (reads_working_folder_ && !mirror_->empty_folder().contains(" "))
-        extra_.working_folder = cat({quirks.working_folder_flags, mirror_->empty_folder()});
+      if (!quirks.working_folder_flags.empty() && !names_a_file_ && !mirror_->empty_folder().contains(" "))
+        working_folder_flags_ = cat({quirks.working_folder_flags, mirror_->empty_folder()});
     }
   }
 
@@ -169,18 +157,17 @@ class SourceBuild {
  private:
   Attempt build(const std::string& prelude, const std::string& flags) {
     for (;;) {
+      // Compilers look in the working folder unasked. One that cannot be kept from it gets no #include.
+      if (mirror_ && !joined_ && !names_a_file_ && working_folder_flags_.empty() &&
+          mirror_->is_hidden_by_working_folder())
+        joined_.emplace(*mirror_);
       std::string text = device_.quirks().quotes_by_line_number ? comment_by_line_number(spec_.input) : "";
       append(text, {prelude, joined_ ? joined_->text() : mirror_ ? mirror_->source() : spec_.input});
       // A driver's own cache may not notice a change to a file that the text does not hold.
       if (!spec_.complete) append(text, {"\n// ", std::random_device()(), " ", now(), "\n"});
-      Attempt built =
-          attempt(device_, create_source(device_, text.c_str()), spec_.compile_only, flags, extra_);
-      // A compiler that cannot be kept from the working folder gets no #include to look up.
-      if (mirror_ && !joined_ && reads_working_folder_ && extra_.working_folder.empty() &&
-          mirror_->is_hidden_by_working_folder()) {
-        joined_.emplace(*mirror_);
-        continue;
-      }
+      Attempt built = attempt(device_, create_source(device_, text.c_str()), spec_.compile_only,
+                              working_folder_flags_ + flags, quiet_flags_);
+      if (built.may_blame_options() && drop_if_refused(device_, working_folder_flags_)) continue;
       if (built.status != CL_SUCCESS && joined_ && joined_->add_reported(built.log)) continue;
       built.log = apply_line_directives(built.log, [&](const std::string& name) -> std::string_view {
         if (is_one_of(name, "<kernel> input.cl") && !spec_.input.contains(c_string(name))) return text;
@@ -205,8 +192,8 @@ class SourceBuild {
   Device& device_;
   const BuildSpec& spec_;
   std::string flags_;
-  Undocumented extra_;
-  bool reads_working_folder_ = false;  // first, unless it is given another
+  std::string quiet_flags_{device_.quirks().quiet_flags}, working_folder_flags_;
+  const bool names_a_file_ = spec_.flags.contains(" -i");  // which the mirror lacks
   std::optional<Mirror> mirror_;
   std::optional<JoinedSource> joined_;
 };

@@ -43,16 +43,17 @@ class DiskCache {
     }
   }
 
-  // Where asking for a binary compiles again, the entry has none. It then spares only the questions about
-  // types, and the driver's own cache does the rest.
+  // The entry has no binary where asking for one compiles again, or where reports quote the source. It then
+  // spares only the questions about types.
   void store(const Program& program) const {
     if (!can_hold(program.spec()) || !program.is_whole()) return;  // the next process may fare better
     try {
       if (!make_private_dir(dir_)) refuse({dir_, " is not a private folder"});
       std::string key = cat({kAnalysisVersion, program.spec().key()});
       std::string path = entry_path(program.device(), key);
-      if (!os::replace_file(path, program.save(std::move(key), !program.device().quirks().binaries_are_slow)))
-        refuse({"cannot write ", path});
+      const Quirks& quirks = program.device().quirks();
+      bool with_binary = !quirks.binaries_are_slow && !quirks.quotes_by_line_number;
+      if (!os::replace_file(path, program.save(std::move(key), with_binary))) refuse({"cannot write ", path});
       // Listing the folder costs more than a write, so the bound is enforced now and then.
       static std::atomic<unsigned> writes{0};
       if (writes++ % 16 == 0) prune_folder(dir_, is_entry_name, kMaxBytes, kMaxFiles);
@@ -66,7 +67,7 @@ class DiskCache {
   static constexpr uint64_t kMaxBytes = 256 << 20;
   static constexpr size_t kMaxFiles = 2048;
   // Part of every key. Raise it when gocl would derive other signatures or facts from the same source.
-  static constexpr std::string_view kAnalysisVersion = "5 ";
+  static constexpr std::string_view kAnalysisVersion = "6 ";
 
   bool can_hold(const BuildSpec& spec) const {
     return !dir_.empty() && spec.complete && !spec.compile_only &&

@@ -8,7 +8,7 @@ namespace {
 // Takes the caller's word where the driver cannot be asked, since a wrong one would send a number as a
 // pointer.
 void check_declared(Device& device, cl_program program, const Signature& declared) {
-  if (!cat({";", kernel_names(device, program), ";"}).contains(cat({";", declared.symbol, ";"})))
+  if (!is_one_of(declared.symbol, kernel_names(device, program), ';'))
     refuse({"the binary has no kernel ", declared.name, "; it has ", kernel_names(device, program)});
   OwnedKernel kernel = create_kernel(device, program, declared.symbol);
   auto count = GOCL_INFO(cl_uint, clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);

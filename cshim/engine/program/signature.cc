@@ -1,5 +1,7 @@
 #include "program/signature.h"
 
+#include "memory/image/shape.h"
+
 namespace gocl {
 namespace {
 
@@ -32,9 +34,8 @@ std::string element_name(const Param& param) {
 
 // Settles the kinds that go by a type's name. False if the name is no image's, sampler's or queue's.
 bool settle_opaque(Param& param, std::string_view name) {
-  auto shapes = split("image2d_t image1d_t image3d_t image1d_array_t image2d_array_t", ' ');
   bool is_image = param.kind == GOCL_PARAM_IMAGE && name.starts_with("image") && name.ends_with("_t");
-  if (is_image) param.image_shape = std::ranges::find(shapes, name) - shapes.begin();
+  if (is_image) param.image_shape = std::ranges::find(kShapeTable, name, &ImageShape::name) - kShapeTable;
   if (name == "sampler_t") param.kind = GOCL_PARAM_SAMPLER;
   if (name == "queue_t") param.kind = GOCL_PARAM_QUEUE;
   return is_image || is_one_of(name, "sampler_t queue_t");

@@ -86,7 +86,9 @@ func TestOclgrindQuotesTheLineAtFault(t *testing.T) {
 		if must(gocl.Open()).Info().PlatformName != "Oclgrind" {
 			return // the kernels would corrupt the process
 		}
-		out := strings.Join(strings.Fields(process.Child{}.Run(t)), " ")
+		child := process.Child{Env: []string{"GOCL_CACHE=" + t.TempDir()}}
+		child.Run(t) // the next finds its programs in the cache
+		out := strings.Join(strings.Fields(child.Run(t)), " ")
 		for _, report := range []string{`line 2 \(column 10\) of \S*<source>: out\[100\] = N;`, `line 3 \(column 10\) of \S*a.h: a.h: out\[200\] = 2;`} {
 			if !regexp.MustCompile(report).MatchString(out) {
 				t.Errorf("nothing matches %s in:\n%s", report, out)

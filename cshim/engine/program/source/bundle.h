@@ -70,6 +70,9 @@ struct MacroVocabulary {
   bool pastes = false, climbs = false;
 };
 
+// If set, it is told each path on the disk that gather_source looks at, whether or not anything is there.
+inline std::atomic<void (*)(const char* path)> path_observer{nullptr};
+
 struct Gathered {
   std::string text;  // a bundle, if the source might include anything
   bool reads_files = false;

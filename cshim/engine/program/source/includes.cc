@@ -7,23 +7,15 @@
 namespace gocl {
 namespace {
 
-// Whether the compiler can come to no other text than the bundle's. Some look in the working folder unasked.
+// Whether the compiler can come to no other text than the bundle's.
 bool is_complete(const Bundle& bundle) {
-  IncludeNames all = find_include_names(bundle.before + bundle.after);
-  std::set<std::pair<std::string, std::string_view>> held;
-  for (const auto& [place, text] : bundle.files) {
-    IncludeNames names = find_include_names(text);
-    all.literals.merge(names.literals);
-    all.computed = all.computed || names.computed;
-    held.emplace(file_name(place), body_of(text));
-  }
-  for (const auto& [place, target] : bundle.links) {
-    if (bundle.files.contains(target)) held.emplace(file_name(place), body_of(bundle.files.at(target)));
-  }
-  return !all.computed && std::ranges::all_of(all.literals, [&](const std::string& name) {
-    std::optional<std::string> text = is_folder(name) ? std::nullopt : text_or_error(nullptr, name, name);
-    return !text || held.contains({file_name(name), body_of(*text)});
-  });
+  auto is_literal = [](const auto& file) { return !find_include_names(file.second).computed; };
+  return !find_include_names(bundle.before + bundle.after).computed &&
+         std::ranges::all_of(bundle.files, is_literal);
+}
+
+void observe(const FileReader& read, const std::string& path) {
+  if (auto* observer = path_observer.load(); observer != nullptr && !read) observer(path.c_str());
 }
 
 // A file or folder by its path with no links in it, and by the user's.
@@ -102,6 +94,7 @@ class Gatherer {
   bool look_up(const Named& from, const std::string& name) {
     auto [known, is_new] = looked_up_.try_emplace({from.real, name}, false);
     if (!is_new || name.ends_with('/') || is_absolute(name)) return known->second;
+    observe(read_, cat({from.real, "/", name}));
     std::map<std::string, std::string> links;
     std::vector<std::string> passed;
     std::string real = from.real;
@@ -148,6 +141,7 @@ class Gatherer {
     constexpr size_t kLongestPrefix = 256;
     std::string folder = resolve(start.real + "/" + prefix + ".");
     if (prefix.size() > kLongestPrefix || !listed.insert(cat({folder, "\n", link})).second) return;
+    observe(read_, folder);
     std::string names = read_ ? read_(folder + "/").value_or("") : list_folder(folder);
     if (!names.empty()) names += "\n..";
     for (std::string_view name : split(names, '\n')) {
@@ -201,8 +195,11 @@ class Gatherer {
 Gathered gather_source(const std::string& defines, std::string_view source, const std::string& path,
                        const std::vector<std::string>& dirs, const FileReader& read) {
   std::optional<std::string> file;
-  if (!path.empty()) file = read ? read(normal_path(path)) : read_file(path, kMaxSourceSize);
-  if (!path.empty() && !file) refuse({"cannot read ", path, ": no such file"});
+  if (!path.empty()) {
+    observe(read, path);
+    file = read ? read(normal_path(path)) : read_file(path, kMaxSourceSize);
+    if (!file) refuse({"cannot read ", path, ": no such file"});
+  }
   std::string main = normalize_text(file ? *file : source, path.empty() ? kNoPath : normal_path(path));
   Bundle inner = is_bundle(main) ? read_bundle(main) : Bundle{.before = main};
   if (find_include_names(defines + inner.before + inner.after).empty()) {
