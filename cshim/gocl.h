@@ -313,7 +313,7 @@ GOCL_API const gocl_image_spec* gocl_image_describe(gocl_memory* image);
 GOCL_API gocl_error* gocl_image_formats(gocl_device* device, gocl_format* formats, uint32_t capacity,
                                         uint32_t* count);
 
-/* Shows a buffer to the host until the view is closed. */
+/* Shows a buffer to the host until the view is closed. A command that uses those bytes meanwhile fails. */
 GOCL_API gocl_error* gocl_memory_map(gocl_memory* memory, void** data, gocl_view** view);
 /* Page-locks the caller's memory until the view is closed, so that transfers run at full speed. */
 GOCL_API gocl_error* gocl_pin(gocl_device* device, void* data, uint64_t size, gocl_view** view);
@@ -336,9 +336,10 @@ enum {
   GOCL_PIXELS_ALPHA16
 };
 
-/* Pixels on the host, laid out as in Go's image package. Kernels see RGBA at the layout's depth: with
- * straight alpha if an output of the launch is NRGBA or NRGBA64, else premultiplied. All but CMYK, PALETTED
- * and YCBCR can be written; grey takes x, and alpha takes w. */
+/* Pixels on the host, laid out as in Go's image package. Kernels see RGBA at the layout's depth. Its alpha is
+ * straight if an output of the launch is NRGBA or NRGBA64, none is RGBA or RGBA64, and no 2D RGBA image on
+ * the device takes part. Else it is premultiplied, and straight outputs are converted back. All but CMYK,
+ * PALETTED and YCBCR can be written; grey takes x, and alpha takes w. */
 typedef struct gocl_picture {
   uint32_t layout;
   uint32_t width, height;
@@ -509,6 +510,8 @@ GOCL_API uintptr_t gocl_device_raw(gocl_device* device);
 GOCL_API uintptr_t gocl_context_raw(gocl_device* device);
 GOCL_API uintptr_t gocl_program_raw(gocl_program* program);
 GOCL_API uintptr_t gocl_kernel_raw(gocl_kernel* kernel);
+/* It first waits for the commands that queues have on the memory. Except for SVM, a cl_mem that the caller
+ * retains keeps its contents after the object is released. */
 GOCL_API uintptr_t gocl_memory_raw(gocl_memory* memory);
 GOCL_API uintptr_t gocl_queue_raw(gocl_queue* queue);
 GOCL_API uintptr_t gocl_event_raw(gocl_event* event);

@@ -112,7 +112,7 @@ func derive[U, T any](b *Buffer[T], length int, f func(cshim.Memory) (cshim.Memo
 }
 
 // Map calls f with the buffer as a slice, to read and write. That copies nothing on a device that shares
-// the host's memory. The slice must not outlive f, and no command may use the buffer meanwhile.
+// the host's memory. The slice is valid until f returns. A command that uses those elements meanwhile is [ErrInvalid].
 func (b *Buffer[T]) Map(ctx context.Context, f func([]T) error) error {
 	if f == nil {
 		return invalid("Map needs a function")
@@ -148,8 +148,10 @@ func closeAfter(view cshim.View, f func() error) (err error) {
 func (b *Buffer[T]) Address() uint64 { return peek(orClosed(b).memory.handle, cshim.Memory.Address) }
 
 // Handle gives the cl_mem, which may be longer than the buffer. It is 0 for a slice that starts off the
-// device's base alignment.
-func (b *Buffer[T]) Handle() uintptr { return peek(orClosed(b).memory.handle, cshim.Memory.Raw) }
+// device's base alignment. Like a blocking call, it first waits for the commands that queues have on the buffer.
+//
+// A cl_mem that another library retains keeps its contents after Close, unless it is from [NewSVM].
+func (b *Buffer[T]) Handle() uintptr { return orClosed(b).memory.raw() }
 
 // Close lets go of the buffer. Commands that are using it go on.
 func (b *Buffer[T]) Close() error {

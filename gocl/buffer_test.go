@@ -127,6 +127,25 @@ func TestMapShowsABufferAsASlice(t *testing.T) {
 	wantSame(t, contents(t, b), []int32{1, 2, 30, 4})
 }
 
+func TestAMappedBufferTakesNoCommand(t *testing.T) {
+	b, k, q := must(gocl.NewBuffer[float32](device(t), 512)), kernel(t, common, "increment"), must(device(t).NewQueue())
+	head, tail := must(b.Slice(0, 256)), must(b.Slice(256, 512))
+	gate, open := gocl.NewUserEvent()
+	held := q.Submit(k.Call(gocl.Task(), b), gate)
+	mustDo(t, head.Map(ctx, func(s []float32) error {
+		s[0] = 5
+		open(nil)
+		for _, err := range []error{held.Wait(ctx), k.Run(ctx, gocl.Task(), head), b.Fill(ctx, 9), b.Read(ctx, make([]float32, 512))} {
+			wantKind(t, err, gocl.ErrInvalid)
+			wantError(t, err, "is mapped")
+		}
+		return tail.Fill(ctx, 7)
+	}))
+	mustDo(t, k.Run(ctx, gocl.Task(), b))
+	got := contents(t, b)
+	wantSame(t, []float32{got[0], got[1], got[256]}, []float32{6, 0, 7})
+}
+
 func TestPinnedSlicesStayOrdinarySlices(t *testing.T) {
 	const n = 300_007
 	k, both := kernel(t, common, "square"), random(2*n)

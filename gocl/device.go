@@ -170,7 +170,7 @@ func (d *Device) Partition(computeUnits int) ([]*Device, error) {
 }
 
 // Handle gives the cl_device_id, for other OpenCL libraries. Like every raw handle, it is valid until
-// its object is closed or unreachable, and 0 on an [Isolated] device.
+// its object is closed or unreachable, unless it is retained, and is 0 on an [Isolated] device.
 func (d *Device) Handle() uintptr { return peek(orClosed(d).handle, cshim.Device.Raw) }
 
 // ContextHandle gives the cl_context.

@@ -89,4 +89,4 @@ func orBackground(ctx context.Context) context.Context {
 	return ctx
 }
 
-func (h *handle[T]) isOpen() bool { return peek(h, func(T) bool { return true }) }
+func (h *handle[T]) isOpen() bool { return h != nil && h.state.Load()&closedBit == 0 }

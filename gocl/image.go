@@ -116,8 +116,8 @@ func (m *Image) RGBA(ctx context.Context) (*image.RGBA, error) {
 	return img, nil
 }
 
-// Handle gives the cl_mem.
-func (m *Image) Handle() uintptr { return peek(orClosed(m).memory.handle, cshim.Memory.Raw) }
+// Handle gives the cl_mem, as [Buffer.Handle] does.
+func (m *Image) Handle() uintptr { return orClosed(m).memory.raw() }
 
 // Close lets go of the image. Commands that are using it go on.
 func (m *Image) Close() error {

@@ -30,6 +30,15 @@ func (m memory) do(ctx context.Context, what string, kind int, args ...any) erro
 	return err
 }
 
+// raw gives the cl_mem, after the commands that queues have on it.
+func (m memory) raw() uintptr {
+	return peek(m.handle, func(raw cshim.Memory) uintptr {
+		m.device.calls.take()
+		defer m.device.calls.leave()
+		return raw.Raw()
+	})
+}
+
 // allocate makes memory of about that size. Go's collector knows nothing of device memory, so when there
 // is no room it is asked to close the objects that were forgotten.
 func allocate(d *Device, size float64, f func(cshim.Device) (cshim.Memory, error)) (memory, error) {

@@ -19,8 +19,8 @@ func (p *Pipe[T]) memoryHandle() (*handle[cshim.Memory], string) {
 	return orClosed(p).memory.handle, "pipe"
 }
 
-// Handle gives the cl_mem.
-func (p *Pipe[T]) Handle() uintptr { return peek(orClosed(p).memory.handle, cshim.Memory.Raw) }
+// Handle gives the cl_mem, as [Buffer.Handle] does.
+func (p *Pipe[T]) Handle() uintptr { return orClosed(p).memory.raw() }
 
 // Close lets go of the pipe. Kernels that are using it go on.
 func (p *Pipe[T]) Close() error {

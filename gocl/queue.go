@@ -112,8 +112,8 @@ func (q *Queue) Finish(ctx context.Context) error {
 	return first
 }
 
-// Handle gives the in-order cl_command_queue, for libraries such as CLBlast. Wait for submitted commands
-// before using it, since they may not have reached the driver. What is submitted afterwards to an
+// Handle gives the in-order cl_command_queue, for libraries such as CLBlast. A submitted command reaches it only when
+// gocl starts that command, which [Buffer.Handle] and [Queue.Finish] wait for. What is submitted afterwards to an
 // in-order queue runs after the other library's commands.
 func (q *Queue) Handle() uintptr { return peek(orClosed(q).handle, cshim.Queue.Raw) }
 

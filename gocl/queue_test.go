@@ -179,6 +179,15 @@ func TestABlockingCallComesAfterWhatWasSubmittedOnItsBuffer(t *testing.T) {
 	}
 }
 
+func TestABuffersHandleComesAfterWhatWasSubmittedOnIt(t *testing.T) {
+	d, k := device(t), kernel(t, common, "increment")
+	q, counter := must(d.NewQueue()), must(gocl.NewBuffer[float32](d, 1))
+	events := tabulate(200, func(int) *gocl.Event { return q.Submit(k.Call(gocl.Task(), counter)) })
+	if counter.Handle() != 0 && !isDone(events[199]) {
+		t.Error("another library could overtake the last command")
+	}
+}
+
 func TestFinishWaitsForEverythingEvenAfterAFailure(t *testing.T) {
 	q, k, counter := must(device(t).NewQueue()), kernel(t, common, "increment"), []float32{0}
 	for range 100 {

@@ -64,6 +64,19 @@ static void runs_on_its_buffers(void) {
   clReleaseMemObject(y);
 }
 
+static void keeps_what_it_retains(void) {
+  gocl_memory *lent, *next;
+  OK(gocl_memory_create(device, GOCL_BUFFER, gocl_number(GOCL_INT, 1), kCount, numbers, &lent));
+  cl_mem mem = (cl_mem)gocl_memory_raw(lent);
+  CHECK(clRetainMemObject(mem) == CL_SUCCESS);
+  gocl_memory_release(lent);
+  OK(gocl_memory_create(device, GOCL_BUFFER, gocl_number(GOCL_INT, 1), kCount, NULL, &next));
+  gocl_memory_release(next);
+  gocl_device_flush(device);
+  CHECK(element(mem, 1) == 1 && element(mem, kCount - 1) == kCount - 1);
+  clReleaseMemObject(mem);
+}
+
 static void reads_its_image(void) {
   cl_image_format format = {CL_RGBA, CL_SIGNED_INT32};
   cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 8, .image_height = 3};
@@ -140,7 +153,8 @@ int main(int argc, char** argv) {
   OK(gocl_device_from_raw((uintptr_t)context, (uintptr_t)id, NULL, &device));
   CHECK(gocl_context_raw(device) == (uintptr_t)context && gocl_device_raw(device) == (uintptr_t)id);
   OK(gocl_kernel_build(device, source, "add", &add));
-  void (*const tests[])(void) = {runs_on_its_buffers, reads_its_image, loads_its_binary, saves_a_program};
+  void (*const tests[])(void) = {runs_on_its_buffers, keeps_what_it_retains, reads_its_image,
+                                 loads_its_binary, saves_a_program};
   for (size_t i = 0; i < sizeof tests / sizeof *tests; ++i) tests[i]();
   clReleaseCommandQueue(queue);
   clReleaseContext(context);

@@ -96,10 +96,8 @@ uintptr_t gocl_memory_raw(gocl_memory* memory) {
   cl_mem raw = nullptr;
   gocl_error_free(guarded([&] {
     raw = memory->memory->export_raw();
-    // Another library would not know to wait for its zeros.
-    Job::Ptr call = new_call(memory->runtime, nullptr);
-    call->arrival = Admission::kFirst + 1;
-    after_commands(call, *memory, nullptr, [] {});
+    // Another library would not know to wait for them.
+    after_commands(new_call(memory->runtime, nullptr), *memory, nullptr, [] {});
   }));
   return to_word(raw);
 }

@@ -16,7 +16,7 @@
   X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clGetKernelInfo) \
   X(clGetKernelArgInfo) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clReleaseKernel) \
   X(clGetContextInfo) X(clGetMemObjectInfo) X(clGetImageInfo) X(clRetainDevice) X(clRetainContext) \
-  X(clRetainMemObject) \
+  X(clRetainMemObject) X(clSetMemObjectDestructorCallback) \
   X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clSetEventCallback) X(clRetainEvent) \
   X(clReleaseEvent) X(clEnqueueNDRangeKernel) X(clEnqueueMarkerWithWaitList) X(clEnqueueReadBuffer) \
   X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) \

@@ -39,9 +39,9 @@ class Task {
 
   // For errors and traces. It may be empty.
   virtual std::string_view name() const { return {}; }
-  // Throws if its memory has died with a worker since the check, which no driver notices where the host
-  // reaches it.
-  virtual void require_contents() const {}
+  // Throws if its memory is mapped, or has died with a worker since the check. No driver notices either where
+  // the host reaches that memory.
+  virtual void require_memory() const {}
   virtual void start(Stream& stream) = 0;
   // After the stream has finished. It has `delivered` the results, unless the task failed or was cancelled.
   virtual void finish(Stream& /*stream*/, bool /*delivered*/) {}
@@ -71,9 +71,11 @@ class DeviceTask : public Task {
         on_host && (device.wrap_alignment() != 0 || host_bytes > Stream::kLargestSmallTransfer);
   }
 
-  void require_contents() const override {
+  void require_memory() const override {
     for (const Binding& binding : bindings) {
-      if (binding.memory) binding.memory->require_contents();
+      if (!binding.memory) continue;
+      binding.memory->require_contents();
+      binding.memory->require_unmapped();
     }
   }
 

@@ -123,6 +123,19 @@ void Block::create_svm(Device& device) {
   if (device.shares_memory()) host_ = backing_.get();
 }
 
+void Block::mark_exported() {
+  static std::mutex mutex;
+  std::lock_guard lock(mutex);
+  // SVM is freed by a call to the driver, which a callback must not make.
+  if (!is_exported_ && svm() == nullptr && backing_) {
+    auto kept = std::make_unique<HostMemory>();
+    auto let_go = [](cl_mem /*mem*/, void* backing) { delete static_cast<HostMemory*>(backing); };
+    GOCL_CALL(clSetMemObjectDestructorCallback, mem(), let_go, kept.get());
+    *kept.release() = std::move(backing_);
+  }
+  is_exported_ = true;
+}
+
 OwnedMem wrap_host_memory(Device& device, void* start, size_t size, cl_mem_flags access) {
   return OwnedMem(GOCL_CREATE(clCreateBuffer, device.context(), access | CL_MEM_USE_HOST_PTR, size, start));
 }

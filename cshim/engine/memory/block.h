@@ -60,6 +60,11 @@ class Block : NonCopyable {
             static_cast<int32_t>(height), format.type};
   }
 
+  // Another library has the cl_mem, and may retain it. So the block is never used again, and the driver says
+  // when its host memory can go.
+  void mark_exported();
+  bool is_exported() const { return is_exported_; }
+
   const uint64_t serial = next_serial();
   bool known_zero = false;
 
@@ -74,6 +79,7 @@ class Block : NonCopyable {
   HostMemory mapping_;
   std::byte* host_ = nullptr;
   std::byte* address_ = nullptr;  // of host_, in the driver's process
+  std::atomic<bool> is_exported_{false};
 };
 
 // A buffer over host memory.

@@ -4,8 +4,7 @@
 namespace gocl {
 namespace {
 
-// A cl_mem has one storage on a device, however often it crosses. Commands on it then keep their order, and
-// the pool does not hand out a block that has come back in.
+// A cl_mem has one storage on a device, however often it crosses. Commands on it then keep their order.
 class CrossedMemory {
  public:
   static CrossedMemory& get() {
@@ -24,7 +23,7 @@ class CrossedMemory {
 
   std::shared_ptr<Storage> find_or_retain(const std::shared_ptr<MemoryPool>& pool, cl_mem mem,
                                           const BlockSpec& spec) {
-    std::shared_ptr<Storage> origin;
+    std::shared_ptr<Storage> origin;  // on another device of the same context
     std::lock_guard lock(mutex_);
     if (auto own = known_[{to_word(mem), to_word(pool.get())}].lock()) return own;
     for (auto at = known_.lower_bound({to_word(mem), 0});
@@ -32,7 +31,6 @@ class CrossedMemory {
       origin = at->second.lock();
     GOCL_CALL(clRetainMemObject, mem);
     auto storage = std::make_shared<Storage>(pool, BlockLease(new Block(OwnedMem(mem), spec)));
-    storage->origin = origin && origin->origin ? origin->origin : origin;
     if (origin) storage->size = origin->size;
     note(storage);
     return storage;
@@ -56,6 +54,7 @@ cl_mem_object_type type_in_context(const Device& device, cl_mem mem) {
 }  // namespace
 
 cl_mem Memory::export_raw() const {
+  block().mark_exported();
   CrossedMemory::get().note(storage_);
   return raw();
 }

@@ -98,6 +98,12 @@ class Memory : NonCopyable {
            {"the contents of ", describe(), " are lost: ", worker_of(block().mem())->story()});
   }
 
+  // A command would miss the host's writes, and the end of the mapping would undo its own.
+  void require_unmapped() const {
+    if (mapped().overlaps(offset_, size_))
+      refuse({describe(), " is mapped, so no command can use it until the mapping has ended"});
+  }
+
   // Another library may have barred the host from its memory.
   void require_host_access(bool reads, bool writes) const {
     const char* bar = (flags_ & CL_MEM_HOST_NO_ACCESS) != 0             ? "NO_ACCESS"
@@ -111,6 +117,7 @@ class Memory : NonCopyable {
   Device& device() const { return storage_->pool->device(); }
   const void* order_key() const { return storage_->order_key; }
   Block& block() const { return *storage_->block; }
+  RangeSet& mapped() const { return storage_->mapped; }
   bool is_image() const { return block().spec().kind == BlockSpec::kImage; }
   bool is_pipe() const { return block().spec().kind == BlockSpec::kPipe; }
   bool is_buffer() const { return !is_image() && !is_pipe(); }

@@ -11,6 +11,10 @@ constexpr size_t kLargestChunk = 512 << 10;
 constexpr size_t kLargestBatch = 4 << 20;
 constexpr size_t kMostSlots = kRingBytes / (kSmallestChunk / 2);
 
+bool moves_by_rows(const Location& on_device, const Location& on_host, const Extent& extent) {
+  return extent.rows > 1 || on_device.image != nullptr || on_host.picture != nullptr;
+}
+
 // Chunks pass two stages, the host's copy and the device's, in the order of the transfer's direction.
 // Chunk i uses slot i % slots_, so the first stage runs at most slots_ ahead of the second.
 class Pipeline {
@@ -23,7 +27,7 @@ class Pipeline {
         on_device_(on_device),
         on_host_(on_host),
         to_device_(to_device),
-        by_rows_(extent.rows > 1 || on_device.image != nullptr || on_host.picture != nullptr),
+        by_rows_(moves_by_rows(on_device, on_host, extent)),
         unit_bytes_(by_rows_ ? extent.row_bytes : 1),
         units_(extent.bytes() / unit_bytes_) {
     size_t share = extent.bytes() / (size_t{2} * copy_thread_count());
@@ -188,10 +192,9 @@ bool Staging::try_host_visible() try {
 
 Staging::Ring Staging::lease_ring(const Location& on_device, const Location& on_host, const Extent& extent,
                                   bool needed) {
-  bool by_rows = extent.rows > 1 || on_device.image != nullptr || on_host.picture != nullptr;
   // One or two threads stage more slowly than the driver does.
   if (!useful_ || (copy_thread_count() < 3 && !needed && !device_->is_isolated()) || extent.planes > 1 ||
-      (by_rows && extent.row_bytes > kLargestChunk))
+      (moves_by_rows(on_device, on_host, extent) && extent.row_bytes > kLargestChunk))
     return {};
   Ring ring = rings_.borrow();
   if (*ring && is_dead((*ring)->mem())) ring->reset();

@@ -1,6 +1,7 @@
 // Page-locked host memory, which a discrete GPU reads and writes several times faster than any other.
 #pragma once
 
+#include "base/range_set.h"
 #include "memory/location.h"
 
 namespace gocl {
@@ -20,44 +21,19 @@ class Staging {
   // Whether kernels can use BlockSpec::kHostVisible memory while the host has it mapped.
   bool has_host_visible() const { return host_visible_; }
 
-  // Ranges of the caller's that are page-locked already.
-  void add_pinned(const void* start, size_t size) {
-    std::lock_guard lock(mutex_);
-    pinned_.emplace_back(reinterpret_cast<uintptr_t>(start), size);
-    any_pinned_ = true;
-  }
-
-  void remove_pinned(const void* start, size_t size) {
-    std::lock_guard lock(mutex_);
-    pinned_.erase(std::ranges::find(pinned_, Range(reinterpret_cast<uintptr_t>(start), size)));
-    any_pinned_ = !pinned_.empty();
-  }
-
-  bool is_pinned(const void* start, size_t size) const {
-    if (!any_pinned_) return false;
-    auto first = reinterpret_cast<uintptr_t>(start);
-    std::shared_lock lock(mutex_);
-    return std::ranges::any_of(pinned_, [&](Range range) {
-      return first >= range.first && first + size <= range.first + range.second;
-    });
-  }
-
   // An empty lease if no ring is free, or none would help. One is `needed` where the driver must not write
   // the host's side.
   Ring lease_ring(const Location& on_device, const Location& on_host, const Extent& extent, bool needed);
 
- private:
-  using Range = std::pair<uintptr_t, size_t>;
+  RangeSet pinned;  // the caller's memory that is page-locked already
 
+ private:
   bool try_host_visible();
 
   std::shared_ptr<Device> device_;
   bool useful_;
   bool host_visible_;
   ObjectPool<std::unique_ptr<Block>, 4> rings_;
-  mutable std::shared_mutex mutex_;
-  std::vector<Range> pinned_;
-  std::atomic<bool> any_pinned_{false};
 };
 
 // Streams a box through a ring: the thread pool copies chunks while this thread submits them. It returns when

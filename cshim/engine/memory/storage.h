@@ -1,6 +1,7 @@
 // The memory behind buffers, and how long it lives.
 #pragma once
 
+#include "base/range_set.h"
 #include "memory/pool.h"
 #include "memory/sub_buffers.h"
 
@@ -16,10 +17,10 @@ struct Storage {
   Storage(const std::shared_ptr<MemoryPool>& its_pool, const BlockSpec& spec)
       : Storage(its_pool, its_pool->lease(spec)) {}
 
-  std::shared_ptr<Storage> origin;  // of another device on the same context, which has the block in its pool
   std::shared_ptr<MemoryPool> pool;
   BlockLease block;
   SubBuffers parts;
+  RangeSet mapped;  // the offsets that the host is being shown
   Alive alive;
   size_t size = block->spec().size;  // that was asked for, where the block has more
   const void* order_key = this;      // commands are ordered by it, and all of SVM has one

@@ -21,7 +21,7 @@ bool Stream::driver_takes(const Location& on_device, const Location& on_host, co
 // Whether nothing beats handing the caller's memory to the driver.
 bool Stream::is_direct(const Location& on_device, const Location& on_host, const Extent& extent) const {
   return driver_takes(on_device, on_host, extent) &&
-         (!staging_.is_useful() || staging_.is_pinned(on_host.host, on_host.span(extent)));
+         (!staging_.is_useful() || staging_.pinned.covers(to_word(on_host.host), on_host.span(extent)));
 }
 
 void Stream::transfer(const Location& on_device, const Location& on_host, const Extent& extent,

@@ -11,15 +11,9 @@ class View : NonCopyable {
   explicit View(Memory::Ptr buffer) : buffer_(std::move(buffer)) {
     if (!buffer_->is_buffer()) refuse({"only a buffer can be mapped"});
     buffer_->require_contents();
-    Location location = buffer_->location();
-    start_ = location.host;
-    if (start_ != nullptr || buffer_->size() == 0) return;
-    if (buffer_->device().is_isolated()) {
-      start_ = (copy_ = buffer_->device().allocate_pages(buffer_->size())).get();
-      exchange_copy(false);
-    } else {
-      start_ = mapped_ = map_buffer(buffer_->device(), location.mem, location.offset, buffer_->size());
-    }
+    start_ = buffer_->location().host;
+    if (start_ == nullptr && buffer_->size() > 0) fetch();
+    buffer_->mapped().add(buffer_->offset(), buffer_->size());
   }
 
   // Page-locks the caller's memory, on a device that gains from that: drivers do so while a buffer over it
@@ -29,7 +23,7 @@ class View : NonCopyable {
     if (!staging.is_useful() || device_->is_isolated() || size == 0) return;
     wrapper_ = wrap_host_memory(*device_, start, size);
     mapped_ = map_buffer(*device_, wrapper_.get(), 0, size, CL_MAP_READ);
-    staging.add_pinned(start, size);
+    staging.pinned.add(to_word(start), size);
     staging_ = &staging;
   }
 
@@ -38,6 +32,7 @@ class View : NonCopyable {
       close();
     } catch (...) {  // NOLINT(bugprone-empty-catch): there is nobody to tell
     }
+    if (buffer_) buffer_->mapped().remove(buffer_->offset(), buffer_->size());
   }
 
   void* start() const { return start_; }
@@ -48,6 +43,16 @@ class View : NonCopyable {
   }
 
  private:
+  void fetch() {
+    Device& device = buffer_->device();
+    if (device.is_isolated()) {
+      start_ = (copy_ = device.allocate_pages(buffer_->size())).get();
+      exchange_copy(false);
+    } else {
+      start_ = mapped_ = map_buffer(device, buffer_->block().mem(), buffer_->offset(), buffer_->size());
+    }
+  }
+
   void exchange_copy(bool to_device) {
     Extent extent{buffer_->size()};
     buffer_->device().run([&](cl_command_queue queue, cl_event* event) {
@@ -57,7 +62,7 @@ class View : NonCopyable {
   }
 
   cl_int unmap() noexcept {
-    if (staging_ != nullptr) std::exchange(staging_, nullptr)->remove_pinned(start_, size_);
+    if (staging_ != nullptr) std::exchange(staging_, nullptr)->pinned.remove(to_word(start_), size_);
     if (mapped_ == nullptr) return CL_SUCCESS;
     cl_mem mem = buffer_ ? buffer_->block().mem() : wrapper_.get();
     return unmap_buffer(buffer_ ? buffer_->device() : *device_, mem, std::exchange(mapped_, nullptr));

@@ -22,6 +22,7 @@ class DeviceBatch : public Batch {
 
   void start(Event& event) override try {
     stream_.device().throw_if_lost();
+    event.task->require_memory();
     if (supervisor_ != nullptr) enter_worker(event);
     event.task->start(stream_);
     if (supervisor_ != nullptr && supervisor_->time_limit > 0) supervisor_->note_enqueued(this);
@@ -73,7 +74,6 @@ class DeviceBatch : public Batch {
  private:
   void enter_worker(const Event& event) {
     const Needs& needs = event.needs;
-    event.task->require_contents();
     supervisor_->check_record(needs.identity);
     if (!stream_.worker) stream_.worker = supervisor_->worker(needs.epoch);
     if (needs.groups == 0 && supervisor_->time_limit == 0) return;
