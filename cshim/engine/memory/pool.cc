@@ -123,7 +123,8 @@ void MemoryPool::give_back(std::unique_ptr<Block> block, size_t list_index) noex
   uint64_t limit = list_index == kSmallLists ? pool_limit_ : kSmallListBytes;
   size_t size = block->spec().size;
   bool binned = block->spec().kind == BlockSpec::kImage || size == bin_size(size);
-  if (!is_pooled(block->spec(), *device_) || !binned || size > limit || is_dead(block->mem()))
+  if (!is_pooled(block->spec(), *device_) || !binned || size > limit || is_dead(block->mem()) ||
+      block->is_exported())
     return write_off(*block);
   block->known_zero = false;
   Blocks evicted;
