@@ -53,6 +53,7 @@ func infoOf[Type ~uint32](c *C.gocl_device_info) DeviceInfo[Type] {
 
 // Devices is gocl_devices.
 func Devices[Type ~uint32]() ([]DeviceInfo[Type], error) {
+	noteEnvironment()
 	var count C.uint32_t
 	if err := take(C.gocl_devices(nil, 0, &count)); err != nil {
 		return nil, err
@@ -87,6 +88,7 @@ type OpenOptions struct {
 
 // Open is gocl_device_open, gocl_device_open_isolated or gocl_device_from_raw.
 func Open(o OpenOptions) (d Device, err error) {
+	noteEnvironment()
 	var a arena
 	defer a.reset()
 	options := C.gocl_open_options{
@@ -161,6 +163,14 @@ func (d Device) Raw() uintptr { return uintptr(C.gocl_device_raw(d.c)) }
 
 // RawContext is gocl_context_raw.
 func (d Device) RawContext() uintptr { return uintptr(C.gocl_context_raw(d.c)) }
+
+// Share is gocl_device_share.
+func (d Device) Share() (Device, error) {
+	if other := C.gocl_device_share(d.c); other != nil {
+		return Device{other}, nil
+	}
+	return Device{}, &Error{Code: ErrorOutOfMemory, Message: "out of memory"}
+}
 
 // Release is gocl_device_release.
 func (d Device) Release() { C.gocl_device_release(d.c) }

@@ -21,6 +21,14 @@ uint32_t gocl_isolates_all(void);
 uint32_t gocl_device_quirks(gocl_device* device);
 /* For gocl_memory_create: a buffer with whatever its last user left, for code that writes before it reads. */
 enum { GOCL_SCRATCH = 1 << 16 };
+
+/* Another handle to the same device, which is released on its own. Null if there is no memory. */
+gocl_device* gocl_device_share(gocl_device* device);
+
+/* Has builds tell `observer`, on any thread, each path on the disk that they look at for a source. */
+typedef void (*gocl_path_observer)(const char* path);
+void gocl_observe_paths(gocl_path_observer observer);
+
 /* Whether its contents died with a worker. */
 uint32_t gocl_memory_is_lost(gocl_memory* memory);
 /* Buffers share memory only if they have the same `storage`. */

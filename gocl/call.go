@@ -28,12 +28,16 @@ func newCall(commands int) *call {
 
 func (c *call) free() {
 	c.batch.Reset()
+	c.releaseHandles()
+	calls.Put(c)
+}
+
+func (c *call) releaseHandles() {
 	for _, h := range c.held {
 		h.release()
 	}
 	clear(c.held)
 	c.held = c.held[:0]
-	calls.Put(c)
 }
 
 func hold[T releaser](c *call, h *handle[T], what string) (raw T, err error) {
@@ -174,6 +178,7 @@ func (c *call) run(ctx context.Context, d *Device, raw cshim.Device, err error) 
 		c.leave(d)
 	} else {
 		err = waitInEngine(ctx, job)
+		c.releaseHandles() // a job keeps what it needs, and a cancelled one must not hold up Close
 		releaseJob(job, func() { c.leave(d) })
 	}
 	if failure, ok := err.(*cshim.Error); ok { //nolint:errorlint // the engine's errors are never wrapped

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"sync"
+
+	"github.com/gocl/gocl/cshim"
 )
 
 // Group is one kernel on several devices, which share out each of its jobs. It is safe to share between
@@ -16,12 +18,13 @@ type Group struct {
 }
 
 type groupMember struct {
+	device *Device // the group's own handle to it
 	kernel *Kernel
 	run    func(context.Context, Grid, ...any) error // the kernel's Run; tests put faults here
 }
 
 // BuildGroup builds source on all the devices at once, and takes the named kernel from it. The devices may
-// have different drivers, and must stay open while the group is in use.
+// have different drivers.
 func BuildGroup(ctx context.Context, devices []*Device, source, kernel string, opts ...BuildOption) (*Group, error) {
 	if len(devices) == 0 {
 		return nil, &kindError{"gocl: a group needs at least one device", ErrNoDevice}
@@ -29,15 +32,7 @@ func BuildGroup(ctx context.Context, devices []*Device, source, kernel string, o
 	g := &Group{members: make([]groupMember, len(devices)), histories: map[int]*history{}}
 	outcomes := make(chan error)
 	for i, device := range devices {
-		go func() {
-			program, err := device.Build(ctx, source, opts...)
-			if m := &g.members[i]; err == nil {
-				m.kernel, err = program.Kernel(kernel)
-				m.run = m.kernel.Run
-				_ = program.Close()
-			}
-			outcomes <- err
-		}()
+		go func() { outcomes <- g.members[i].build(ctx, device, source, kernel, opts) }()
 	}
 	var err error
 	for range devices {
@@ -48,6 +43,17 @@ func BuildGroup(ctx context.Context, devices []*Device, source, kernel string, o
 		return nil, err
 	}
 	return g, nil
+}
+
+func (m *groupMember) build(ctx context.Context, d *Device, source, kernel string, opts []BuildOption) error {
+	raw, err := ask(orClosed(d).handle, "device", cshim.Device.Share)
+	if err != nil {
+		return err
+	}
+	m.device = &Device{handle: newHandle(raw), info: d.info, calls: d.calls, makers: d.makers}
+	m.kernel, err = m.device.BuildKernel(ctx, source, kernel, opts...)
+	m.run = m.kernel.Run
+	return err
 }
 
 // Run cuts the grid into shards along its last dimension, runs them on the group's devices, and waits. The
@@ -76,6 +82,7 @@ func (g *Group) Run(ctx context.Context, grid Grid, args ...any) error {
 func (g *Group) Close() error {
 	for _, m := range orClosed(g).members {
 		_ = m.kernel.Close()
+		orClosed(m.device).handle.close()
 	}
 	return nil
 }
@@ -94,7 +101,7 @@ type Shard struct {
 
 func (g *Group) coldLaunches() (total int64) {
 	for _, m := range g.members {
-		total += m.kernel.device.Stats().ColdLaunches
+		total += m.device.Stats().ColdLaunches
 	}
 	return total
 }

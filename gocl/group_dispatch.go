@@ -129,7 +129,7 @@ func (d *dispatcher) settle(ctx context.Context, o shardOutcome) error {
 		} else if !m.failed {
 			return nil
 		}
-		name := d.runners[o.member].kernel.device.info.Name
+		name := d.runners[o.member].device.info.Name
 		d.failures = append(d.failures, fmt.Errorf("%w (member %d, %s)", o.err, o.member, name))
 	}
 	for _, listener := range d.job.progress {

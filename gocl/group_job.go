@@ -90,7 +90,7 @@ func (j *groupJob) paces() []pace {
 		}
 	}
 	return mapSlice(j.group.members, func(m groupMember) pace {
-		device, capacity := m.kernel.device, int64(j.rows)
+		device, capacity := m.device, int64(j.rows)
 		if rowBytes > 0 {
 			capacity = min(capacity, min(maxShardBytes, device.info.MaxAlloc, device.info.GlobalMemory/4)/rowBytes)
 		}

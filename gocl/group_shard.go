@@ -26,7 +26,7 @@ func (r *shardRunner) share(ctx context.Context) error {
 		if !ok {
 			continue
 		}
-		device := r.kernel.device
+		device := r.device
 		room, err := roomWithin(ctx, device, shared.value)
 		if err != nil {
 			return err

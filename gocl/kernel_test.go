@@ -241,6 +241,16 @@ func TestCloseIsSafeBesideRunningWork(t *testing.T) {
 	callers.Wait()
 }
 
+func TestAGroupOutlivesItsDevices(t *testing.T) {
+	d := ownDevice(t)
+	group := must(gocl.BuildGroup(ctx, []*gocl.Device{d}, common, "square"))
+	defer group.Close()
+	mustDo(t, d.Close())
+	out := []float32{0}
+	mustDo(t, group.Run(ctx, gocl.Over(1), []float32{3}, gocl.SplitOut(out)))
+	wantSame(t, out, []float32{9})
+}
+
 func TestNilAndClosedObjectsAreErrClosed(t *testing.T) {
 	closed := ownDevice(t)
 	mustDo(t, closed.Close())

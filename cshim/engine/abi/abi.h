@@ -73,7 +73,8 @@ inline constexpr Nanos kPatience = 2 * kMillisecond;
 // A blocking call with no commands yet.
 inline Job::Ptr new_call(const std::shared_ptr<Runtime>& runtime, const gocl_pending* pending,
                          bool profiled = false) {
-  auto call = std::make_shared<DeviceJob>(runtime, profiled);
+  // Not the handles' own pointer: see export_device.
+  auto call = std::make_shared<DeviceJob>(runtime->shared_from_this(), profiled);
   call->is_call = true;
   call->is_cancellable = pending != nullptr && pending->is_cancelable != 0;
   return call;

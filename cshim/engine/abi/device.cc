@@ -17,11 +17,29 @@ gocl_error* gocl_devices(gocl_device_info* infos, uint32_t capacity, uint32_t* c
   });
 }
 
+// What is made from an isolated device shares a pointer to its runtime that blocking calls do not hold. So
+// the worker ends with the last handle, even if the kernel of a cancelled call never would.
+static gocl_device* export_device(const std::shared_ptr<Runtime>& runtime,
+                                  const std::shared_ptr<Runtime>& whole = nullptr) {
+  struct Owner : NonCopyable {
+    ~Owner() {
+      if (!whole) runtime->device->supervisor()->stop();
+    }
+
+    std::shared_ptr<Runtime> runtime, whole;
+  };
+  if (!runtime->device->is_isolated()) return new gocl_device{runtime};
+  auto owner = std::make_shared<Owner>();
+  owner->runtime = runtime;
+  owner->whole = whole;
+  return new gocl_device{{owner, runtime.get()}};
+}
+
 static gocl_device* open_device(std::shared_ptr<const Hardware> hardware, const gocl_open_options& options,
                                 OwnedContext context = nullptr) {
-  return new gocl_device{std::make_shared<Runtime>(std::move(hardware), options.memory_budget,
-                                                   options.cache_dir != nullptr ? options.cache_dir : "",
-                                                   std::move(context))};
+  const char* cache_dir = options.cache_dir != nullptr ? options.cache_dir : "";
+  return export_device(
+      std::make_shared<Runtime>(std::move(hardware), options.memory_budget, cache_dir, std::move(context)));
 }
 
 static gocl_device* open_device(const HardwareList& all, const gocl_open_options* options) {
@@ -85,9 +103,9 @@ gocl_error* gocl_device_partition(gocl_device* device, int64_t compute_units, go
     const std::string& dir = whole.programs.disk().dir();
     std::vector<std::unique_ptr<gocl_device>> opened;
     for (const auto& part : partition_hardware(whole.device->shared_hardware(), compute_units)) {
-      opened.emplace_back(
-          new gocl_device{std::make_shared<Runtime>(part, whole.pool->budget(), dir.empty() ? "off" : dir)});
-      opened.back()->runtime->checks_overruns = whole.checks_overruns;
+      auto runtime = std::make_shared<Runtime>(part, whole.pool->budget(), dir.empty() ? "off" : dir);
+      runtime->checks_overruns = whole.checks_overruns;
+      opened.emplace_back(export_device(runtime, device->runtime));
     }
     for (auto& part : opened) *out++ = part.release();
     made = opened.size();
@@ -119,6 +137,8 @@ gocl_error* gocl_device_query(gocl_device* device, const char* name, gocl_answer
 void gocl_device_flush(gocl_device* device) {
   if (device != nullptr) device->runtime->pool->trim();
 }
+
+gocl_device* gocl_device_share(gocl_device* device) { return new (std::nothrow) gocl_device(*device); }
 
 void gocl_device_release(gocl_device* device) { delete device; }
 

@@ -45,6 +45,8 @@ std::unique_ptr<Task> find_or_build(const std::shared_ptr<Runtime>& runtime, Bui
 
 }  // namespace
 
+void gocl_observe_paths(gocl_path_observer observer) { path_observer = observer; }
+
 gocl_error* gocl_build(gocl_device* device, const char* input, uint64_t size,
                        const gocl_build_options* options, gocl_program** program) {
   return gocl_begin_build(device, input, size, options, program, nullptr);

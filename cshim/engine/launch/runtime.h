@@ -7,7 +7,7 @@
 
 namespace gocl {
 
-struct Runtime {
+struct Runtime : std::enable_shared_from_this<Runtime> {
   Runtime(std::shared_ptr<const Hardware> hardware, uint64_t budget, std::string_view cache_dir,
           OwnedContext context = nullptr)
       : device(std::make_shared<Device>(std::move(hardware), std::move(context))),

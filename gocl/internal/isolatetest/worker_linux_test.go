@@ -2,6 +2,7 @@ package isolatetest
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -80,6 +81,30 @@ func TestTheWorkerEndsWithItsHost(t *testing.T) {
 	}
 	if worker == 0 || !process.Eventually(isDead) {
 		t.Errorf("worker %d outlived its host", worker)
+	}
+}
+
+func TestTheWorkerEndsWithItsLastObjectThoughACancelledKernelRuns(t *testing.T) {
+	if !inChild(t) {
+		return
+	}
+	r := open(t)
+	flag := must(gocl.NewBuffer[int32](r.Device, 1))
+	c, cancel := context.WithCancel(ctx)
+	go func(before int64) {
+		process.Eventually(func() bool { return r.Stats().Launches > before })
+		cancel()
+	}(r.Stats().Launches)
+	if err := r.spin.Run(c, gocl.Task(), flag); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	r.close()
+	if len(workers()) != 1 {
+		t.Error("the worker has ended before its buffer")
+	}
+	must(0, flag.Close())
+	if !process.Eventually(func() bool { return len(workers()) == 0 && gocl.Stats().Devices == 0 }) {
+		t.Errorf("workers %v and %d devices are left", workers(), gocl.Stats().Devices)
 	}
 }
 
