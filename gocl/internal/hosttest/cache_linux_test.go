@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
+	"github.com/gocl/gocl/gocl/internal/includetest"
 	"github.com/gocl/gocl/gocl/internal/process"
 )
 
@@ -168,4 +169,21 @@ func TestProcessesShareACache(t *testing.T) {
 		t.Error("the cache no longer works")
 	}
 	onlyEntry(t, dir)
+}
+
+// go test reads this log to decide whether a result in its own cache still holds.
+func TestGoTestLearnsWhatABuildDependsOn(t *testing.T) {
+	if process.IsChild() {
+		device := must(gocl.Open())
+		must(device.BuildFile(t.Context(), os.Getenv("FOLDER")+"/main.cl", gocl.IncludeDir(os.Getenv("FOLDER")+"/lib"), gocl.CompileOnly()))
+		return
+	}
+	dir := must(filepath.EvalSymlinks(includetest.Tree{"main.cl": `#include "a.h"`, "lib/a.h": "void f(void) {}"}.Write(t)))
+	process.Child{Args: []string{"-test.testlogfile=" + dir + "/log"}, Env: []string{"FOLDER=" + dir}}.Run(t)
+	log := string(must(os.ReadFile(dir + "/log")))
+	for _, line := range []string{"stat " + dir + "/main.cl", "stat " + dir + "/lib/a.h", "stat " + dir + "/a.h", "getenv GOCL_CHECK"} {
+		if !strings.Contains(log, line+"\n") {
+			t.Errorf("%q is not in:\n%s", line, log)
+		}
+	}
 }
