@@ -46,8 +46,6 @@ func (j *job) planSort(s sorting) {
 		return
 	}
 	switch {
-	case j.shape.suitsComparing(s):
-		j.comparingSort(s)
 	case s.width <= j.shape.tileCapacity(s):
 		j.sortShortRows(s)
 	case j.shape.suitsSamples(s) && j.hasAVX2():

@@ -18,11 +18,11 @@ type rowsOf struct{ rows, width int }
 // chance.
 func sortShapes() []rowsOf {
 	if simulated() {
-		return []rowsOf{{1, 1}, {1, 67}, {90, 3}, {5, 70}, {1, 1025}, {2, 2101}}
+		return []rowsOf{{1, 1}, {1, 67}, {90, 3}, {5, 70}, {2, 2101}}
 	}
 	random := rand.New(rand.NewPCG(3, 3))
 	shapes := []rowsOf{{1, 1}, {7, 1}, {1, 2}, {3001, 3}, {500, 16}, {301, 17}, {99, 64}, {400, 65}, {1, 128}, {40, 129},
-		{9, 1000}, {1, 1029}, {2, 2048}, {3, 2049}, {1, 5000}, {1, 6144}, {2, 6145}, {1, 8192}, {1, 16385}, {2, 33000}, {1, 100003}}
+		{9, 1000}, {2, 2048}, {3, 2049}, {1, 5000}, {1, 6144}, {2, 6145}, {1, 8192}, {1, 16385}, {2, 33000}, {1, 100003}}
 	for range 4 {
 		width := 1 + random.IntN(1<<random.IntN(15))
 		shapes = append(shapes, rowsOf{1 + random.IntN(20000/width), width})

@@ -41,12 +41,16 @@ func (s shape) teamFor(loops space, perItem int) int {
 
 // mapTiling gives square tiles if isCrossed: the arrays do not all lie along the rows.
 func (s shape) mapTiling(loops space, isCrossed bool) tiling {
-	t := tiling{team: s.teamFor(loops, s.mapLanes), width: min(max(loops.last().length, 1), s.mapTile)}
+	tile := s.mapTile
+	if !s.serial() && !isCrossed && len(loops) > 1 && loops.size() >= largePass { // finding a row takes time
+		tile *= 2
+	}
+	t := tiling{team: s.teamFor(loops, s.mapLanes), width: min(max(loops.last().length, 1), tile)}
 	if isCrossed {
 		t.team, t.width = min(t.team, s.crossedTeam), min(t.width, s.crossedWidth)
 	}
 	teams := s.group / t.team
-	t.rows = max(s.mapTile/t.width/teams, 1) * teams
+	t.rows = max(tile/t.width/teams, 1) * teams
 	return t
 }
 
@@ -73,6 +77,8 @@ func (s shape) reductionTiling(loops space) tiling {
 	}
 	team, each := s.teamFor(loops, s.sumLanes), perReducer
 	switch {
+	case !areColumns && rows >= manyRows:
+		team, each = min(team, 32), 2*perReducer
 	case areColumns && width <= 32:
 		team = 1
 	case areColumns && rows >= manyRows && width > 512: // long tiles, which mostly spare a second pass

@@ -19,11 +19,13 @@ GOCL_FORWARD_ALL(absolute, double, double, fabs)
 // negative number, but the `wide` one holds the result.
 #define GOCL_SCALAR(x) __builtin_choose_expr(vec_step(x) == 1, x, 0)
 #define GOCL_SUM(a, b) (GOCL_SCALAR(a) + GOCL_SCALAR(b))
+#define GOCL_IS_UNSIGNED(x) ((__typeof__(__builtin_choose_expr(__builtin_classify_type(x) == 1, x, 0)))-1 > 0)
+#define GOCL_WIDENED(x, wide) \
+  __builtin_choose_expr(GOCL_IS_UNSIGNED(x), __builtin_choose_expr(sizeof(x) == 8, wide, 0L), x)
 #define GOCL_COMMON(a, b, wide)                                                         \
   __typeof__(__builtin_choose_expr(                                                     \
       __builtin_types_compatible_p(__typeof__(a), __typeof__(b)) || vec_step(a) > 1, a, \
-      __builtin_choose_expr(vec_step(b) > 1, b,                                         \
-                            _Generic(GOCL_SUM(a, b), uint: 0L, ulong: wide, default: GOCL_SUM(a, b)))))
+      __builtin_choose_expr(vec_step(b) > 1, b, GOCL_WIDENED(GOCL_SUM(a, b), wide))))
 #define GOCL_WRAPPED(from, to) (vec_step(to) == 1 && (GOCL_SCALAR(from) < 0) != (GOCL_SCALAR(to) < 0))
 
 // The commas drop an argument's address space, and leave a narrow integer narrow.
