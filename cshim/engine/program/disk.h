@@ -23,8 +23,9 @@ class DiskCache {
 
   const std::string& dir() const { return dir_; }
 
-  // Null on a miss.
-  Program::Ptr load(const std::shared_ptr<Device>& device, const BuildSpec& spec) const {
+  // Null on a miss. `may_wait` is that of Program::load.
+  Program::Ptr load(const std::shared_ptr<Device>& device, const BuildSpec& spec,
+                    bool may_wait = false) const {
     // An entry is native code, so a folder that others can write is not trusted.
     if (!can_hold(spec) || !os::is_private_dir(dir_)) return nullptr;
     std::string key = cat({kAnalysisVersion, spec.key()});
@@ -35,7 +36,7 @@ class DiskCache {
       SavedProgram saved = decode_program(*bytes);
       if (saved.key != key) return nullptr;
       touch_file(path);
-      return Program::load(device, std::move(saved), spec);
+      return Program::load(device, std::move(saved), spec, may_wait);
     } catch (const Error& error) {
       if (error.code == GOCL_ERROR_DEVICE_LOST) throw;
       journal::note(GOCL_RECORD_WARNING, device->hardware().name, "cache entry ignored", error.message);

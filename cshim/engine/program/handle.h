@@ -1,4 +1,5 @@
-// The driver's program. That of an isolated device dies with its worker, and is built again when next used.
+// The driver's program. One that was put off, or has died with an isolated device's worker, is built when
+// next used.
 #pragma once
 
 #include "program/compile.h"
@@ -11,10 +12,10 @@ class ProgramHandle {
 
   std::shared_ptr<_cl_program> get() const {
     std::lock_guard lock(mutex_);
-    if (is_dead(program_.get())) program_ = rebuild();
+    if (!program_ || is_dead(program_.get())) program_ = rebuild();
     return program_;
   }
-  // As it is, dead or alive.
+  // As it is: null, dead or alive.
   cl_program raw() const {
     std::lock_guard lock(mutex_);
     return program_.get();

@@ -104,13 +104,18 @@ Program::Ptr make_inline_variant(const std::shared_ptr<Device>& device, const Pr
   std::optional<BuildSpec> spec =
       inline_build_spec(program.spec(), device->quirks().image_dialect, any_format);
   if (!spec) return nullptr;
-  // An entry's key holds the accessors and the driver's version, so these have passed the trial.
-  Program::Ptr variant = disk.load(device, *spec);
+  // An entry's key holds the accessors and the driver's version, so these have passed the trial, and the
+  // variant is known to build.
+  Program::Ptr variant = disk.load(device, *spec, true);
   if (!variant) {
     if (!device->hardware().inline_accessors_match.get([&] { return try_inline_accessors(*device); }))
       refuse({"this driver's images differ from the inline ones"});
     Compiled compiled = compile(*device, *spec);
     variant = std::make_shared<Program>(device, std::move(*spec), std::move(compiled), std::move(signatures));
+    for (const auto& inlined : variant->kernels()) {
+      if (inlined->info().max_group_size < program.kernel(inlined->signature().name).info().max_group_size)
+        refuse({"the inline variant allows smaller groups"});
+    }
     disk.store(*variant);
   }
   if (!any_format) variant->adopt_inline_variant(make_inline_variant(device, program, disk, true));

@@ -22,7 +22,7 @@ class Kernel {
       : program_(program),
         program_hash_(program_hash),
         signature_(signature),
-        raw_(create_kernel(device, program.raw(), signature.symbol)),
+        raw_(program.raw() != nullptr ? create_kernel(device, program.raw(), signature.symbol) : nullptr),
         identity_(hash_bytes(signature.name)) {
     for (const Param& param : signature.params) {
       identity_ = hash_bytes(param.name, identity_);
@@ -32,6 +32,7 @@ class Kernel {
     info_.name = signature.name.c_str();
     info_.params = params_.data();
     info_.param_count = params_.size();
+    if (!raw_) return;  // an inline variant, whose launches are planned within the original's limits
     auto ask = [&](auto& answer, cl_kernel_work_group_info name) {
       GOCL_CALL(clGetKernelWorkGroupInfo, raw(), device.id(), name, sizeof answer, &answer, nullptr);
     };

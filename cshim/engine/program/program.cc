@@ -68,21 +68,23 @@ Program::Ptr Program::link(const std::shared_ptr<Device>& device, const std::vec
   program->rebuild_by([device, objects, flags] {
     std::vector<std::shared_ptr<_cl_program>> held;
     std::vector<cl_program> again = handles_of(objects, held);
-    Compiling timed(*device->supervisor());
     return gocl::link(*device, again, flags).handle;
   });
   return program;
 }
 
-Program::Ptr Program::load(const std::shared_ptr<Device>& device, SavedProgram saved, BuildSpec spec) {
+Program::Ptr Program::load(const std::shared_ptr<Device>& device, SavedProgram saved, BuildSpec spec,
+                           bool may_wait) {
   std::string driver = driver_identity(device->hardware());
   if (saved.driver != driver)
     refuse({"the program was saved for ", saved.driver, ", not ", driver, "; build it from source"});
   spec.flags = saved.flags;
-  Compiled compiled{saved.binary.empty() && !spec.input.empty()
-                        ? compile(*device, spec).handle
-                        : load_binary(*device, saved.binary, saved.flags),
-                    std::move(saved.log)};
+  Compiled compiled{nullptr, std::move(saved.log)};
+  if (!saved.binary.empty() || spec.input.empty()) {
+    compiled.handle = load_binary(*device, saved.binary, saved.flags);
+  } else if (!may_wait) {
+    compiled.handle = compile(*device, spec).handle;
+  }
   auto program =
       std::make_shared<Program>(device, std::move(spec), std::move(compiled), std::move(saved.signatures));
   if (!saved.binary.empty()) program->rebuild_from(std::move(saved.binary));
@@ -90,15 +92,14 @@ Program::Ptr Program::load(const std::shared_ptr<Device>& device, SavedProgram s
 }
 
 void Program::rebuild_from(std::string binary) {
-  rebuild_by([this, binary = std::move(binary)] {
-    Compiling timed(*device_->supervisor());
-    return load_binary(*device_, binary, spec_.flags);
-  });
+  rebuild_by([this, binary = std::move(binary)] { return load_binary(*device_, binary, spec_.flags); });
 }
 
 void Program::rebuild_by(std::function<OwnedProgram()> build) {
-  if (!device_->is_isolated()) return;
+  if (!device_->is_isolated() && handle_.raw() != nullptr) return;
   handle_.rebuild = [this, build = std::move(build)] {
+    std::optional<Compiling> timed;
+    if (device_->is_isolated()) timed.emplace(*device_->supervisor());
     if (!has_variables() || spec_.compile_only) return build();
     fail(GOCL_ERROR_DEVICE_LOST,
          {"the program's variables were lost with the worker process; build it again"});
@@ -117,7 +118,6 @@ Program::Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compil
     if (!spec_.complete)
       fail(GOCL_ERROR_DEVICE_LOST, {"the program was lost with the worker process, and reads files that gocl "
                                     "does not keep; build it again"});
-    Compiling timed(*device_->supervisor());
     return compile(*device_, spec_).handle;
   });
   needs_one_variant_ = device_->quirks().keeps_variables_by_variant && has_variables() &&
@@ -163,11 +163,8 @@ void Program::require_sole_variant(uint64_t variant) {
 
 void Program::adopt_inline_variant(Ptr variant) {
   if (!variant) return;
-  for (const auto& inlined : variant->kernels_) {
-    Kernel& own = kernel(inlined->signature().name);
-    // Launches are planned within the original's limits.
-    if (inlined->info().max_group_size >= own.info().max_group_size) own.inline_variant = inlined.get();
-  }
+  for (const auto& inlined : variant->kernels_)
+    kernel(inlined->signature().name).inline_variant = inlined.get();
   inline_variant_ = std::move(variant);
 }
 

@@ -28,8 +28,10 @@ class Program {
   // A driver's own binary, with the flags of `declared`. Unless that has a source, the driver is asked for
   // the signatures.
   static Ptr load_native(const std::shared_ptr<Device>& device, std::string_view binary, BuildSpec declared);
-  // `spec` is what the saved program was built from, as far as that is known.
-  static Ptr load(const std::shared_ptr<Device>& device, SavedProgram saved, BuildSpec spec);
+  // `spec` is what the saved program was built from, as far as that is known. If that must be compiled again,
+  // `may_wait` leaves it to the first launch.
+  static Ptr load(const std::shared_ptr<Device>& device, SavedProgram saved, BuildSpec spec,
+                  bool may_wait = false);
 
   Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compiled, Signatures signatures);
 
@@ -59,7 +61,7 @@ class Program {
   // The driver's programs for the objects, which `held` keeps alive.
   static std::vector<cl_program> handles_of(const std::vector<Ptr>& objects,
                                             std::vector<std::shared_ptr<_cl_program>>& held);
-  // Sets how a new worker gets the program.
+  // Sets how a new worker gets the program, or the first launch if it was put off.
   void rebuild_by(std::function<OwnedProgram()> build);
   void rebuild_from(std::string binary);
 
