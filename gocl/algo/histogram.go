@@ -71,9 +71,6 @@ func (j *job) histogram(counts, src any, bin string, vars Vars) {
 	j.reduceAxis(out, reduction{op: Plus, typ: numberOf[uint64]()}, elements(table.viewed(columns)), len(out.dims)-1)
 }
 
-// keptZero is a type of scratch memory that kernels leave zeroed, as it is when new.
-var keptZero = describe[uint32]()
-
 // splitCount gives the groups that count n elements, and the rows that they count into. CPU threads have a row
 // each; a GPU's groups share them.
 func (s shape) splitCount(n, bins int) (groups, rows int) {

@@ -1,6 +1,11 @@
 package algo
 
-import "testing"
+import (
+	"slices"
+	"testing"
+
+	"github.com/gocl/gocl/gocl"
+)
 
 // The most bins do not fit in local memory.
 func TestHistogram(t *testing.T) {
@@ -22,4 +27,23 @@ func TestHistogram(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCountsStartFromZeroInUsedMemory(t *testing.T) {
+	const bins = 253
+	useMemory := func() {
+		used := bufferOf(t, slices.Repeat([]uint32{1000}, bins+2))
+		check(used.Close())
+	}
+	useMemory()
+	counts := make([]uint32, bins)
+	check(Histogram(t.Context(), Slice(counts), Slice([]int32{0, 1, 1}), "x", nil))
+	wantContents(t, Slice(counts[:3]), []uint32{1, 2, 0})
+
+	useMemory() // only NVIDIA's kernel counts in such memory
+	check(perform(t.Context(), "Histogram", func(j *job) {
+		j.start()
+		j.commands = append(j.commands, gocl.Copy(counts, j.scratch(keptZero, bins).arg))
+	}))
+	wantContents(t, Slice(counts), make([]uint32, bins))
 }

@@ -30,6 +30,9 @@ func TestHalfIsComputedAsFloat(t *testing.T) {
 	// In halves, adding 1 to 2048 gives 2048.
 	ones := bufferOf(t, slices.Repeat(halves(1), 5000))
 	wantValue(t, "Sum", 5000, must(Sum(ctx, ones)), gocl.HalfOf(5000))
+	counts := Slice(halves(9, 9))
+	check(Histogram(ctx, counts, ones, "x", nil))
+	wantContents(t, counts, halves(0, 5000))
 	check(Scan(ctx, ones, ones, Plus))
 	wantContents(t, Shape(ones, -1).Range(0, 4999, 5000), halves(5000))
 

@@ -85,6 +85,16 @@ func closeScratch(o *operand) {
 	}
 }
 
+// keptZero is a type of scratch memory that is zeroed when new, and that kernels leave so.
+var keptZero = describe[uint32]()
+
+func newScratch(dev *gocl.Device, typ *number, n int) (any, error) {
+	if typ == keptZero {
+		return gocl.NewBuffer[uint32](dev, n)
+	}
+	return private.NewScratch(dev, typ.nilBuffer, n)
+}
+
 // scratch gives memory with any contents, until the job is finished.
 func (j *job) scratch(typ *number, n int) operand {
 	if j.hasState = true; j.err != nil {
@@ -96,7 +106,7 @@ func (j *job) scratch(typ *number, n int) operand {
 		o = j.pool.take(typ, n)
 	}
 	if o == nil {
-		b, err := private.NewScratch(j.dev, typ.nilBuffer, n)
+		b, err := newScratch(j.dev, typ, n)
 		if err != nil {
 			j.fail(fmt.Errorf("scratch memory: %w", err))
 			return j.scratch(typ, n)

@@ -44,7 +44,7 @@ INLINE Tile own_tile(TILE_PARAMS) {
 }
 
 #if STORES_HALF
-#define STORE(dst, place, value) vstore_half(value, place, (global half*)(dst))
+#define STORE(dst, place, value) vstore_half((value) * 1.0f, place, (global half*)(dst))
 #else
 #define STORE(dst, place, value) (((global STORED*)(dst))[place] = (value))
 #endif
