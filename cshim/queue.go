@@ -76,6 +76,9 @@ func (e Event) Wait(timeout time.Duration) (bool, error) {
 // IsDone is gocl_event_is_done.
 func (e Event) IsDone() bool { return C.gocl_event_is_done(e.c) != 0 }
 
+// HasFailed is gocl_event_has_failed.
+func (e Event) HasFailed() bool { return C.gocl_event_has_failed(e.c) != 0 }
+
 // Succeed is gocl_event_complete with no failure.
 func (e Event) Succeed() { C.gocl_event_complete(e.c, nil, 0) }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"image/color"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gocl/gocl/gocl"
@@ -67,5 +68,40 @@ func TestAnImageOfAnotherTypeIsCopiedInItsTurn(t *testing.T) {
 			gocl.Copy(onDevice, gocl.Box{Of: negative{third}, Size: [3]int{1, 1}}), gocl.Copy(second, onDevice)))
 		wantSame(t, append(third.Pix, second.Pix...), []byte{0xed, 0xcb, 0x12, 0x34})
 		wantError(t, do(ctx, k.Call(grid, first, negative{second})), "can write only")
+	}
+}
+
+// unreadable is an image of an unknown type that counts its readers, and panics.
+type unreadable struct {
+	image.Rectangle
+	reads *atomic.Int32
+}
+
+func (u unreadable) At(int, int) color.Color {
+	u.reads.Add(1)
+	panic("no pixels")
+}
+
+func (u unreadable) RGBA64At(x, y int) color.RGBA64 { return u.At(x, y).(color.RGBA64) }
+
+func TestAQueueReadsAnImageOnlyForACommandThatRuns(t *testing.T) {
+	d := device(t)
+	if !d.Info().Images {
+		t.Skip("no images")
+	}
+	img := unreadable{image.Rect(0, 0, 1, 1), new(atomic.Int32)}
+	command := gocl.Copy(must(gocl.NewImage(d, image.NewRGBA(img.Rectangle))), img)
+	for range 200 {
+		gate, open := gocl.NewUserEvent()
+		q := must(d.NewQueue())
+		event := q.Submit(command, gate)
+		event.Cancel()
+		wantKind(t, event.Wait(ctx), context.Canceled)
+		open(nil)
+		_ = q.Close() // which may report the cancellation
+	}
+	wantError(t, must(d.NewQueue()).Submit(command).Wait(ctx), "panicked: no pixels")
+	if reads := img.reads.Load(); reads != 1 {
+		t.Errorf("the image was read %d times, want once", reads)
 	}
 }

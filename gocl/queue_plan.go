@@ -3,6 +3,7 @@ package gocl
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"weak"
 
@@ -78,16 +79,29 @@ func (q *Queue) submitHostStep(earlier *Event, f func() error) (event *Event, er
 		event = ownEvent(rawEvent)
 		whenDone(raw, func() {
 			go func() {
-				// Asking for the earlier failure would count as reporting it.
-				var hasFailed bool
-				_ = event.use(func(raw cshim.Event) { hasFailed = raw.IsDone() })
-				if hasFailed {
+				// The earlier failure may not have reached event yet.
+				if earlier.hasFailed() || event.hasFailed() {
 					step.complete(nil)
 				} else {
-					step.complete(f())
+					step.complete(withoutPanic(f))
 				}
 			}()
 		})
 	})
 	return event, err
+}
+
+func (e *Event) hasFailed() (failed bool) {
+	_ = e.use(func(raw cshim.Event) { failed = raw.HasFailed() })
+	return failed
+}
+
+// withoutPanic is for the caller's own code, such as an image's At, on a goroutine where the caller cannot recover.
+func withoutPanic(f func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("gocl: a queued command panicked: %v", value)
+		}
+	}()
+	return f()
 }

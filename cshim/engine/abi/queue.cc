@@ -85,6 +85,10 @@ gocl_error* gocl_event_wait(gocl_event* event, int64_t timeout_ns, uint32_t* don
   });
 }
 
+uint32_t gocl_event_has_failed(gocl_event* event) {
+  return event_of(event)->is_done && event_of(event)->failure ? 1 : 0;
+}
+
 uint32_t gocl_event_is_done(gocl_event* event) {
   return event == nullptr || event_of(event)->is_done ? 1 : 0;
 }
