@@ -112,7 +112,9 @@ func derive[U, T any](b *Buffer[T], length int, f func(cshim.Memory) (cshim.Memo
 }
 
 // Map calls f with the buffer as a slice, to read and write. That copies nothing on a device that shares
-// the host's memory. The slice is valid until f returns. A command that uses those elements meanwhile is [ErrInvalid].
+// the host's memory. The slice is valid until f returns. A command that starts meanwhile, on a buffer
+// that has any of those elements, is [ErrInvalid]. Like [Buffer.Write], Map counts as writing every element,
+// and does not wait for another goroutine's blocking call.
 func (b *Buffer[T]) Map(ctx context.Context, f func([]T) error) error {
 	if f == nil {
 		return invalid("Map needs a function")

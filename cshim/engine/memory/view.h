@@ -12,8 +12,13 @@ class View : NonCopyable {
     if (!buffer_->is_buffer()) refuse({"only a buffer can be mapped"});
     buffer_->require_contents();
     start_ = buffer_->location().host;
-    if (start_ == nullptr && buffer_->size() > 0) fetch();
-    buffer_->mapped().add(buffer_->offset(), buffer_->size());
+    buffer_->mapped().add(buffer_->offset(), buffer_->size());  // first, so that no command follows the fetch
+    try {
+      if (start_ == nullptr && buffer_->size() > 0) fetch();
+    } catch (...) {
+      buffer_->mapped().remove(buffer_->offset(), buffer_->size());
+      throw;
+    }
   }
 
   // Page-locks the caller's memory, on a device that gains from that: drivers do so while a buffer over it
