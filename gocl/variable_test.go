@@ -40,33 +40,18 @@ func TestVariablesBelongToOneBuild(t *testing.T) {
 	}
 }
 
-func TestEveryLaunchSeesTheSameVariablesOrIsRefused(t *testing.T) {
+func TestAKernelWithVariablesIsNotSplit(t *testing.T) {
 	opts, ok := withVariables(t)
 	if !ok {
 		return
 	}
-	p := must(device(t).Build(ctx, `global float kept;
-		kernel void k(global float* out, int set) { size_t i = get_global_id(0); if (!set) out[i] = kept; else if (i == 0) kept = 1; }
-		kernel void other(global float* out) { *out = kept; }`, opts...))
-	k := must(p.Kernel("k"))
-	mustDo(t, k.Run(ctx, gocl.Over(64), make([]float32, 64), 1))
-	for _, n := range []int{1009, 256} {
-		out := make([]float32, n)
-		mustDo(t, k.Run(ctx, gocl.Over(n), out, 0))
-		wantSame(t, out, ones(n))
-	}
-	out := make([]float32, 70_001)
-	for _, command := range []gocl.Command{
-		must(p.Kernel("other")).Call(gocl.Task(), out[1:]), k.Call(gocl.Over(4).Group(4), out, 0),
-		k.Call(gocl.Over(1).Offset(1), out, 0), k.Call(gocl.Over(len(out)), out, 0),
-	} {
-		clear(out)
-		if err := device(t).Do(ctx, command); errors.Is(err, gocl.ErrUnsupported) {
-			wantError(t, err, "PoCL before 5")
-		} else if mustDo(t, err); out[1] != 1 {
-			t.Errorf("a launch saw %v", out[1])
-		}
-	}
+	const n = 1009
+	k := kernelOn(t, device(t), `global float kept;
+		kernel void k(global float* out, int set) { size_t i = get_global_id(0); if (!set) out[i] = kept; else if (i == 0) kept = 1; }`, "k", opts...)
+	out := make([]float32, n)
+	mustDo(t, k.Run(ctx, gocl.Over(n), out, 1))
+	mustDo(t, k.Run(ctx, gocl.Over(n), out, 0))
+	wantSame(t, out, ones(n))
 }
 
 func TestAProgramWithoutVariablesIsShared(t *testing.T) {

@@ -67,8 +67,8 @@ struct Quirks {
   bool aborts_on_foreign_binaries = false;
   // An include that is not found makes the driver print a line on the host's stderr.
   bool prints_on_missing_include = false;
-  // Program-scope variables belong to a variant of one kernel, in every program that is built alike.
-  bool keeps_variables_by_variant = false;
+  // Programs that are built alike have the same program-scope variables.
+  bool shares_variables = false;
   // The compiler is on another machine, and takes no headers.
   bool compiles_remotely = false;
   // A report on a running kernel quotes the line of that number in the text that was built, whatever its
@@ -99,7 +99,7 @@ inline Quirks quirks_of(std::string_view platform_name, std::string_view device_
     quirks.shows_faults_to_polls = quirks.runs_linker = is_cpu && !remote;
     if (release < 7) quirks.longest_kernel_name = release < 5 ? 252 : 900;
     quirks.reports_variables = release >= 5 && !remote;
-    quirks.keeps_variables_by_variant = release < 5;
+    quirks.shares_variables = release < 5;
     quirks.confuses_variants = !remote && release < 7;
     quirks.never_unloads_variants = is_cpu && quirks.confuses_variants;
     quirks.holds_its_caller =

@@ -4,9 +4,10 @@
 namespace gocl {
 
 Launch::Launch(Runtime& runtime, const gocl_command& command, Mode mode)
-    : runtime_(runtime), kernel_(command.kernel->kernel), program_(*command.kernel->program) {
+    : runtime_(runtime), kernel_(command.kernel->kernel) {
   if (command.kernel->runtime.get() != &runtime) refuse({"the kernel belongs to another device"});
-  if (!program_.was_used) program_.was_used = true;  // read by all, seldom written
+  if (!command.kernel->program->was_used)
+    command.kernel->program->was_used = true;  // read by all, seldom written
   size_t params = kernel_->signature().params.size();
   if (mode == kExecute && params == 0) refuse({"the kernel has no parameter for its result"});
   check_count(command, params - (mode == kExecute ? 1 : 0), mode);

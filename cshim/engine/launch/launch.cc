@@ -48,6 +48,9 @@ void Launch::plan(const gocl_grid& grid) {
         !hardware.quirks.compiles_each_group_size || kernel_->is_regular(hash, grid.dims > 1 ? 8 : 1024);
   }
   uint64_t local_memory = kernel_->info().local_memory;
+  // A CPU's groups grow on a grid that repeats, and must not outgrow arrays that were large enough at first.
+  if (local_memory > 0 && hardware.is_cpu())
+    limits.largest_choice = std::min<uint64_t>(limits.largest_choice, 256);
   for (const Binding& binding : bindings) {
     if (binding.kind != GOCL_ARG_LOCAL) continue;
     local_memory += std::min<uint64_t>(binding.size, UINT64_MAX >> 16);
@@ -57,11 +60,7 @@ void Launch::plan(const gocl_grid& grid) {
     refuse({"it needs ", local_memory, " bytes of local memory; the device's limit is ",
             hardware.info.local_memory});
   }
-  if (program_.needs_one_variant()) limits.largest_choice = 1;  // which suits every grid
   plan_launch(grid, limits, plan_);
-  if (!program_.needs_one_variant()) return;
-  for (const NdRange& range : plan_.parts())
-    program_.require_sole_variant(hash_number(shape_of(range), kernel_->serial()));
 }
 
 void Launch::declare_needs() {

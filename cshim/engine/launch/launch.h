@@ -36,7 +36,6 @@ class Launch : public DeviceTask {
 
   Runtime& runtime_;
   std::shared_ptr<Kernel> kernel_;
-  Program& program_;  // which kernel_ keeps
   Plan plan_;
   std::optional<SvmList::Hold> svm_;
   std::optional<os::CrashNotice> notice_;  // with GOCL_CHECK

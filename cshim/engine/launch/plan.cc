@@ -217,8 +217,6 @@ class Planner {
 
   Sizes cpu_divisors() const {
     size_t most_items = std::clamp<size_t>(plan_.items / limits_.device.compute_units, 1, 256);
-    if (size_[0] > 65535 && plan_.items / 1024 >= 2 * uint64_t{limits_.device.compute_units})
-      most_items = 1024;
     Sizes group{1, 1, 1};
     for (size_t d = 0, used = 1; d < 3; used *= group[d++]) {
       for (size_t size = 4; size <= std::min(limit(d, used), most_items / used) && size_[d] % size == 0;

@@ -120,9 +120,6 @@ Program::Program(std::shared_ptr<Device> device, BuildSpec spec, Compiled compil
                                     "does not keep; build it again"});
     return compile(*device_, spec_).handle;
   });
-  needs_one_variant_ = device_->quirks().keeps_variables_by_variant && has_variables() &&
-                       !signatures_.kernels.empty() && !spec_.input.empty() &&
-                       is_shown_to_have_variables(*device_, spec_);
   if (device_->plain_only) signatures_.forget_facts();
   for (Signature& signature : signatures_.kernels) {
     try {
@@ -151,14 +148,6 @@ Kernel& Program::kernel(std::string_view name) const {
     append(names, {names.empty() ? "" : ", ", signature.name});
   }
   refuse({"no kernel named \"", name, "\"; the program has ", names.empty() ? "no kernels" : names});
-}
-
-void Program::require_sole_variant(uint64_t variant) {
-  if (uint64_t first = 0; sole_variant_.compare_exchange_strong(first, variant) || first == variant) return;
-  fail(GOCL_ERROR_UNSUPPORTED,
-       {"PoCL before 5 would give this launch other program-scope variables than the program's first, as it "
-        "differs in its kernel, its group, having an offset, or being 65535 wide or more; use a newer PoCL, "
-        "keep the values in a buffer, or declare them constant"});
 }
 
 void Program::adopt_inline_variant(Ptr variant) {

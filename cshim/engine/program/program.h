@@ -9,8 +9,6 @@ namespace gocl {
 // Makes the build spec unlike any other in this process, if the driver would otherwise share its variables.
 void separate_variables(const Device& device, BuildSpec& spec);
 bool may_have_variables(Device& device, cl_program program, const BuildSpec& spec);
-// This is sure where it is true, and costs a compilation.
-bool is_shown_to_have_variables(Device& device, BuildSpec spec);
 
 // Notes what the languages of a program's parts allow on this device.
 void note_language(const Device& device, std::span<const BuildSpec* const> parts, Signatures& signatures);
@@ -45,11 +43,6 @@ class Program {
   // Lives as long as the program.
   Kernel& kernel(std::string_view name) const;
   const std::vector<std::unique_ptr<Kernel>>& kernels() const { return kernels_; }
-  // Whether each variant of its kernels would get a copy of its variables.
-  bool needs_one_variant() const { return needs_one_variant_; }
-  // For such a program: refuses any variant but the first that it is given.
-  void require_sole_variant(uint64_t variant);
-
   std::string save(std::string key, bool with_binary) const;
   // Gives each kernel its inline variant, if there is one. Only before the program is shared.
   void adopt_inline_variant(Ptr variant);
@@ -75,8 +68,6 @@ class Program {
   std::vector<gocl_kernel_info> kernel_infos_;
   gocl_program_info info_{};
   Ptr inline_variant_;
-  bool needs_one_variant_ = false;
-  std::atomic<uint64_t> sole_variant_{0};
 };
 
 }  // namespace gocl

@@ -18,28 +18,10 @@ bool declares_variable(std::string_view ptx) {
 }  // namespace
 
 void separate_variables(const Device& device, BuildSpec& spec) {
-  if (!device.quirks().keeps_variables_by_variant || !spec.asks_for_newer_language() ||
-      is_proved_to_have_none(spec))
+  if (!device.quirks().shares_variables || !spec.asks_for_newer_language() || is_proved_to_have_none(spec))
     return;
   static std::atomic<uint64_t> builds{0};
   append(spec.flags, {" -DGOCL_BUILD=", ++builds});
-}
-
-// OpenCL C 1.2 has no such variables, so its compiler points them out.
-bool is_shown_to_have_variables(Device& device, BuildSpec spec) {
-  if (spec.from != GOCL_FROM_SOURCE || !spec.asks_for_newer_language()) return false;
-  std::string flags = std::exchange(spec.flags, " -cl-std=CL1.2");
-  for (std::string_view flag : split(flags, ' ')) {
-    if (!flag.starts_with("-cl-std=")) append(spec.flags, {" ", flag});
-  }
-  spec.compile_only = true;
-  try {
-    compile(device, spec);
-    return false;
-  } catch (const Error& error) {
-    if (error.code != GOCL_ERROR_BUILD) throw;
-    return error.log.contains("variable must reside in constant address space");
-  }
 }
 
 bool may_have_variables(Device& device, cl_program program, const BuildSpec& spec) {

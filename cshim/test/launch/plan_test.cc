@@ -86,7 +86,7 @@ TEST(Planner, UsesFewGroupSizesOnACpu) {
       Plan plan = Machine(GOCL_CPU).plan(gocl_over(size, 0), may_split);
       for (size_t i = 0; i < plan.count; ++i) groups.insert(plan.ranges[i].group);
     }
-    EXPECT_LE(groups.size(), 6U);
+    EXPECT_LE(groups.size(), 5U);
   }
 }
 
