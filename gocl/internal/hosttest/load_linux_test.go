@@ -130,8 +130,8 @@ func TestExitWithWorkInFlight(t *testing.T) {
 	launches := gocl.Stats().Launches
 	go func() {
 		for {
-			queue.Submit(churn.Call(gocl.Task(), []uint32{1}, 1<<24))
-			must(0, churn.Run(context.Background(), gocl.Task(), []uint32{1}, 1<<24))
+			queue.Submit(churn.Call(gocl.Task(), []uint32{1}, 1<<20))
+			must(0, churn.Run(context.Background(), gocl.Task(), []uint32{1}, 1<<20))
 		}
 	}()
 	go func() {
