@@ -164,6 +164,9 @@ func (d Device) Raw() uintptr { return uintptr(C.gocl_device_raw(d.c)) }
 // RawContext is gocl_context_raw.
 func (d Device) RawContext() uintptr { return uintptr(C.gocl_context_raw(d.c)) }
 
+// IsBusy is gocl_device_is_busy.
+func (d Device) IsBusy() bool { return C.gocl_device_is_busy(d.c) != 0 }
+
 // Share is gocl_device_share.
 func (d Device) Share() (Device, error) {
 	if other := C.gocl_device_share(d.c); other != nil {

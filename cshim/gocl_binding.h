@@ -19,6 +19,8 @@ enum {
 /* Whether GOCL_ISOLATE is set. */
 uint32_t gocl_isolates_all(void);
 uint32_t gocl_device_quirks(gocl_device* device);
+/* Whether it has work that is expected to take long, or has. */
+uint32_t gocl_device_is_busy(gocl_device* device);
 /* Asking this does not count as reporting the failure. */
 uint32_t gocl_event_has_failed(gocl_event* event);
 /* For gocl_memory_create: a buffer with whatever its last user left, for code that writes before it reads. */

@@ -183,7 +183,9 @@ func (d *Device) Close() error {
 	if h.acquire() {
 		h.close()
 		d.algo.close()
-		h.raw.Flush()
+		if !h.raw.IsBusy() { // NVIDIA frees memory only between kernels, and a cancelled one may never end
+			h.raw.Flush()
+		}
 		h.release()
 	}
 	return nil

@@ -138,6 +138,12 @@ void gocl_device_flush(gocl_device* device) {
   if (device != nullptr) device->runtime->pool->trim();
 }
 
+uint32_t gocl_device_is_busy(gocl_device* device) {
+  bool is_busy = true;
+  gocl_error_free(guarded([&] { is_busy = Scheduler::get().is_busy(*new_call(device->runtime, nullptr)); }));
+  return is_busy ? 1 : 0;
+}
+
 gocl_device* gocl_device_share(gocl_device* device) { return new (std::nothrow) gocl_device(*device); }
 
 void gocl_device_release(gocl_device* device) { delete device; }

@@ -90,6 +90,7 @@ func TestTheWorkerEndsWithItsLastObjectThoughACancelledKernelRuns(t *testing.T) 
 	}
 	r := open(t)
 	flag := must(gocl.NewBuffer[int32](r.Device, 1))
+	must(0, must(gocl.NewBuffer[int32](r.Device, 1000)).Close())
 	c, cancel := context.WithCancel(ctx)
 	go func(before int64) {
 		process.Eventually(func() bool { return r.Stats().Launches > before })
@@ -98,7 +99,10 @@ func TestTheWorkerEndsWithItsLastObjectThoughACancelledKernelRuns(t *testing.T) 
 	if err := r.spin.Run(c, gocl.Task(), flag); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	r.close()
+	held := gocl.Stats().AllocatedBytes
+	if r.close(); gocl.Stats().AllocatedBytes != held {
+		t.Error("memory was freed beside the kernel, which NVIDIA would wait for")
+	}
 	if len(workers()) != 1 {
 		t.Error("the worker has ended before its buffer")
 	}
