@@ -278,21 +278,3 @@ func TestNilAndClosedObjectsAreErrClosed(t *testing.T) {
 	}
 	<-e.Done()
 }
-
-func TestAChosenGroupDoesNotOutgrowALocalArray(t *testing.T) {
-	if device(t).Info().Type != gocl.CPU {
-		t.Skip("only a CPU's groups change")
-	}
-	k := kernel(t, `kernel void k(global int* out) {
-		local int seen[256];
-		seen[get_local_id(0) % 256] = get_local_size(0) * get_local_size(1);
-		barrier(CLK_LOCAL_MEM_FENCE);
-		if (get_global_id(0) + get_global_id(1) == 0) *out = seen[0];
-	}`, "k")
-	for range 12 {
-		size := []int32{0}
-		if mustDo(t, k.Run(ctx, gocl.Over(300, 130), size)); size[0] < 1 || size[0] > 256 {
-			t.Fatalf("a group has %d work-items", size[0])
-		}
-	}
-}

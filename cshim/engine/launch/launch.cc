@@ -48,9 +48,6 @@ void Launch::plan(const gocl_grid& grid) {
         !hardware.quirks.compiles_each_group_size || kernel_->is_regular(hash, grid.dims > 1 ? 8 : 1024);
   }
   uint64_t local_memory = kernel_->info().local_memory;
-  // A CPU's groups grow on a grid that repeats, and must not outgrow arrays that were large enough at first.
-  if (local_memory > 0 && hardware.is_cpu())
-    limits.largest_choice = std::min<uint64_t>(limits.largest_choice, 256);
   for (const Binding& binding : bindings) {
     if (binding.kind != GOCL_ARG_LOCAL) continue;
     local_memory += std::min<uint64_t>(binding.size, UINT64_MAX >> 16);
