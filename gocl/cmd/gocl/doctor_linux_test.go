@@ -74,7 +74,7 @@ func TestDoctorNamesADriverThatCrashes(t *testing.T) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	s.write("vendors/bad.icd", s.path("libbad.so"))
-	code, stdout, _ := s.with("GOCL_ISOLATE=", "OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+s.path("vendors")).run("doctor")
+	code, stdout, _ := s.with("GOCL_ISOLATE=", "OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+s.path("vendors")+"/").run("doctor")
 	if s.holds(stdout, "bad.icd: crashed", "they cannot be listed: crashed"); code != 1 {
 		t.Errorf("exit code %d", code)
 	}

@@ -23,17 +23,19 @@ func (l *longLaunch) into(out any) gocl.Command {
 }
 
 func (t *trial) longLaunch() *longLaunch {
+	const longEnough = 20 * time.Millisecond
 	l := &longLaunch{kernel: t.kernel("spin"), seed: t.bufferOf(random(1)), rounds: 64}
 	l.items = 4 * min(64, l.kernel.Limits().GroupMultiple)
 	for {
 		l.out, l.took = need(gocl.NewBuffer[uint32](t.dev, l.items)), time.Hour
-		for range 2 { // the first may compile
+		// The first may compile, and another process may hold up any of them.
+		for try := 0; try < 5 && l.took > longEnough; try++ {
 			began := time.Now()
 			must(t.dev.Do(t.ctx, l.into(l.out)))
 			l.took = min(l.took, time.Since(began))
 		}
 		switch {
-		case l.took > 20*time.Millisecond || l.items >= 4<<20:
+		case l.took > longEnough || l.items >= 4<<20:
 			return l
 		case l.rounds < 1<<14: // llvmpipe cuts longer loops short
 			l.rounds *= 4
