@@ -18,7 +18,7 @@ type deviceState struct {
 	mutex sync.Mutex
 	// kernels saves writing and hashing the source on each call. It follows the device's cache of programs.
 	kernels map[string]*gocl.Kernel
-	// spares are small scratch buffers of finished jobs. Making and closing one would add a tenth to a small call.
+	// spares are small scratch buffers of finished jobs. They save a small call two trips into the engine for each.
 	// The pointers are weak, so a garbage collection returns them to the pool.
 	spares []weak.Pointer[operand]
 	closed bool
